@@ -1,0 +1,143 @@
+/* What a client reports: events, to be read after each update, and running figures. */
+#ifndef PRED_EVENT_H
+#define PRED_EVENT_H
+
+#include <pred/message.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Why the client corrected. */
+typedef enum pred_cause {
+    PRED_CAUSE_UNEXPLAINED, /* None of the others: look at the game's code. */
+    PRED_CAUSE_LATE_INPUT,  /* The room stepped a tick on other input than this client did. */
+    PRED_CAUSE_COMMAND_MOVED,
+    PRED_CAUSE_COMMAND_REFUSED,
+    PRED_CAUSE_GRANT,
+    PRED_CAUSE_SHOVE,
+    PRED_CAUSE_TELEPORT,
+    PRED_CAUSE_CONTACT, /* Something nearby that is not predicted changed. */
+    PRED_CAUSE_COUNT
+} pred_cause;
+
+/* A name such as "late_input". */
+PRED_API const char *pred_cause_text(pred_cause cause);
+
+/* One element of a field. Real numbers and vectors are in `numbers`; `text` shows any type. */
+typedef struct pred_value {
+    double numbers[4];
+    char text[64];
+} pred_value;
+
+enum {
+    PRED_NO_FIELD = 0xFFFF /* The difference is in having the trait, or there is none. */
+};
+
+/* The first difference that a correction mended. If only a verdict or a late press started it,
+ * `entity` is 0. If the entity's existence or owner differed, `trait` is PRED_WHOLE_ENTITY. */
+typedef struct pred_correction {
+    pred_tick tick; /* Of the state that was judged. */
+    pred_entity entity;
+    pred_value predicted;
+    pred_value actual;
+    uint32_t trait;
+    uint32_t field;   /* An index into the trait's field table, or PRED_NO_FIELD. */
+    uint32_t element; /* Of an array. */
+    uint32_t cause;   /* A pred_cause. */
+    uint32_t rerun_ticks;
+    uint32_t rerun_entities;
+    float tolerance;
+    float error_m; /* The largest position error among the mispredicted entities. */
+} pred_correction;
+
+/* What an update from the room was to this client. */
+typedef enum pred_update_kind {
+    PRED_UPDATE_UNPREDICTED, /* A value that it did not predict. */
+    PRED_UPDATE_SUPPRESSED,  /* A prediction that was right, or within tolerance. */
+    PRED_UPDATE_MISPREDICTED
+} pred_update_kind;
+
+typedef enum pred_warning {
+    PRED_WARNING_SLOW_RERUN, /* Over a quarter of a frame. At most one a second. */
+    PRED_WARNING_OVER_CAP,   /* More entities could be predicted than the cap allows. Once. */
+    PRED_WARNING_NO_VELOCITY /* A predicted body's speed is not described. Once for each trait. */
+} pred_warning;
+
+typedef enum pred_event_kind {
+    PRED_EVENT_JOINED,
+    PRED_EVENT_LEFT,       /* `detail` is a pred_leave_reason; `text` says more. */
+    PRED_EVENT_DEGRADED,   /* The round trip is more than the greatest lead covers. */
+    PRED_EVENT_RECOVERED,  /* It no longer is. */
+    PRED_EVENT_JUDGED,     /* `detail` is a pred_update_kind. Off by default: one for each state. */
+    PRED_EVENT_CORRECTION, /* See `correction`. `detail` is a pred_update_kind. */
+    PRED_EVENT_SNAP,       /* State too old to re-run from was taken as it is. */
+    PRED_EVENT_VERDICT,    /* See `verdict`. */
+    PRED_EVENT_APPEARED,   /* `entity` is drawn from now on. */
+    PRED_EVENT_VANISHED,   /* It no longer is. It may appear again, with the same pointer. */
+    PRED_EVENT_FORGOTTEN,  /* It is gone for good: release what `pointer` holds. */
+    /* See `effect` and `age_s`. Each effect starts once and then ends in one of three ways. */
+    PRED_EVENT_EFFECT_STARTED,
+    PRED_EVENT_EFFECT_CONFIRMED,
+    PRED_EVENT_EFFECT_CANCELLED,
+    PRED_EVENT_EFFECT_UNVERIFIED,
+    PRED_EVENT_WARNING /* `detail` is a pred_warning; see `text`. */
+} pred_event_kind;
+
+/* Members that a kind does not use are zero. */
+typedef struct pred_event {
+    uint32_t size; /* Set it to sizeof the struct before reading into it. */
+    uint32_t kind; /* A pred_event_kind. */
+    pred_tick tick;
+    pred_entity entity;
+    void *pointer; /* The host pointer of `entity`. */
+    uint32_t detail;
+    float age_s; /* How long ago an effect should have started. */
+    pred_verdict verdict;
+    pred_effect effect;
+    pred_correction correction;
+    char text[160]; /* Printable ASCII. */
+} pred_event;
+
+/* Counts run from the client's creation. */
+typedef struct pred_stats {
+    uint32_t size;     /* Set it to sizeof the struct before reading into it. */
+    uint32_t over_cap; /* Entities that the cap keeps from being predicted now. */
+    uint32_t predicted_entities;
+    uint32_t degraded; /* 1 while the round trip is more than the greatest lead covers. */
+    double round_trip_s;
+    double lead_ticks;            /* How far ahead of the room input is made. */
+    double early_ticks;           /* The last reported time to spare. Late is negative. */
+    double room_speed;            /* The room's measured tick rate over its stated one. */
+    double input_delay_ticks;     /* How far the predicted world is behind the input. */
+    double interpolation_delay_s; /* Behind a state that has just come by the fastest path. */
+    double error_last_m;          /* Position error of mispredictions. */
+    double error_sum_m;
+    double error_max_m;
+    uint64_t ticks;
+    uint64_t filled_ticks; /* Stepped on the room's stand-in input after a long frame. */
+    uint64_t jumps;        /* Times that the clock skipped ticks. */
+    uint64_t late_inputs;  /* Reports of a tick that the room stepped without its input. */
+    uint64_t corrections;
+    uint64_t mispredictions; /* Corrections that were more than a grant, shove or teleport. */
+    uint64_t suppressed;     /* States that agreed with the prediction, within tolerance. */
+    uint64_t rebases;        /* Re-runs that were no correction. */
+    uint64_t snaps;
+    uint64_t causes[16]; /* Corrections by pred_cause. */
+    uint64_t rerun_ticks;
+    uint64_t rerun_entity_ticks; /* The entities of each re-run tick, added up. */
+    uint64_t memo_hits;
+    uint64_t frames;
+    uint64_t starved_frames;  /* Drawn past the newest state. */
+    uint64_t events_dropped;  /* The event queue was full. */
+    uint64_t effects_dropped; /* The effect queue was full. */
+    int64_t rerun_last_ns;    /* These two need the config's `profile_ns`. */
+    int64_t rerun_slowest_ns; /* In this second and the one before. */
+    pred_traffic traffic;
+} pred_stats;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,9 @@
+/* All of the core. Each transport has a header and a library of its own. */
+#ifndef PRED_PRED_H
+#define PRED_PRED_H
+
+#include <pred/client.h>
+#include <pred/room.h>
+#include <pred/wire.h>
+
+#endif

@@ -1,0 +1,85 @@
+/* A simulated link: seeded delay, jitter, loss and stalls, in memory or around a real transport.
+ * It is the library libpredict-sim, and reads no clock: time is what its ends are polled with. */
+#ifndef PRED_SIM_H
+#define PRED_SIM_H
+
+#include <pred/transport.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One row of a delay trace. A packet takes the delay of the last row at or before its sending. */
+typedef struct pred_sim_sample {
+    float time_ms;
+    float up_ms; /* Client to room. Negative is lost. */
+    float down_ms;
+} pred_sim_sample;
+
+/* How a link behaves. All zeros is a perfect one. */
+typedef struct pred_sim_conditions {
+    /* Looped, in place of the round trip and jitter. It must outlive its use. */
+    const pred_sim_sample *trace;
+    uint32_t trace_count;
+    float round_trip_ms; /* Each packet takes half, */
+    float jitter_ms;     /* plus or minus up to this. */
+    /* An ordered link sends a lost packet again a round trip later, holding up those behind it. */
+    float loss_pct;
+    float duplicate_pct;  /* Datagrams only. */
+    float stall_ms;       /* All packets are held, both ways, for the last `stall_ms` */
+    float stall_every_ms; /* of every such period. */
+} pred_sim_conditions;
+
+typedef struct pred_sim_config {
+    uint32_t size;
+    uint32_t delivery; /* A pred_delivery; ordered. A wrapper takes its transport's. */
+    uint64_t seed;
+    pred_sim_conditions conditions;
+    pred_allocator allocator;
+    uint32_t max_clients;      /* 16. A wrapper has one. */
+    uint32_t max_message_size; /* 0, the default, is 1,200 for datagrams and 16,384 if ordered. */
+    uint32_t queue_bytes;      /* In flight, each way, for each client; 1 MiB. */
+    uint32_t queue_packets;    /* Likewise; 4,096. Past either, sending gives PRED_ERROR_FULL. */
+} pred_sim_config;
+
+typedef struct pred_sim pred_sim;
+
+/* Fills in the defaults. `size` is sizeof *config. */
+PRED_API void pred_sim_config_init(pred_sim_config *config, size_t size);
+
+/* A network in memory, with one server end and `max_clients` client ends. */
+PRED_API pred_result pred_sim_create(const pred_sim_config *config, pred_sim **sim,
+                                     pred_error *error);
+
+/* Puts the conditions, both ways, around a client's real transport, which must outlive it. Use
+ * client end 0 in its place. */
+PRED_API pred_result pred_sim_wrap(const pred_sim_config *config, pred_transport inner,
+                                   pred_sim **sim, pred_error *error);
+
+PRED_API void pred_sim_destroy(pred_sim *sim);
+
+PRED_API pred_transport pred_sim_server(pred_sim *sim);
+PRED_API pred_transport pred_sim_client(pred_sim *sim, uint32_t client);
+
+/* Lets a wrapper pass on what has come due between its client's updates. Call it every millisecond
+ * or so; otherwise each delay is rounded up to the client's next frame. */
+PRED_API void pred_sim_pump(pred_sim *sim, int64_t now_ns);
+
+#define PRED_SIM_ALL_CLIENTS UINT32_MAX
+
+/* Applies to packets sent from now on. */
+PRED_API pred_result pred_sim_set_conditions(pred_sim *sim, uint32_t client,
+                                             const pred_sim_conditions *conditions,
+                                             pred_error *error);
+
+/* Hears of every message that the link will deliver, with its true delay. For measuring. */
+PRED_API void pred_sim_observe(pred_sim *sim,
+                               void (*observe)(uint32_t client, bool up, uint32_t size,
+                                               int64_t delay_ns, void *user),
+                               void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* The wire format: joins a client or a room to a transport, through their plain messages. */
+#ifndef PRED_WIRE_H
+#define PRED_WIRE_H
+
+#include <pred/client.h>
+#include <pred/room.h>
+#include <pred/transport.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { PRED_MAX_TOKEN_SIZE = 256 };
+
+enum {
+    PRED_CONNECT_NO_REJOIN = 1 /* Stays out after a timeout, a broken connection or a restart. */
+};
+
+typedef struct pred_connect_config {
+    uint32_t size;
+    uint32_t flags;           /* PRED_CONNECT_ bits. */
+    pred_transport transport; /* What is behind it must outlive the client. */
+    const void *token;        /* For the room's join hook. Copied. */
+    uint32_t token_size;
+    float timeout_s; /* Silence this long ends the connection; 10. */
+} pred_connect_config;
+
+/* Fills in the defaults. `size` is sizeof *config. */
+PRED_API void pred_connect_config_init(pred_connect_config *config, size_t size,
+                                       pred_transport transport);
+
+/* The bytes that pred_client_connect will take, or 0 if it would refuse either config. */
+PRED_API size_t pred_client_connect_memory(const pred_client_config *config,
+                                           const pred_connect_config *connect);
+
+/* Creates a client that joins a room during its updates. PRED_EVENT_JOINED or PRED_EVENT_LEFT says
+ * how that went. Nothing is allocated after this. `error` may be null. */
+PRED_API pred_result pred_client_connect(const pred_client_config *config,
+                                         const pred_connect_config *connect, pred_client **client,
+                                         pred_error *error);
+
+/* Leaves any session and joins afresh. Only for a client from pred_client_connect. */
+PRED_API pred_result pred_client_rejoin(pred_client *client);
+
+typedef struct pred_listen_config {
+    uint32_t size;
+    /* The most state that one player gets in one send. What it predicts goes first and the rest
+     * take turns. 0, the default, is no limit beyond PRED_MAX_PARTS messages. */
+    uint32_t state_budget_bytes;
+    pred_transport transport; /* What is behind it must outlive the room. */
+    float timeout_s;          /* Silence this long removes a player; 10. */
+    float join_timeout_s;     /* A connection that has not joined by then is closed; 5. */
+} pred_listen_config;
+
+/* Fills in the defaults. `size` is sizeof *config. */
+PRED_API void pred_listen_config_init(pred_listen_config *config, size_t size,
+                                      pred_transport transport);
+
+/* The bytes that pred_room_listen will take, or 0 if it would refuse either config. */
+PRED_API size_t pred_room_listen_memory(const pred_room_config *config,
+                                        const pred_listen_config *listen);
+
+/* Creates a room that serves a transport's peers during its updates. Nothing is allocated after
+ * this. `error` may be null. */
+PRED_API pred_result pred_room_listen(const pred_room_config *config,
+                                      const pred_listen_config *listen, pred_room **room,
+                                      pred_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

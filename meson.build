@@ -1,0 +1,40 @@
+project('libpredict', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'default_library=both'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments('-ffp-contract=off', '-Wconversion', '-Wshadow',
+    '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
+  language: 'c')
+
+public_include = include_directories('include')
+private_include = include_directories('src')
+libm = cc.find_library('m', required: false)
+
+core_sources = []
+foreach layer : ['base', 'world', 'room', 'client', 'wire', 'diagnose']
+  subdir('src' / layer)
+endforeach
+
+predict = library('predict', core_sources,
+  include_directories: [public_include, private_include],
+  dependencies: libm,
+  gnu_symbol_visibility: 'hidden',
+  install: true)
+predict_dep = declare_dependency(link_with: predict, include_directories: public_include,
+  dependencies: libm)
+# For unit tests, which reach names that the shared library hides.
+predict_static_dep = declare_dependency(
+  link_with: get_option('default_library') == 'both' ? predict.get_static_lib() : predict,
+  include_directories: public_include, dependencies: libm)
+
+subdir('src/net')
+if get_option('examples').allowed()
+  subdir('examples')
+endif
+if get_option('tests').allowed()
+  subdir('tests')
+endif

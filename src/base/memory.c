@@ -1,0 +1,83 @@
+#include "base/memory.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64, SIZE_MEMBER = sizeof(uint32_t) };
+
+/* More than any allocator gives, yet safe to add to. */
+#define TOO_LARGE (SIZE_MAX / 2)
+
+void *pd_arena_take(pd_arena *arena, size_t count, size_t item_size)
+{
+    size_t start = (arena->used + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    if (start >= TOO_LARGE || (item_size && count > (TOO_LARGE - start) / item_size)) {
+        arena->used = TOO_LARGE;
+        return NULL;
+    }
+    arena->used = start + count * item_size;
+    if (!arena->block)
+        return NULL;
+    return arena->block + (0 - (uintptr_t)arena->block) % CACHE_LINE + start;
+}
+
+size_t pd_arena_size(const pd_arena *arena)
+{
+    return arena->used + CACHE_LINE;
+}
+
+pred_result pd_arena_open(pd_arena *arena, const pred_allocator *allocator, pred_error *error)
+{
+    if (!allocator->allocate != !allocator->release)
+        return pd_fail(error, PRED_ERROR_SETTING, "allocator: give both functions or neither");
+    size_t size = pd_arena_size(arena);
+    void *block = NULL;
+    if (size < TOO_LARGE)
+        block = allocator->allocate ? allocator->allocate(size, allocator->user) : malloc(size);
+    if (!block)
+        return pd_fail(error, PRED_ERROR_MEMORY, "could not allocate %.0f bytes", (double)size);
+    /* Touching every page now keeps page faults out of the game's frames. */
+    memset(block, 0, size);
+    *arena = (pd_arena){.block = block, .size = size, .allocator = *allocator};
+    return PRED_OK;
+}
+
+void pd_arena_close(const pd_arena *arena)
+{
+    if (arena->allocator.release)
+        arena->allocator.release(arena->block, arena->size, arena->allocator.user);
+    else
+        free(arena->block);
+}
+
+static uint32_t size_of(const void *sized)
+{
+    uint32_t size;
+    memcpy(&size, sized, sizeof size);
+    return size;
+}
+
+void pd_sized_give(void *to, size_t to_size, const void *from, size_t from_size)
+{
+    if (!to || to_size < SIZE_MEMBER)
+        return;
+    uint32_t size = (uint32_t)(to_size < from_size ? to_size : from_size);
+    memcpy(to, from, size);
+    memcpy(to, &size, sizeof size);
+}
+
+bool pd_sized_take(void *to, size_t to_size, const void *from)
+{
+    if (!pd_sized_ready(from) || size_of(from) > to_size)
+        return false;
+    memcpy((uint8_t *)to + SIZE_MEMBER, (const uint8_t *)from + SIZE_MEMBER,
+           size_of(from) - SIZE_MEMBER);
+    return true;
+}
+
+bool pd_sized_ready(const void *sized)
+{
+    return sized && size_of(sized) > SIZE_MEMBER;
+}

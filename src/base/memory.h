@@ -1,0 +1,42 @@
+/* A handle's one block of memory. Its owner lays it out twice: once to measure, once for real. */
+#ifndef PD_BASE_MEMORY_H
+#define PD_BASE_MEMORY_H
+
+#include <pred/base.h>
+
+/* Aligns a byte buffer for any struct of the host's. */
+#define PD_ALIGNED _Alignas(16)
+
+typedef struct pd_arena {
+    uint8_t *block; /* Null while measuring. */
+    size_t used;
+    size_t size;
+    pred_allocator allocator;
+} pd_arena;
+
+/* Zeroed room for `count` items, on a cache line of its own. Null while measuring. */
+void *pd_arena_take(pd_arena *arena, size_t count, size_t item_size);
+
+#define PD_TAKE(arena, count, Type) ((Type *)pd_arena_take(arena, count, sizeof(Type)))
+
+/* The bytes that the layout so far needs from an allocator. */
+size_t pd_arena_size(const pd_arena *arena);
+
+/* Allocates what was measured and starts over. */
+pred_result pd_arena_open(pd_arena *arena, const pred_allocator *allocator, pred_error *error);
+
+/* The arena itself may live inside the block. */
+void pd_arena_close(const pd_arena *arena);
+
+/* Structs that begin with a 32-bit size grow at the end. This writes as much of `from` as the
+ * host's `to` has room for, and sets its size. */
+void pd_sized_give(void *to, size_t to_size, const void *from, size_t from_size);
+
+/* Lays the host's `from` over `to`, which holds the defaults. False if its size is not set, or is
+ * from a newer library. */
+bool pd_sized_take(void *to, size_t to_size, const void *from);
+
+/* Whether `sized` is there, with a size that can hold anything. */
+bool pd_sized_ready(const void *sized);
+
+#endif

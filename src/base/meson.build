@@ -1,0 +1,1 @@
+core_sources += files('error.c', 'memory.c', 'text.c', 'tick.c')

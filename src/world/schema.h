@@ -1,0 +1,74 @@
+/* A checked game description, with what both sides work out from it. */
+#ifndef PD_WORLD_SCHEMA_H
+#define PD_WORLD_SCHEMA_H
+
+#include "base/memory.h"
+
+#include <pred/game.h>
+
+typedef enum pd_class { PD_REAL, PD_FLAG, PD_SIGNED, PD_UNSIGNED, PD_TEXT, PD_REFERENCE } pd_class;
+
+typedef struct pd_type {
+    const char *name;
+    uint8_t size;    /* Bytes in one element of a field. */
+    uint8_t numbers; /* Numbers in one element: 3 for a position. */
+    uint8_t class;   /* A pd_class. */
+} pd_type;
+
+/* `type` is a valid pred_type. */
+const pd_type *pd_type_of(uint32_t type);
+
+/* A trait's size and the fields that say where its entity is. Each is the first of its kind, or
+ * null. */
+typedef struct pd_shape {
+    const pred_layout *layout;
+    const pred_field *position;
+    const pred_field *velocity;
+    const pred_field *facing; /* A rotation or an angle. */
+    const pred_field *base;
+    uint64_t locals; /* The local traits that come and go with this one. */
+    uint32_t size;
+    uint32_t capacity;
+    bool dense; /* Its fields cover every byte. */
+} pd_shape;
+
+typedef struct pd_command_rule {
+    double interval_ticks; /* At the type's rate. */
+    double burst_ticks;    /* How far ahead of that rate a player may get. */
+    uint32_t late_ticks;
+} pd_command_rule;
+
+typedef struct pd_schema {
+    pred_game game;
+    /* Sets of traits, one bit each. */
+    uint64_t all, predicted, streamed, local, owner_only;
+    uint64_t placed;    /* With a position. */
+    uint64_t riding;    /* With a base. */
+    uint64_t referring; /* With a base or any other reference. */
+    float tick_s;
+    uint32_t repeat_ticks;
+    uint32_t late_ticks;
+    uint32_t largest_payload;
+    uint32_t press_count;
+    uint8_t press_offsets[PRED_MAX_PRESSES];
+    PD_ALIGNED uint8_t rest_input[PRED_MAX_INPUT_SIZE];
+    pd_shape traits[PRED_MAX_TRAITS];
+    pd_command_rule commands[PRED_MAX_COMMAND_TYPES];
+} pd_schema;
+
+/* Checks the description and fills the schema, which holds no pointer into itself. */
+pred_result pd_schema_init(pd_schema *schema, const pred_game *game, pred_error *error);
+
+/* The nearest whole number of ticks. */
+uint32_t pd_schema_ticks(const pd_schema *schema, float seconds);
+
+/* Hashes of what the two sides must agree on. Offsets and padding are not part of it. */
+uint64_t pd_field_hash(const pred_field *field);
+uint64_t pd_layout_hash(const pred_layout *layout);
+uint64_t pd_trait_hash(const pd_schema *schema, uint32_t trait);
+uint64_t pd_command_hash(const pd_schema *schema, uint32_t type);
+/* The rest input, and the rules for missing input, lateness and commands on one tick. */
+uint64_t pd_rules_hash(const pd_schema *schema);
+uint64_t pd_schema_hash(const pd_schema *schema);
+
+#endif
