@@ -4,7 +4,7 @@ if not cmocka.found()
 endif
 
 # Each folder appends {'name', 'sources'} and, if it needs them, 'dependencies', 'c_args', 'args',
-# 'depends' and 'sockets' (true if it cannot run without a network stack or other programs).
+# 'depends', 'env' and 'priority' (higher starts sooner: for slow programs).
 test_programs = []
 foreach folder : ['support', 'unit/base', 'unit/world', 'unit/room', 'unit/client', 'unit/wire',
     'unit/diagnose', 'unit/net', 'scenario/core', 'scenario/drawing', 'scenario/wire',
@@ -20,7 +20,7 @@ foreach program : test_programs
       dependencies: [predict_static_dep, cmocka, program.get('dependencies', [])]),
     args: program.get('args', []),
     depends: program.get('depends', []),
-    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
-    protocol: 'tap',
+    env: program.get('env', {}),
+    priority: program.get('priority', 0),
     timeout: 300)
 endforeach
