@@ -9,6 +9,9 @@ add_project_arguments(
   cc.get_supported_arguments('-ffp-contract=off', '-Wconversion', '-Wshadow',
     '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
   language: 'c')
+if host_machine.system() == 'windows' and get_option('default_library') != 'static'
+  add_project_arguments('-DPRED_BUILD_SHARED', language: 'c')
+endif
 
 public_include = include_directories('include')
 private_include = include_directories('src')
@@ -19,11 +22,13 @@ foreach layer : ['base', 'world', 'room', 'client', 'wire', 'diagnose']
   subdir('src' / layer)
 endforeach
 
-predict = library('predict', core_sources,
-  include_directories: [public_include, private_include],
-  dependencies: libm,
-  gnu_symbol_visibility: 'hidden',
-  install: true)
+library_kwargs = {
+  'version': meson.project_version(),
+  'include_directories': [public_include, private_include],
+  'gnu_symbol_visibility': 'hidden',
+  'install': true,
+}
+predict = library('predict', core_sources, dependencies: libm, kwargs: library_kwargs)
 predict_dep = declare_dependency(link_with: predict, include_directories: public_include,
   dependencies: libm)
 # For unit tests, which reach names that the shared library hides.
@@ -31,7 +36,11 @@ predict_static_dep = declare_dependency(
   link_with: get_option('default_library') == 'both' ? predict.get_static_lib() : predict,
   include_directories: public_include, dependencies: libm)
 
+# By name, the 'library' and 'dependency' of each transport that is built.
+transports = {}
 subdir('src/net')
+subdir('src/package')
+
 if get_option('examples').allowed()
   subdir('examples')
 endif
