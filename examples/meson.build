@@ -1,3 +1,6 @@
+# Files name each other from here, as in "arena/scene.h".
+examples_include = include_directories('.')
+
 foreach folder : ['arena', 'physics', 'report', 'bots', 'play', 'web', 'engine', 'lua', 'guide']
   subdir(folder)
 endforeach
