@@ -23,7 +23,8 @@ typedef struct pred_sim_conditions {
     uint32_t trace_count;
     float round_trip_ms; /* Each packet takes half, */
     float jitter_ms;     /* plus or minus up to this. */
-    /* An ordered link sends a lost packet again a round trip later, holding up those behind it. */
+    /* An ordered link sends a lost packet again a round trip later, holding up those behind it.
+     * At 100 it holds everything until the conditions change. */
     float loss_pct;
     float duplicate_pct;  /* Datagrams only. */
     float stall_ms;       /* All packets are held, both ways, for the last `stall_ms` */
@@ -47,7 +48,9 @@ typedef struct pred_sim pred_sim;
 /* Fills in the defaults. `size` is sizeof *config. */
 PRED_API void pred_sim_config_init(pred_sim_config *config, size_t size);
 
-/* A network in memory, with one server end and `max_clients` client ends. */
+/* A network in memory, with one server end and `max_clients` client ends. A client's peer number is
+ * its index. Opening takes a round trip. A packet is sent at the time of its end's last poll, and
+ * stalls and traces count from the link's first. */
 PRED_API pred_result pred_sim_create(const pred_sim_config *config, pred_sim **sim,
                                      pred_error *error);
 
@@ -64,6 +67,15 @@ PRED_API pred_transport pred_sim_client(pred_sim *sim, uint32_t client);
 /* Lets a wrapper pass on what has come due between its client's updates. Call it every millisecond
  * or so; otherwise each delay is rounded up to the client's next frame. */
 PRED_API void pred_sim_pump(pred_sim *sim, int64_t now_ns);
+
+/* Gives the link a clock of its own: from the first call on, its ends ignore the time that they are
+ * polled with. For hosts whose clocks differ or drift; otherwise all ends must share one clock. */
+PRED_API void pred_sim_set_time(pred_sim *sim, int64_t now_ns);
+
+/* The server end forgets its connections and tells nobody, as a crashed process does. What is in
+ * flight to the clients still arrives. An ordered client is closed once its next message is
+ * refused; on datagrams it hears nothing more. */
+PRED_API void pred_sim_restart_server(pred_sim *sim);
 
 #define PRED_SIM_ALL_CLIENTS UINT32_MAX
 

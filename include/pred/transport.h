@@ -37,7 +37,8 @@ typedef struct pred_transport {
     /* Takes the next packet, or returns false. */
     bool (*receive)(pred_packet *packet, void *user);
     /* Queues a whole message. PRED_ERROR_FULL means that it was not taken and the connection is
-     * still good. */
+     * still good. A peer is open from its OPENED packet until its CLOSED packet is taken; sending
+     * to any other gives PRED_ERROR_NOT_READY. */
     pred_result (*send)(uint32_t peer, const void *data, uint32_t size, void *user);
     /* Ends an update: puts what was queued on the network. */
     void (*flush)(void *user);

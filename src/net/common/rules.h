@@ -1,0 +1,37 @@
+/* What every transport checks in the same way. */
+#ifndef PD_NET_RULES_H
+#define PD_NET_RULES_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <pred/transport.h>
+
+enum {
+    PD_NET_MIN_MESSAGE = 512,
+    PD_NET_MAX_MESSAGE = 1 << 24,
+    PD_NET_MAX_QUEUE = 1 << 30,
+    PD_NET_MAX_PEERS = 1 << 16,
+    PD_NET_DATAGRAM_SIZE = 1200,
+    PD_NET_ORDERED_SIZE = 16384,
+    PD_NET_NS_PER_MS = 1000000
+};
+
+/* Lays the host's config, if there is one, over the defaults in `to`. */
+static inline pred_result pd_net_config_take(void *to, size_t size, const void *from,
+                                             pred_error *error)
+{
+    if (from && !pd_sized_take(to, size, from))
+        return pd_fail(error, PRED_ERROR_SETTING, "size: fill the config with its init function");
+    return PRED_OK;
+}
+
+static inline pred_result pd_net_check_send(bool open, const void *data, uint32_t size,
+                                            uint32_t max_message_size)
+{
+    if (size > max_message_size || (size > 0 && !data))
+        return PRED_ERROR_ARGUMENT;
+    return open ? PRED_OK : PRED_ERROR_NOT_READY;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* The packets in flight in one direction between one client and the server. */
+#ifndef PD_SIM_LANE_H
+#define PD_SIM_LANE_H
+
+#include "net/common/ring.h"
+#include "net/sim/path.h"
+
+typedef struct pd_observer {
+    void (*observe)(uint32_t client, bool up, uint32_t size, int64_t delay_ns, void *user);
+    void *user;
+} pd_observer;
+
+typedef struct pd_flight {
+    int64_t sent_ns, arrival_ns;
+    uint32_t connection; /* Which of its client's connections it belongs to. */
+    uint32_t at, size;   /* Of its bytes. */
+    uint8_t kind;        /* A pred_packet_kind. Opening and closing are reliable and in order. */
+    bool taken;
+} pd_flight;
+
+typedef struct pd_lane {
+    const pd_path *path;
+    const pd_observer *observer;
+    uint32_t client;
+    bool up, ordered;
+    uint64_t random;
+
+    pd_bytes bytes;
+    pd_flight *flights; /* A ring in order of sending, which is the order of the bytes. */
+    uint32_t *arrivals; /* A ring of the flights not yet taken, in order of arrival. */
+    uint32_t capacity, first_flight, flight_count, first_arrival, arrival_count;
+    int64_t floor_ns; /* The arrival of the last reliable packet, which nothing overtakes. */
+} pd_lane;
+
+pd_lane pd_lane_take(pd_arena *arena, uint32_t bytes, uint32_t packets);
+
+bool pd_lane_fits_message(const pd_lane *lane, uint32_t size);
+
+/* Whether one more connection can be opened and closed. Messages leave room for some. */
+bool pd_lane_fits_connection(const pd_lane *lane);
+
+/* Sends a packet that fits. A datagram may be lost or doubled. */
+void pd_lane_send(pd_lane *lane, uint32_t connection, const pred_packet *packet, int64_t now_ns);
+
+/* After the path has changed, sends again the reliable packets that could not get through. */
+void pd_lane_resend(pd_lane *lane, int64_t now_ns);
+
+/* The first packet to have arrived by `now_ns`, or null. It stays until pd_lane_pop. */
+static inline const pd_flight *pd_lane_peek(const pd_lane *lane, int64_t now_ns)
+{
+    if (!lane->arrival_count)
+        return NULL;
+    const pd_flight *flight = &lane->flights[lane->arrivals[lane->first_arrival]];
+    return flight->arrival_ns <= now_ns ? flight : NULL;
+}
+
+/* Copies a flight's bytes to `buffer`. */
+pred_packet pd_lane_read(const pd_lane *lane, const pd_flight *flight, void *buffer);
+
+void pd_lane_pop(pd_lane *lane);
+
+#endif
