@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# The build folders that the checks use. Each function installs what its folder needs and sets it
+# The build folders that the checks use. configure_NAME installs what build/NAME needs and sets it
 # up. Source common.sh first.
 
 everything=(-Dwerror=true -Dtests=enabled -Dexamples=enabled)
-sanitizers=('-Db_sanitize=address,undefined' -Db_lundef=false)
+sanitizers=('-Db_sanitize=address,undefined' -Db_lundef=false -Doptimization=1 -Ddebug=true)
 sanitizer_flags='-fno-sanitize-recover=all'
 
 configure_test() {
@@ -18,13 +18,13 @@ configure_lint() {
 
 configure_sanitize() {
     need_packages "${optional_packages[@]}" clang libclang-rt-dev llvm
-    CC=clang configure sanitize "${everything[@]}" "${sanitizers[@]}" -Doptimization=1 \
+    CC=clang configure sanitize "${everything[@]}" "${sanitizers[@]}" \
         -Dc_args="$sanitizer_flags"
 }
 
 configure_coverage() {
     need_packages "${optional_packages[@]}"
-    CC=gcc configure coverage "${everything[@]}" -Db_coverage=true
+    CC=gcc configure coverage "${everything[@]}" --buildtype=debug -Db_coverage=true
 }
 
 configure_release() {
@@ -36,6 +36,44 @@ configure_release() {
 configure_fuzz() {
     need_packages libcmocka-dev clang libclang-rt-dev llvm
     CC=clang configure fuzz -Dwerror=true -Dtests=enabled -Dexamples=disabled -Dfuzz=true \
-        -Ddefault_library=static "${sanitizers[@]}" -Doptimization=1 \
+        -Ddefault_library=static "${sanitizers[@]}" \
         -Dc_args="$sanitizer_flags -fsanitize=fuzzer-no-link"
+}
+
+configure_abi() {
+    need_packages libwebsockets-dev libenet-dev abigail-tools
+    CC=gcc configure abi -Dtests=disabled -Dexamples=disabled -Ddefault_library=shared \
+        --buildtype=debug
+}
+
+portable=(-Dwerror=true -Dtests=enabled -Dexamples=disabled --buildtype=debugoptimized)
+
+configure_native() {
+    need_packages libcmocka-dev
+    configure native "${portable[@]}" -Ddefault_library=static
+}
+
+configure_cross_windows() {
+    need_packages gcc-mingw-w64-x86-64-win32 wine wine64
+    configure cross_windows "${portable[@]}" --cross-file "${root:?}/tests/cross/windows.ini"
+}
+
+configure_cross_aarch64() {
+    need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    configure cross_aarch64 "${portable[@]}" --cross-file "$root/tests/cross/aarch64.ini"
+}
+
+configure_cross_wasm() {
+    configure_wasm cross_wasm "${portable[@]}"
+}
+
+# run_tests BUILD [NAME...]
+run_tests() {
+    local folder=$root/build/$1 status=0
+    "configure_$1"
+    (($# > 1)) || build "$1"
+    rm -f "$folder/meson-logs/testlog.json"
+    meson test -C "$folder" --print-errorlogs "${@:2}" || status=$?
+    python3 "$root/tests/tools/tally.py" "$folder/meson-logs/testlog.json"
+    return "$status"
 }

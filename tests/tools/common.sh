@@ -98,3 +98,27 @@ build_unlocked() {
 build() {
     locked "$1" build_unlocked "$@"
 }
+
+install_node_modules() {
+    local wanted=$root/tests/tools/node folder=$root/build/node
+    ! cmp -s "$wanted/package-lock.json" "$folder/installed" || return 0
+    say "Installing the npm packages of tests/tools/node into build/node"
+    mkdir -p "$folder"
+    cp "$wanted"/package*.json "$folder"
+    quietly npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund ||
+        die 1 "They could not be installed."
+    cp "$wanted/package-lock.json" "$folder/installed"
+}
+
+# Lets `require` find the pinned npm packages, and Debian's.
+need_node_modules() {
+    need_packages nodejs npm
+    locked node install_node_modules
+    export NODE_PATH=$root/build/node/node_modules:/usr/share/nodejs
+}
+
+# configure_wasm NAME [MESON OPTION...]: like configure, for WebAssembly.
+configure_wasm() {
+    need_packages emscripten
+    configure "$@" --cross-file "$root/tests/cross/wasm.ini"
+}

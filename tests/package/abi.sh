@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# The ABI record in tests/package/abi: each shared library's functions and types, and the values of
+# the constants, most of which no function's signature reaches.
+
+abi_record=${root:?}/tests/package/abi
+
+# write_abi FOLDER
+write_abi() {
+    local library
+    configure_abi
+    build abi
+    mkdir -p "$1"
+    while read -r library; do
+        abidw --headers-dir "$root/include/pred" --drop-private-types --exported-interfaces-only \
+            --drop-undefined-syms --no-architecture --no-corpus-path --no-comp-dir-path \
+            --no-elf-needed --no-show-locs --short-locs --no-parameter-names \
+            --type-id-style hash --out-file "$1/$(basename "$library" .so).xml" "$library"
+    done < <(find "$root/build/abi" -name 'libpredict*.so')
+    python3 "$root/tests/tools/names.py" constants |
+        gcc -I "$root/include" -x c - -o "$root/build/abi/constants"
+    "$root/build/abi/constants" >"$1/constants.txt"
+}
+
+# Additions pass. Any other change must be made on purpose, by renewing the record.
+abi_is_kept() {
+    local now=$root/build/abi/now record
+    local advice="If no released program is broken by this, run: tests/run renew abi"
+    rm -rf "$now"
+    write_abi "$now"
+    for record in "$abi_record"/*.xml; do
+        abidiff --no-added-syms --leaf-changes-only "$record" "$now/${record##*/}" >"$now/changes" ||
+            die 1 "$(<"$now/changes")"$'\n'"${record##*/} differs. $advice"
+    done
+    comm -23 <(sort "$abi_record/constants.txt") <(sort "$now/constants.txt") |
+        expect_none "These constants changed or went. $advice"
+}

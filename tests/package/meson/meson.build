@@ -1,0 +1,4 @@
+project('game', 'c')
+
+executable('minimal', 'minimal.c',
+  dependencies: [dependency('libpredict'), dependency('libpredict-sim')])
