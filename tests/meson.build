@@ -4,7 +4,7 @@ if meson.is_cross_build()
   cmocka = declare_dependency(include_directories: 'cross/cmocka')
   folders = ['support', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'cross']
   test_link_args = {
-    'emscripten': ['-sSINGLE_FILE=1', '-sEXIT_RUNTIME=1'],
+    'emscripten': ['-sEXIT_RUNTIME=1'],
     'windows': ['-Wl,--stack,8388608'],
   }.get(host_machine.system(), [])
 else
