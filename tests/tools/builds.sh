@@ -48,9 +48,9 @@ configure_abi() {
 
 portable=(-Dwerror=true -Dtests=enabled -Dexamples=disabled --buildtype=debugoptimized)
 
-configure_native() {
+configure_core() {
     need_packages libcmocka-dev
-    configure native "${portable[@]}" -Ddefault_library=static
+    configure core "${portable[@]}" -Ddefault_library=static
 }
 
 configure_cross_windows() {
