@@ -1,0 +1,23 @@
+/* The delays that players feel, from the true times at which each side stepped and drew each tick.
+ * None of it comes from a client's own estimates. */
+#ifndef BOTS_DELAY_H
+#define BOTS_DELAY_H
+
+#include "figures.h"
+#include "match.h"
+
+typedef struct delay_meter delay_meter;
+
+/* Also observes the match's link. Release it with free, after the match has last run. */
+delay_meter *delay_create(match *watched);
+
+/* Samples count only while this is on. */
+void delay_measure(delay_meter *self, bool measuring);
+
+void delay_bot_updated(delay_meter *self, uint32_t bot, int64_t now_ns);
+void delay_room_updated(delay_meter *self, int64_t now_ns);
+
+/* Adds lead_ticks, trip_ticks, wait_ticks and peer_delay_ms. */
+void delay_report(const delay_meter *self, cJSON *figures);
+
+#endif

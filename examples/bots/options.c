@@ -1,0 +1,292 @@
+#include "options.h"
+
+#include "fail.h"
+#include "trace.h"
+#ifdef WITH_PHYSICS
+#include "physics/physics.h"
+#endif
+
+#include <math.h>
+#include <popt.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum value_kind {
+    FLAG,   /* bool */
+    TEXT,   /* char * */
+    CHOICE, /* uint32_t: its place among the words of the hint. */
+    REAL,   /* double */
+    PAIR,   /* double[2], around the sign in the hint. */
+    WHOLE,  /* uint32_t */
+    LARGE   /* uint64_t */
+} value_kind;
+
+enum {
+    ALL = PROGRAM_BOTS | PROGRAM_ROOM | PROGRAM_PLAY | PROGRAM_WEB,
+    SERVERS = PROGRAM_ROOM | PROGRAM_WEB,
+    CLIENTS = PROGRAM_BOTS | PROGRAM_PLAY,
+    HOSTING = 256 /* It is the room's, so it makes no sense with --connect. */
+};
+
+enum { MOST_PLAYERS = 1024, ROOM_PLAYERS = 256, ROOM_PORT = 7777 };
+
+typedef struct option {
+    const char *name, *hint, *help;
+    uint32_t programs;
+    value_kind kind;
+    size_t offset;
+    double least, most;
+} option;
+
+#define INTO(kind, member, least, most) kind, offsetof(options, member), least, most
+
+static const option table[] = {
+    {"scene", "open|arena|physics", "what to play (arena)", ALL, INTO(TEXT, scene_name, 0, 0)},
+    {"bots", "N", "how many bots play (4; 0 in a room)", ALL, INTO(WHOLE, bots, 0, MOST_PLAYERS)},
+    {"seconds", "S", "how long to play (10 for bots)", ALL, INTO(REAL, seconds, 0.01, 1e7)},
+    {"seed", "N", "of the room, the bots and the link (1)", ALL, INTO(LARGE, seed, 0, 1e15)},
+    {"transport", "ws|enet|sim", "sim is in memory (ws)", ALL, INTO(CHOICE, transport, 0, 0)},
+    {"delivery", "ordered|datagram", "for sim (ordered)", CLIENTS, INTO(CHOICE, delivery, 0, 0)},
+    {"connect", "URL", "join a room: ws://, wss:// or enet://", CLIENTS, INTO(TEXT, connect, 0, 0)},
+    {"port", "N", "to listen on; 0 is any (7777)", SERVERS, INTO(WHOLE, port, 0, 65535)},
+    {"bind", "ADDRESS", "to listen on (127.0.0.1)", SERVERS, INTO(TEXT, bind, 0, 0)},
+    {"players", "N", "the most that the room admits", ALL, INTO(WHOLE, players, 1, MOST_PLAYERS)},
+    {"bodies", "N", "loose bodies in the physics scene", ALL, INTO(WHOLE, bodies, 1, 4096)},
+    {"rtt", "MS", "simulated round trip (100)", ALL, INTO(REAL, rtt_ms, 0, 10000)},
+    {"jitter", "MS", "each way, plus or minus (0)", ALL, INTO(REAL, jitter_ms, 0, 5000)},
+    {"loss", "PCT", "packets lost, each way (0)", ALL, INTO(REAL, loss_pct, 0, 100)},
+    {"stall", "MS/EVERY_MS", "hold all packets for the last MS of every period", ALL,
+     INTO(PAIR, stall_ms, 0, 1e7)},
+    {"trace", "FILE", "delays from a CSV: time_ms,up_ms,down_ms", ALL, INTO(TEXT, trace, 0, 0)},
+    {"lead", "adaptive|window|rtt", "the estimator (adaptive)", ALL, INTO(CHOICE, estimator, 0, 0)},
+    {"caution", "X", "0 is least delay, 1 least late input", ALL, INTO(REAL, caution, 0, 1)},
+    {"fps", "N", "frames a second (60)", ALL, INTO(REAL, fps, 1, 1000)},
+    {"tick-rate", "N", "ticks a second (60)", ALL, INTO(WHOLE, tick_rate_hz, 10, 240)},
+    {"send-rate", "N", "states a second (60)", ALL | HOSTING, INTO(WHOLE, send_rate_hz, 1, 240)},
+    {"start-tick", "N", "the room's first tick", ALL | HOSTING, INTO(LARGE, start_tick, 0, 1e14)},
+    {"room-speed", "X", "0.9 runs 10% slow (1)", ALL | HOSTING, INTO(REAL, room_speed, 0.1, 10)},
+    {"pause", "MS@AT_MS", "the bots stop updating for a while", ALL, INTO(PAIR, pause_ms, 0, 1e10)},
+    {"relay", NULL, "pass input on, so that players predict each other", ALL | HOSTING,
+     INTO(FLAG, relay, 0, 0)},
+    {"rebase", NULL, "re-run on every state", ALL, INTO(FLAG, rebase, 0, 0)},
+    {"whole-rerun", NULL, "re-run the whole predicted set", ALL, INTO(FLAG, whole_rerun, 0, 0)},
+    {"warmup", "S", "leave the first seconds out of the figures (2)", PROGRAM_BOTS | SERVERS,
+     INTO(REAL, warmup_s, 0, 1e7)},
+    {"json", NULL, "print one JSON object", PROGRAM_BOTS | SERVERS, INTO(FLAG, json, 0, 0)},
+};
+
+enum { OPTION_COUNT = PRED_COUNT(table) };
+
+/* Reads a number in the option's range that is followed by `after`. */
+static const char *read_number(const option *spec, const char *text, char after, double *number)
+{
+    char *end = NULL;
+    *number = strtod(text, &end);
+    const bool fits = *number >= spec->least && *number <= spec->most;
+    return end != text && *end == after && fits ? end : NULL;
+}
+
+static bool read_choice(const option *spec, const char *text, uint32_t *place, pred_error *error)
+{
+    *place = 0;
+    for (const char *word = spec->hint; *word; ++*place) {
+        const size_t size = strcspn(word, "|");
+        if (strlen(text) == size && strncmp(word, text, size) == 0)
+            return true;
+        word += size + (word[size] == '|');
+    }
+    return fail(error, "--%s takes %s, not '%s'.", spec->name, spec->hint, text);
+}
+
+static bool read_value(const option *spec, const char *text, void *value, pred_error *error)
+{
+    if (spec->kind == CHOICE)
+        return read_choice(spec, text, value, error);
+    if (spec->kind == PAIR) {
+        double *pair = value;
+        const char *sign = read_number(spec, text, *strpbrk(spec->hint, "/@"), &pair[0]);
+        return (sign && read_number(spec, sign + 1, '\0', &pair[1])) ||
+               fail(error, "--%s takes %s, each from 0 to %.15g, not '%s'.", spec->name, spec->hint,
+                    spec->most, text);
+    }
+    double number = 0;
+    if (!read_number(spec, text, '\0', &number) || (spec->kind != REAL && number != floor(number)))
+        return fail(error, "--%s takes a %snumber from %.15g to %.16g, not '%s'.", spec->name,
+                    spec->kind == REAL ? "" : "whole ", spec->least, spec->most, text);
+    if (spec->kind == REAL)
+        *(double *)value = number;
+    else if (spec->kind == WHOLE)
+        *(uint32_t *)value = (uint32_t)number;
+    else
+        *(uint64_t *)value = (uint64_t)number;
+    return true;
+}
+
+/* Takes over `text`. */
+static bool store(options *chosen, const option *spec, char *text, pred_error *error)
+{
+    void *value = (char *)chosen + spec->offset;
+    bool good = true;
+    if (spec->kind == TEXT) {
+        free(*(char **)value);
+        *(char **)value = text;
+        return *text || fail(error, "--%s takes %s, not nothing.", spec->name, spec->hint);
+    }
+    if (spec->kind == FLAG)
+        *(bool *)value = true;
+    else
+        good = read_value(spec, text, value, error);
+    free(text);
+    return good;
+}
+
+static bool read_line(options *chosen, program which, int argc, const char **argv, bool *given,
+                      pred_error *error)
+{
+    struct poptOption offered[OPTION_COUNT + 2] = {POPT_AUTOHELP POPT_TABLEEND};
+    for (int i = 0, count = 1; i < OPTION_COUNT; i++)
+        if (table[i].programs & which)
+            offered[count++] = (struct poptOption){
+                .longName = table[i].name,
+                .argInfo = table[i].kind == FLAG ? POPT_ARG_NONE : POPT_ARG_STRING,
+                .val = i + 1,
+                .descrip = table[i].help,
+                .argDescrip = table[i].hint};
+
+    poptContext line = poptGetContext(NULL, argc, argv, offered, 0);
+    if (which == PROGRAM_BOTS)
+        poptSetOtherOptionHelp(line, "[room|play|web] [OPTION...]");
+    bool good = true;
+    int found = 0;
+    while (good && (found = poptGetNextOpt(line)) > 0) {
+        given[found - 1] = true;
+        good = store(chosen, &table[found - 1], poptGetOptArg(line), error);
+    }
+    if (good && found < -1)
+        good = fail(error, "%s: %s. Try --help.", poptBadOption(line, 0), poptStrerror(found));
+    else if (good && poptPeekArg(line))
+        good = fail(error, "'%s' is not an option. Try --help.", poptPeekArg(line));
+    poptFreeContext(line);
+    return good;
+}
+
+static bool was_given(const bool *given, const char *name)
+{
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (given[i] && strcmp(table[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool settle_scene(options *chosen, pred_error *error)
+{
+    static const scene *const scenes[] = {
+        &arena_scene,
+        &open_scene,
+#ifdef WITH_PHYSICS
+        &physics_scene,
+#endif
+    };
+    for (uint32_t i = 0; i < PRED_COUNT(scenes); i++) {
+        chosen->scene = scenes[i];
+        if (!chosen->scene_name || strcmp(chosen->scene_name, scenes[i]->name) == 0)
+            return true;
+    }
+    if (strcmp(chosen->scene_name, "physics") == 0)
+        return fail(error, "--scene physics needs a build with ODE.");
+    return fail(error, "--scene takes open|arena|physics, not '%s'.", chosen->scene_name);
+}
+
+static bool settle_transport(options *chosen, program which, const bool *given, pred_error *error)
+{
+    if (chosen->connect) {
+        const char *url = chosen->connect;
+        const uint32_t implied = strncmp(url, "enet://", 7) == 0 ? TRANSPORT_ENET : TRANSPORT_WS;
+        if (implied == TRANSPORT_WS && strncmp(url, "ws://", 5) != 0 &&
+            strncmp(url, "wss://", 6) != 0)
+            return fail(error, "--connect takes a ws://, wss:// or enet:// URL, not '%s'.", url);
+        if (was_given(given, "transport") && chosen->transport != implied)
+            return fail(error, "--transport does not agree with --connect %s.", url);
+        chosen->transport = implied;
+        for (int i = 0; i < OPTION_COUNT; i++)
+            if (given[i] && table[i].programs & HOSTING)
+                return fail(error, "--%s is for the room: give it there, not with --connect.",
+                            table[i].name);
+    }
+    if (chosen->transport == TRANSPORT_SIM)
+        return (which & CLIENTS) ||
+               fail(error, "--transport sim is in memory: nobody could join this room.");
+    const uint32_t own = chosen->transport == TRANSPORT_WS ? PRED_ORDERED : PRED_DATAGRAM;
+    if (was_given(given, "delivery") && chosen->delivery != own)
+        return fail(error, "--delivery is for --transport sim; ws is ordered and enet datagram.");
+    chosen->delivery = own;
+    return true;
+}
+
+static bool settle_counts(options *chosen, program which, const bool *given, pred_error *error)
+{
+    const uint32_t inside = chosen->bots + (which == PROGRAM_PLAY);
+    if (which == PROGRAM_BOTS && chosen->bots == 0)
+        return fail(error, "--bots must be at least 1.");
+    if (chosen->players == 0) {
+        const bool others_join = chosen->connect || (which & SERVERS);
+        chosen->players = others_join && inside < ROOM_PLAYERS ? ROOM_PLAYERS : inside;
+    }
+    if (inside > chosen->players)
+        return fail(error, "--players %u is too few for --bots %u.", chosen->players, chosen->bots);
+    if (was_given(given, "send-rate") && chosen->send_rate_hz > chosen->tick_rate_hz)
+        return fail(error, "--send-rate cannot be above the tick rate, %u.", chosen->tick_rate_hz);
+    if (chosen->warmup_s < chosen->seconds)
+        return true;
+    chosen->warmup_s = chosen->seconds / 2;
+    return !was_given(given, "warmup") ||
+           fail(error, "--warmup must be shorter than --seconds, %g.", chosen->seconds);
+}
+
+static bool settle_link(options *chosen, pred_error *error)
+{
+    if (chosen->trace) {
+        const bool good =
+            trace_read(chosen->trace, &chosen->samples, &chosen->link.trace_count, error);
+        chosen->link.trace = chosen->samples;
+        return good;
+    }
+    if (chosen->stall_ms[0] > 0 && chosen->stall_ms[0] >= chosen->stall_ms[1])
+        return fail(error, "--stall must be shorter than its period, as in 300/4000.");
+    chosen->link = (pred_sim_conditions){.round_trip_ms = (float)chosen->rtt_ms,
+                                         .jitter_ms = (float)chosen->jitter_ms,
+                                         .loss_pct = (float)chosen->loss_pct,
+                                         .stall_ms = (float)chosen->stall_ms[0],
+                                         .stall_every_ms = (float)chosen->stall_ms[1]};
+    return true;
+}
+
+bool options_parse(options *chosen, program which, int argc, const char **argv, pred_error *error)
+{
+    pred_client_config client;
+    pred_client_config_init(&client, sizeof client, NULL);
+    *chosen = (options){.seed = 1,
+                        .seconds = which == PROGRAM_BOTS ? 10 : INFINITY,
+                        .warmup_s = 2,
+                        .fps = 60,
+                        .room_speed = 1,
+                        .caution = client.caution,
+                        .rtt_ms = 100,
+                        .estimator = client.estimator,
+                        .bots = which == PROGRAM_ROOM ? 0 : 4,
+                        .port = which & SERVERS ? ROOM_PORT : 0,
+                        .tick_rate_hz = 60,
+                        .send_rate_hz = 60};
+    bool given[OPTION_COUNT] = {false};
+    return read_line(chosen, which, argc, argv, given, error) && settle_scene(chosen, error) &&
+           settle_transport(chosen, which, given, error) &&
+           settle_counts(chosen, which, given, error) && settle_link(chosen, error);
+}
+
+void options_free(options *chosen)
+{
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (table[i].kind == TEXT)
+            free(*(char **)(void *)((char *)chosen + table[i].offset));
+    free(chosen->samples);
+}

@@ -1,0 +1,44 @@
+/* The command line of every program that plays a scene. docs/examples.md explains each option. */
+#ifndef BOTS_OPTIONS_H
+#define BOTS_OPTIONS_H
+
+#include "arena/scene.h"
+
+#include <pred/sim.h>
+
+typedef enum program {
+    PROGRAM_BOTS = 1,
+    PROGRAM_ROOM = 2,
+    PROGRAM_PLAY = 4,
+    PROGRAM_WEB = 8
+} program;
+
+enum { TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM };
+
+typedef struct options {
+    const scene *scene;
+    pred_sim_conditions link; /* What the link options come to. */
+    pred_sim_sample *samples; /* Behind `link.trace`. */
+    const char *files;        /* A folder that a WebSocket room also serves. Set by the program. */
+
+    char *scene_name, *connect, *bind, *trace;
+    uint64_t seed, start_tick;
+    double seconds; /* Infinite for a program that runs until it is stopped. */
+    double warmup_s, fps, room_speed, caution;
+    double rtt_ms, jitter_ms, loss_pct;
+    double stall_ms[2]; /* How long, and how often. */
+    double pause_ms[2]; /* How long, and when. */
+    uint32_t transport; /* A TRANSPORT_ value. */
+    uint32_t delivery;  /* A pred_delivery. */
+    uint32_t estimator; /* A pred_estimator. */
+    uint32_t bots, players, bodies, port, tick_rate_hz, send_rate_hz;
+    bool relay, rebase, whole_rerun, json;
+} options;
+
+/* Fills `chosen` with the program's defaults and its command line, reading any trace file. --help
+ * prints and exits. Call options_free afterwards, also if this fails. */
+bool options_parse(options *chosen, program which, int argc, const char **argv, pred_error *error);
+
+void options_free(options *chosen);
+
+#endif
