@@ -29,6 +29,7 @@ struct network {
     pred_sim *sims[]; /* The one in memory, or a wrapper for each client. */
 };
 
+#if defined(WITH_WS) || defined(WITH_ENET)
 /* A room on every interface is reached through loopback. */
 static void set_url(network *net, const char *address, uint32_t port)
 {
@@ -45,6 +46,7 @@ static uint32_t peers_for(const options *chosen)
 {
     return chosen->players + 4;
 }
+#endif
 
 #ifdef WITH_WS
 static bool ws_listen(network *net, const options *chosen, pred_error *error)
