@@ -1,0 +1,344 @@
+/* The UDP transport. A server has one ENet host; each client has its own, with one peer. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "net/common/hub.h"
+#include "net/common/url.h"
+
+#include <pred/enet.h>
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <poll.h>
+
+enum {
+    MAX_DATAGRAM_MESSAGE = 1360, /* ENet splits what does not fit its 1,400-byte datagram. */
+    SOCKET_BUFFER_BYTES = 4 << 20,
+    SILENCE_MS = 30000, /* Longer than a room's and a client's timeouts, so that theirs decide. */
+    RESEND_MS = 50,     /* ENet's timers run only when it is serviced. */
+    EVENTS_PER_PEER = 1024, /* In one read, which bounds its time under a flood. */
+    MAX_FAULTS = 16
+};
+
+/* A peer's `own`. */
+typedef struct channel {
+    ENetHost *host;
+    ENetPeer *peer;
+    uint32_t queued_bytes; /* Since the last flush. */
+} channel;
+
+struct pred_enet {
+    pd_hub hub;
+    ENetAddress address;
+    char address_text[16];
+    uint32_t host_count;
+    struct pollfd sockets[]; /* One for each host. */
+};
+
+static const pred_enet_config defaults = {
+    .size = sizeof defaults,
+    .max_message_size = PD_NET_DATAGRAM_SIZE,
+    .queue_bytes = 128 * 1024,
+    .connect_timeout_s = 5,
+    .address = "127.0.0.1",
+    .max_peers = 16,
+    .clients = 1,
+};
+
+static channel *channel_of(const pd_peer *peer)
+{
+    return peer->own;
+}
+
+static void attach(pd_peer *peer, ENetPeer *remote)
+{
+    channel_of(peer)->peer = remote;
+    channel_of(peer)->queued_bytes = 0;
+    remote->data = peer;
+}
+
+static void detach(pd_peer *peer)
+{
+    channel_of(peer)->peer->data = NULL;
+    channel_of(peer)->peer = NULL;
+}
+
+static void deliver(ENetPeer *remote, ENetPacket *packet)
+{
+    pd_peer *peer = remote->data;
+    if (peer && packet->dataLength <= peer->hub->plan.max_message_size)
+        pd_peer_deliver(peer, packet->data, (uint32_t)packet->dataLength);
+    enet_packet_destroy(packet);
+}
+
+/* A disconnection makes ENet discard the packets that it has read and not yet handed over, which
+ * are a peer's last words. So they are taken before each further datagram from that peer. */
+static int before_datagram(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    uint16_t header = 0;
+    if (host->receivedDataLength < sizeof header)
+        return 0;
+    memcpy(&header, host->receivedData, sizeof header);
+    size_t id = ENET_NET_TO_HOST_16(header) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    if (id < host->peerCount && host->peers[id].data)
+        for (ENetPacket *packet; (packet = enet_peer_receive(&host->peers[id], NULL));)
+            deliver(&host->peers[id], packet);
+    return 0;
+}
+
+static void on_connect(pd_peer *peers, uint32_t count, ENetPeer *remote)
+{
+    for (uint32_t i = 0; !remote->data && i < count; i++)
+        if (peers->hub->plan.server && peers[i].state == PD_PEER_CLOSED)
+            attach(&peers[i], remote);
+    if (!remote->data) {
+        enet_peer_disconnect_now(remote, 0);
+        return;
+    }
+    /* With no deceleration, the throttle never drops packets when the delay rises. */
+    enet_peer_throttle_configure(remote, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                 ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+    enet_peer_timeout(remote, 0, SILENCE_MS, SILENCE_MS);
+    pd_peer_opened(remote->data);
+}
+
+static void udp_read(pd_peer *peers, uint32_t count)
+{
+    uint32_t faults = 0;
+    for (uint32_t left = EVENTS_PER_PEER * count; left > 0 && faults < MAX_FAULTS; left--) {
+        ENetEvent event;
+        int status = enet_host_service(channel_of(peers)->host, &event, 0);
+        if (status == 0)
+            break;
+        if (status < 0) {
+            faults++; /* One datagram was too long, or could not be sent. */
+        } else if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            on_connect(peers, count, event.peer);
+        } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+            deliver(event.peer, event.packet);
+        } else if (event.peer->data) {
+            pd_peer_ended(event.peer->data, "closed by the peer, or silent for too long");
+            detach(event.peer->data);
+        }
+    }
+}
+
+static void udp_sleep(pd_hub *hub, uint32_t timeout_ms)
+{
+    pred_enet *enet = (pred_enet *)hub;
+    int ready =
+        poll(enet->sockets, enet->host_count, timeout_ms < RESEND_MS ? (int)timeout_ms : RESEND_MS);
+    for (uint32_t i = 0; i < enet->host_count; i++)
+        if (enet->sockets[i].revents || (ready == 0 && timeout_ms >= RESEND_MS))
+            udp_read(&hub->peers[i], hub->plan.server ? hub->plan.peer_count : 1);
+}
+
+static void udp_connect(pd_peer *peer)
+{
+    ENetHost *host = channel_of(peer)->host;
+    ENetPeer *remote = enet_host_connect(host, &((pred_enet *)peer->hub)->address, 1, 0);
+    if (remote) {
+        attach(peer, remote);
+        enet_peer_timeout(remote, 0, UINT32_MAX, UINT32_MAX); /* The hub has the deadline. */
+        enet_host_flush(host);
+    } else {
+        pd_peer_ended(peer, "ENet is out of memory");
+    }
+}
+
+static pred_result udp_send(pd_peer *peer, const void *data, uint32_t size)
+{
+    channel *own = channel_of(peer);
+    if (own->queued_bytes + PD_LETTER_OVERHEAD + size > peer->hub->plan.inbox_bytes)
+        return PRED_ERROR_FULL;
+    /* The second flag matters if the peer asked for small datagrams: the pieces stay unreliable. */
+    ENetPacket *packet = enet_packet_create(
+        data, size, ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
+    if (!packet || enet_peer_send(own->peer, 0, packet) < 0) {
+        enet_packet_destroy(packet);
+        return PRED_ERROR_FULL;
+    }
+    own->queued_bytes += PD_LETTER_OVERHEAD + size;
+    return PRED_OK;
+}
+
+static void udp_flush(pd_peer *peers, uint32_t count)
+{
+    enet_host_flush(channel_of(peers)->host);
+    for (uint32_t i = 0; i < count; i++)
+        channel_of(&peers[i])->queued_bytes = 0;
+}
+
+/* The notice is one datagram. If it is lost, the other side finds out by the silence. */
+static void udp_close(pd_peer *peer)
+{
+    ENetPeer *remote = channel_of(peer)->peer;
+    if (!remote)
+        return;
+    detach(peer);
+    enet_host_flush(remote->host);
+    enet_peer_disconnect_now(remote, 0);
+}
+
+static const pd_driver driver = {
+    .delivery = PRED_DATAGRAM,
+    .connect = udp_connect,
+    .read = udp_read,
+    .sleep = udp_sleep,
+    .send = udp_send,
+    .flush = udp_flush,
+    .close = udp_close,
+};
+
+void pred_enet_config_init(pred_enet_config *config, size_t size)
+{
+    pd_sized_give(config, size, &defaults, sizeof defaults);
+}
+
+static pred_result add_host(pred_enet *enet, pred_error *error)
+{
+    const pd_hub_plan *plan = &enet->hub.plan;
+    uint32_t count = plan->server ? plan->peer_count : 1;
+    /* A client of a loopback server cannot be reached from anywhere else either. */
+    ENetAddress local = {.host = enet->address.host, .port = plan->server ? enet->address.port : 0};
+    bool loopback = ENET_NET_TO_HOST_32(local.host) >> 24 == 127;
+    ENetHost *host = enet_host_create(plan->server || loopback ? &local : NULL, count, 1, 0, 0);
+    if (!host)
+        return pd_fail(error, PRED_ERROR_TRANSPORT, "could not open a socket for %s port %u: %s",
+                       enet->address_text, enet->address.port, strerror(errno));
+    host->maximumPacketSize = plan->max_message_size;
+    host->maximumWaitingData = plan->inbox_bytes;
+    host->intercept = before_datagram;
+    if (plan->server) {
+        /* All peers share it, and send at about the same time. The system may grant less. */
+        enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+        enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+        enet->address = host->address;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        channel_of(&enet->hub.peers[enet->host_count + i])->host = host;
+    enet->sockets[enet->host_count++] = (struct pollfd){.fd = host->socket, .events = POLLIN};
+    return PRED_OK;
+}
+
+static pred_result find_server(ENetAddress *address, const char *url, pred_error *error)
+{
+    const char *rest = pd_url_after(url, "enet://");
+    pd_url parts;
+    if (!rest)
+        return pd_fail(error, PRED_ERROR_SETTING, "url must start with enet://");
+    if (pd_url_parse(&parts, rest, 0, "url", error))
+        return PRED_ERROR_SETTING;
+    if (strcmp(parts.path, "/") != 0)
+        return pd_fail(error, PRED_ERROR_SETTING, "url can have no path");
+    if (enet_address_set_host(address, parts.host))
+        return pd_fail(error, PRED_ERROR_TRANSPORT, "could not find an IPv4 address for %s",
+                       parts.host);
+    address->port = parts.port;
+    return PRED_OK;
+}
+
+static pred_result find_own(ENetAddress *address, const pred_enet_config *config, pred_error *error)
+{
+    if (!config->address || enet_address_set_host_ip(address, config->address))
+        return pd_fail(error, PRED_ERROR_SETTING,
+                       "address must be numeric IPv4, such as 127.0.0.1");
+    address->port = (uint16_t)config->port;
+    return PRED_OK;
+}
+
+/* enet_initialize is not called: it does nothing outside Windows, where this is not built. */
+static pred_result create(const pred_enet_config *given, bool server, const char *url,
+                          pred_enet **out, pred_error *error)
+{
+    if (!out)
+        return pd_fail(error, PRED_ERROR_ARGUMENT, "enet is null");
+    *out = NULL;
+    pred_enet_config config = defaults;
+    if (pd_net_config_take(&config, sizeof config, given, error))
+        return PRED_ERROR_SETTING;
+    const pd_setting settings[] = {
+        PD_HUB_SETTINGS(&config, MAX_DATAGRAM_MESSAGE),
+        PD_SETTING(&config, port, 0, UINT16_MAX),
+        PD_SETTING(&config, max_peers, 1, ENET_PROTOCOL_MAXIMUM_PEER_ID),
+        PD_SETTING(&config, clients, 1, PD_NET_MAX_PEERS),
+    };
+    ENetAddress address;
+    pred_result result =
+        pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error);
+    if (!result)
+        result = server ? find_own(&address, &config, error) : find_server(&address, url, error);
+    if (result)
+        return result;
+
+    uint32_t hosts = server ? 1 : config.clients;
+    const pd_hub_plan plan = {
+        .driver = &driver,
+        .allocator = config.allocator,
+        .server = server,
+        .peer_count = server ? config.max_peers : config.clients,
+        .max_message_size = config.max_message_size,
+        .inbox_bytes = config.queue_bytes,
+        .connect_timeout_s = config.connect_timeout_s,
+        .handle_size = sizeof(pred_enet) + hosts * sizeof(struct pollfd),
+        .own_size = sizeof(channel),
+    };
+    pred_enet *enet = pd_hub_create(&plan, &result, error);
+    if (!enet)
+        return result;
+    enet->address = address;
+    enet_address_get_host_ip(&address, enet->address_text, sizeof enet->address_text);
+    while (!result && enet->host_count < hosts)
+        result = add_host(enet, error);
+    if (result)
+        pred_enet_destroy(enet);
+    else
+        *out = enet;
+    return result;
+}
+
+pred_result pred_enet_listen(const pred_enet_config *config, pred_enet **enet, pred_error *error)
+{
+    return create(config, true, NULL, enet, error);
+}
+
+pred_result pred_enet_connect(const pred_enet_config *config, const char *url, pred_enet **enet,
+                              pred_error *error)
+{
+    return create(config, false, url, enet, error);
+}
+
+void pred_enet_destroy(pred_enet *enet)
+{
+    if (!enet)
+        return;
+    pd_hub_close_all(&enet->hub);
+    for (uint32_t i = 0; i < enet->host_count; i++)
+        enet_host_destroy(channel_of(&enet->hub.peers[i])->host);
+    pd_hub_destroy(&enet->hub);
+}
+
+pred_transport pred_enet_server(pred_enet *enet)
+{
+    return pd_hub_transport((pd_hub *)enet, true, 0);
+}
+
+pred_transport pred_enet_client(pred_enet *enet, uint32_t client)
+{
+    return pd_hub_transport((pd_hub *)enet, false, client);
+}
+
+const char *pred_enet_address(const pred_enet *enet)
+{
+    return enet ? enet->address_text : "";
+}
+
+uint32_t pred_enet_port(const pred_enet *enet)
+{
+    return enet ? enet->address.port : 0;
+}
+
+bool pred_enet_wait(pred_enet *enet, uint32_t timeout_ms)
+{
+    return pd_hub_wait((pd_hub *)enet, timeout_ms);
+}

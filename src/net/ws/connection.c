@@ -1,0 +1,286 @@
+/* Reading, writing and closing connections, on both sides. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "net/ws/ws.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+enum {
+    MAX_SERVICES = 16,      /* In one read, which bounds its time under a flood. */
+    NS_PER_CLIENT = 1000,   /* Clients that share a context share a service this fresh. */
+    ALARM_ROUNDING_US = 900 /* libwebsockets rounds its sleep down to a millisecond. */
+};
+
+static void detach(pd_socket *socket)
+{
+    socket->wsi = NULL;
+    socket->established = socket->paused = false;
+    socket->partial_size = 0;
+    pd_bytes_drop(&socket->outbox, socket->outbox.used);
+}
+
+void pd_socket_drop(pd_socket *socket)
+{
+    if (socket->wsi)
+        lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    socket->retry = false;
+    detach(socket);
+}
+
+/* For a callback to return: ends the connection and tells both sides why. */
+static int hang_up(pd_peer *peer, enum lws_close_status status, const char *reason)
+{
+    pd_socket *socket = peer->own;
+    lws_close_reason(socket->wsi, status, (unsigned char *)reason, strlen(reason));
+    pd_peer_ended(peer, reason);
+    detach(socket);
+    return -1;
+}
+
+static int on_established(pd_peer *peer, struct lws *wsi)
+{
+    pd_socket *socket = peer->own;
+    socket->wsi = wsi;
+    socket->established = true;
+    lws_set_opaque_user_data(wsi, peer);
+    /* The system would otherwise hold megabytes for a peer that does not read. Linux doubles it. */
+    int bytes = (int)(socket->outbox.capacity / 2);
+    setsockopt(lws_get_socket_fd(wsi), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
+    pd_peer_opened(peer);
+    return 0;
+}
+
+static int on_fragment(pd_peer *peer, const void *data, size_t size)
+{
+    pd_socket *socket = peer->own;
+    size_t room = peer->hub->plan.max_message_size - socket->partial_size;
+    if (!lws_frame_is_binary(socket->wsi))
+        return hang_up(peer, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "a message was not binary");
+    if (size > room || lws_remaining_packet_payload(socket->wsi) > room - size)
+        return hang_up(peer, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE,
+                       "a message was over max_message_size");
+    if (size > 0)
+        memcpy(socket->partial + socket->partial_size, data, size);
+    socket->partial_size += (uint32_t)size;
+    if (!lws_is_final_fragment(socket->wsi))
+        return 0;
+    if (!pd_peer_deliver(peer, socket->partial, socket->partial_size))
+        return hang_up(peer, LWS_CLOSE_STATUS_POLICY_VIOLATION, "messages overran queue_bytes");
+    socket->partial_size = 0;
+    return 0;
+}
+
+/* Writes until the system takes no more. libwebsockets keeps the rest of the last message. */
+static int on_writable(pd_peer *peer)
+{
+    pd_socket *socket = peer->own;
+    uint8_t *message = pd_ws_of(peer)->frame + LWS_PRE;
+    while (socket->outbox.used && !lws_partial_buffered(socket->wsi)) {
+        uint32_t size;
+        pd_bytes_pop(&socket->outbox, &size, sizeof size);
+        pd_bytes_pop(&socket->outbox, message, size);
+        if (lws_write(socket->wsi, message, size, LWS_WRITE_BINARY) < 0)
+            return -1;
+    }
+    if (lws_partial_buffered(socket->wsi))
+        lws_callback_on_writable(socket->wsi);
+    else if (peer->state == PD_PEER_CLOSED)
+        return hang_up(peer, LWS_CLOSE_STATUS_NORMAL, "");
+    return 0;
+}
+
+/* `frame` is a close frame's status and text. */
+static void on_close_frame(pd_peer *peer, const char *frame, size_t size)
+{
+    char reason[PD_REASON_SIZE];
+    (void)snprintf(reason, sizeof reason, "closed by the peer%s%.*s", size > 2 ? ": " : "",
+                   size > 2 ? (int)(size - 2) : 0, size > 2 ? frame + 2 : "");
+    pd_peer_ended(peer, reason);
+}
+
+static void on_gone(pd_peer *peer, const char *reason)
+{
+    pd_socket *socket = peer->own;
+    bool established = socket->established;
+    detach(socket);
+    if (established)
+        pd_peer_ended(peer, "the connection was lost");
+    else
+        pd_ws_dial_failed(peer, reason);
+}
+
+static int on_peer_event(pd_peer *peer, struct lws *wsi, enum lws_callback_reasons reason,
+                         void *user, void *in, size_t size)
+{
+    switch (reason) {
+    case LWS_CALLBACK_CLIENT_ESTABLISHED:
+        return on_established(peer, wsi);
+    case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_CLIENT_RECEIVE:
+        return on_fragment(peer, in, size);
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+    case LWS_CALLBACK_CLIENT_WRITEABLE:
+        return on_writable(peer);
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        on_close_frame(peer, in, size);
+        return 0;
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        if (!size)
+            pd_ws_certificate_refused(peer, user);
+        return 0;
+    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
+        on_gone(peer, in);
+        return 0;
+    case LWS_CALLBACK_CLOSED:
+    case LWS_CALLBACK_CLIENT_CLOSED:
+    case LWS_CALLBACK_WSI_DESTROY:
+        on_gone(peer, NULL);
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                   size_t size)
+{
+    if (!wsi)
+        return 0;
+    pred_ws *ws = lws_context_user(lws_get_context(wsi));
+    ws->active = true;
+    pd_peer *peer = lws_get_opaque_user_data(wsi);
+    if (peer && ((pd_socket *)peer->own)->wsi == wsi)
+        return on_peer_event(peer, wsi, reason, user, in, size);
+
+    switch (reason) {
+    case LWS_CALLBACK_RAW_RX_FILE:
+        pd_ws_accept(ws, lws_get_socket_fd(wsi));
+        return 0;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        if (strcasecmp(in, "websocket") != 0)
+            return -1;
+        if (pd_ws_free_peer(ws))
+            return 0;
+        lws_return_http_status(wsi, HTTP_STATUS_SERVICE_UNAVAILABLE, NULL);
+        return -1;
+    case LWS_CALLBACK_ESTABLISHED:
+        peer = pd_ws_free_peer(ws);
+        return peer ? on_established(peer, wsi) : -1;
+    case LWS_CALLBACK_CLIENT_ESTABLISHED: /* After it was dropped. */
+        return -1;
+    default:
+        return lws_callback_http_dummy(wsi, reason, user, in, size);
+    }
+}
+
+/* Reads from a peer only while a whole service fits its inbox, and TCP then holds the sender. */
+static void prepare(pd_peer *peer)
+{
+    pd_socket *socket = peer->own;
+    if (socket->retry)
+        pd_ws_dial_again(peer);
+    bool full = pd_bytes_free(&peer->inbox) < pd_ws_read_room(peer->hub->plan.max_message_size);
+    if (socket->established && full != socket->paused) {
+        socket->paused = full;
+        lws_rx_flow_control(socket->wsi, !full);
+    }
+}
+
+/* Only a negative timeout returns at once. Any other sleeps until the next timer. */
+static void service(pred_ws *ws, bool sleep)
+{
+    for (uint32_t i = 0; i < ws->hub.plan.peer_count; i++)
+        prepare(&ws->hub.peers[i]);
+    ws->active = false;
+    lws_service(ws->context, sleep ? 0 : -1);
+}
+
+static void ws_read(pd_peer *peers, uint32_t count)
+{
+    pred_ws *ws = pd_ws_of(peers);
+    /* A service visits every connection, so one for each of many bots would cost their square. */
+    int64_t others = ws->hub.plan.peer_count - count;
+    if (pd_clock_ns() - ws->serviced_ns < others * NS_PER_CLIENT)
+        return;
+    int services = 0;
+    do
+        service(ws, false);
+    while (ws->active && ++services < MAX_SERVICES);
+    ws->serviced_ns = pd_clock_ns();
+}
+
+/* The alarm may go off just before the sleep begins, so it leaves a wake-up behind. */
+static void on_alarm(lws_sorted_usec_list_t *alarm)
+{
+    lws_cancel_service(lws_container_of(alarm, pred_ws, alarm)->context);
+}
+
+static void ws_sleep(pd_hub *hub, uint32_t timeout_ms)
+{
+    pred_ws *ws = (pred_ws *)hub;
+    lws_sul_schedule(ws->context, 0, &ws->alarm, on_alarm,
+                     timeout_ms * LWS_US_PER_MS + ALARM_ROUNDING_US);
+    service(ws, timeout_ms > 0);
+    lws_sul_cancel(&ws->alarm);
+}
+
+static pred_result ws_send(pd_peer *peer, const void *data, uint32_t size)
+{
+    pd_bytes *outbox = &((pd_socket *)peer->own)->outbox;
+    if (pd_bytes_free(outbox) < sizeof size + size)
+        return PRED_ERROR_FULL;
+    pd_bytes_push(outbox, &size, sizeof size);
+    pd_bytes_push(outbox, data, size);
+    return PRED_OK;
+}
+
+static void service_writable(pred_ws *ws, int descriptor)
+{
+    lws_service_fd(ws->context,
+                   &(struct lws_pollfd){.fd = descriptor, .events = POLLOUT, .revents = POLLOUT});
+}
+
+/* Waiting to be told that a socket is writable would cost a frame. If it is not, no harm is done.
+ */
+static void write_now(pd_peer *peer)
+{
+    const pd_socket *socket = peer->own;
+    lws_callback_on_writable(socket->wsi);
+    service_writable(pd_ws_of(peer), lws_get_socket_fd(socket->wsi));
+}
+
+static void ws_flush(pd_peer *peers, uint32_t count)
+{
+    for (pd_peer *peer = peers; peer < peers + count; peer++)
+        if (((pd_socket *)peer->own)->outbox.used)
+            write_now(peer);
+}
+
+static void ws_close(pd_peer *peer)
+{
+    pd_socket *socket = peer->own;
+    if (!socket->established) {
+        /* That address may be a black hole, so the next connection starts with another. */
+        socket->address += socket->wsi != NULL;
+        pd_socket_drop(socket);
+        return;
+    }
+    int descriptor = lws_get_socket_fd(socket->wsi);
+    prepare(peer);
+    lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK,
+                    (int)peer->hub->plan.connect_timeout_s + 1);
+    write_now(peer);
+    /* Once more, for the close frame. */
+    service_writable(pd_ws_of(peer), descriptor);
+}
+
+const pd_driver pd_ws_driver = {
+    .delivery = PRED_ORDERED,
+    .connect = pd_ws_dial,
+    .read = ws_read,
+    .sleep = ws_sleep,
+    .send = ws_send,
+    .flush = ws_flush,
+    .close = ws_close,
+};

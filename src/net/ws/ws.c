@@ -1,0 +1,161 @@
+/* The handle and its libwebsockets context. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "net/ws/ws.h"
+
+#include <signal.h>
+
+/* Connections that are not peers: those in their handshakes, closing or fetching files. */
+enum { SPARE_CONNECTIONS = 128, MAX_FRAME_HEADER = 14 };
+
+static const pred_ws_config defaults = {
+    .size = sizeof defaults,
+    .max_message_size = PD_NET_ORDERED_SIZE,
+    .queue_bytes = 256 * 1024,
+    .connect_timeout_s = 5,
+    .address = "127.0.0.1",
+    .max_peers = 16,
+    .clients = 1,
+};
+
+void pred_ws_config_init(pred_ws_config *config, size_t size)
+{
+    pd_sized_give(config, size, &defaults, sizeof defaults);
+}
+
+pred_result pd_ws_create(const pred_ws_config *config, bool server, pred_ws_config *settled,
+                         pred_ws **ws, pred_error *error)
+{
+    if (!ws)
+        return pd_fail(error, PRED_ERROR_ARGUMENT, "ws is null");
+    *ws = NULL;
+    *settled = defaults;
+    if (pd_net_config_take(settled, sizeof *settled, config, error))
+        return PRED_ERROR_SETTING;
+    const pd_setting settings[] = {
+        PD_HUB_SETTINGS(settled, PD_NET_MAX_MESSAGE),
+        PD_SETTING(settled, port, 0, UINT16_MAX),
+        PD_SETTING(settled, max_peers, 1, PD_NET_MAX_PEERS),
+        PD_SETTING(settled, clients, 1, PD_NET_MAX_PEERS),
+    };
+    if (pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error))
+        return PRED_ERROR_SETTING;
+
+    uint32_t least_inbox = pd_ws_read_room(settled->max_message_size) + PD_WS_READ_SIZE;
+    pd_hub_plan plan = {
+        .driver = &pd_ws_driver,
+        .allocator = settled->allocator,
+        .server = server,
+        .peer_count = server ? settled->max_peers : settled->clients,
+        .max_message_size = settled->max_message_size,
+        .inbox_bytes = settled->queue_bytes > least_inbox ? settled->queue_bytes : least_inbox,
+        .connect_timeout_s = settled->connect_timeout_s,
+        .handle_size = sizeof(pred_ws) + LWS_PRE + settled->max_message_size,
+        .own_size = sizeof(pd_socket) + settled->max_message_size + settled->queue_bytes,
+    };
+    pred_result result;
+    *ws = pd_hub_create(&plan, &result, error);
+    for (uint32_t i = 0; *ws && i < plan.peer_count; i++) {
+        pd_socket *socket = (*ws)->hub.peers[i].own;
+        socket->outbox = (pd_bytes){.data = socket->partial + plan.max_message_size,
+                                    .capacity = settled->queue_bytes};
+    }
+    return result;
+}
+
+/* libwebsockets makes the whole process ignore SIGPIPE. Only OpenSSL's writes need that. */
+static struct lws_context *create_context(const struct lws_context_creation_info *info, bool tls)
+{
+    struct sigaction hosts;
+    sigaction(SIGPIPE, NULL, &hosts);
+    struct lws_context *context = lws_create_context(info);
+    if (!tls || hosts.sa_handler != SIG_DFL)
+        sigaction(SIGPIPE, &hosts, NULL);
+    return context;
+}
+
+pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, bool tls,
+                        pred_error *error)
+{
+    const pd_hub_plan *plan = &ws->hub.plan;
+    unsigned timeout_s = (unsigned)plan->connect_timeout_s + 1;
+    ws->protocols[0] = (struct lws_protocols){
+        .name = "libpredict",
+        .callback = pd_ws_callback,
+        .rx_buffer_size = PD_WS_READ_SIZE,
+        .tx_packet_size = plan->max_message_size + MAX_FRAME_HEADER,
+    };
+    info->user = ws;
+    info->protocols = ws->protocols;
+    info->uid = info->gid = -1;
+    info->alpn = "http/1.1";
+    info->pt_serv_buf_size = PD_WS_READ_SIZE;
+    info->fd_limit_per_thread = 2 * plan->peer_count + SPARE_CONNECTIONS;
+    info->timeout_secs = info->timeout_secs_ah_idle = info->connect_timeout_secs = timeout_s;
+    info->options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS;
+    /* Port 0 is no proxy. Left null, it would be the environment's, even for loopback. */
+    if (!info->http_proxy_address)
+        info->http_proxy_address = ":0";
+
+    /* Its log would put a peer's text on the host's standard error. */
+    lws_set_log_level(0, NULL);
+    ws->context = create_context(info, tls);
+    if (!ws->context)
+        return pd_fail(error, PRED_ERROR_TRANSPORT, "libwebsockets could not start");
+    /* Given to a context, this option renumbers the OpenSSL slots that every other context's
+     * connections are using. A vhost needs nothing more, since OpenSSL sets itself up. */
+    if (tls)
+        info->options |= LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT;
+    ws->vhost = lws_create_vhost(ws->context, info);
+    if (!ws->vhost)
+        return pd_fail(error, PRED_ERROR_TRANSPORT, "libwebsockets could not make its vhost");
+    return PRED_OK;
+}
+
+pred_result pd_ws_finish(pred_ws **ws, pred_result result)
+{
+    if (result) {
+        pred_ws_destroy(*ws);
+        *ws = NULL;
+    }
+    return result;
+}
+
+void pred_ws_destroy(pred_ws *ws)
+{
+    if (!ws)
+        return;
+    pd_hub_close_all(&ws->hub);
+    if (ws->context) {
+        /* Closing a socket with unread bytes resets it, which can lose what was just written. */
+        lws_service(ws->context, -1);
+        lws_context_destroy(ws->context);
+    }
+    SSL_CTX_free(ws->tls);
+    pd_hub_destroy(&ws->hub);
+}
+
+pred_transport pred_ws_server(pred_ws *ws)
+{
+    return pd_hub_transport((pd_hub *)ws, true, 0);
+}
+
+pred_transport pred_ws_client(pred_ws *ws, uint32_t client)
+{
+    return pd_hub_transport((pd_hub *)ws, false, client);
+}
+
+const char *pred_ws_address(const pred_ws *ws)
+{
+    return ws ? ws->addresses[0] : "";
+}
+
+uint32_t pred_ws_port(const pred_ws *ws)
+{
+    return ws ? ws->port : 0;
+}
+
+bool pred_ws_wait(pred_ws *ws, uint32_t timeout_ms)
+{
+    return pd_hub_wait((pd_hub *)ws, timeout_ms);
+}

@@ -1,0 +1,109 @@
+/* The WebSocket transport's state. */
+#ifndef PD_WS_H
+#define PD_WS_H
+
+#include "net/common/hub.h"
+#include "net/common/url.h"
+
+#include <pred/ws.h>
+
+#include <libwebsockets.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+enum {
+    PD_WS_READ_SIZE = 16384, /* The most that one service reads from a peer; a TLS record too. */
+    PD_WS_ADDRESS_SIZE = 64,
+    PD_WS_MAX_ADDRESSES = 8
+};
+
+/* A peer's `own`. A closed peer keeps its connection until its outbox is written. */
+typedef struct pd_socket {
+    struct lws *wsi;
+    pd_bytes outbox; /* Each message follows its 32-bit size. */
+    bool established, paused;
+    uint32_t address;    /* The one of the handle's that a client tries. */
+    uint32_t tries_left; /* Other addresses to try if that one fails. */
+    bool retry;          /* It failed, and the next read tries another. */
+    uint32_t partial_size;
+    uint8_t partial[]; /* The fragments of a message so far, then the outbox's bytes. */
+} pd_socket;
+
+struct pred_ws {
+    pd_hub hub;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    struct lws_protocols protocols[2];
+    SSL_CTX *tls; /* Null for ws. */
+    lws_sorted_usec_list_t alarm;
+    bool active; /* The last service did something, so there may be more. */
+    int64_t serviced_ns;
+
+    char addresses[PD_WS_MAX_ADDRESSES][PD_WS_ADDRESS_SIZE];
+    uint32_t address_count;
+    uint16_t port;
+
+    /* A client's. */
+    pd_url url;
+    bool proxied;
+
+    /* A server's. */
+    struct lws_http_mount mount;
+    char files[PD_PATH_SIZE];
+
+    uint8_t frame[]; /* LWS_PRE bytes and a message: writing masks it in place. */
+};
+
+static inline pred_ws *pd_ws_of(const pd_peer *peer)
+{
+    return (pred_ws *)peer->hub;
+}
+
+/* The most that one service can add to an inbox: it may end a message, and go on with empty ones
+ * of two bytes each. */
+static inline uint32_t pd_ws_read_room(uint32_t max_message_size)
+{
+    return max_message_size + (1 + PD_WS_READ_SIZE / 2) * PD_LETTER_OVERHEAD;
+}
+
+/* ws.c */
+
+/* Checks the config into `settled`, and makes a handle that has no context yet. */
+pred_result pd_ws_create(const pred_ws_config *config, bool server, pred_ws_config *settled,
+                         pred_ws **ws, pred_error *error);
+
+/* Makes the context from `info`, which holds what is particular to a client or a server. */
+pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, bool tls,
+                        pred_error *error);
+
+/* Destroys the handle unless `result` is PRED_OK, and gives `result`. */
+pred_result pd_ws_finish(pred_ws **ws, pred_result result);
+
+/* connection.c */
+
+extern const pd_driver pd_ws_driver;
+
+int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                   size_t size);
+
+/* Lets go of the connection at once. */
+void pd_socket_drop(pd_socket *socket);
+
+/* client.c */
+
+void pd_ws_dial(pd_peer *peer);
+void pd_ws_dial_again(pd_peer *peer);
+
+/* A connection could not be made. Another address is tried, if there is one. */
+void pd_ws_dial_failed(pd_peer *peer, const char *reason);
+
+void pd_ws_certificate_refused(pd_peer *peer, X509_STORE_CTX *check);
+
+/* server.c */
+
+void pd_ws_accept(pred_ws *ws, int listener);
+
+/* Null if the server is full. */
+pd_peer *pd_ws_free_peer(pred_ws *ws);
+
+#endif
