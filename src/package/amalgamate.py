@@ -7,6 +7,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^#include (?:<(pred/[^>]+)>|"([^"]+)").*\n', re.MULTILINE)
+PROLOGUE = """#include "predict.h"
+
+/* The headers' inline functions are now in the main file, where clang expects each to be used. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunused-function"
+#endif
+"""
 
 
 def expand(path: Path, seen: set[Path]) -> str:
@@ -33,7 +40,7 @@ def main() -> None:
     sources = sorted(set(ROOT.glob("src/**/*.c")) - set(ROOT.glob("src/net/**/*.c")))
     seen: set[Path] = set()
     header = expand(ROOT / "include/pred/pred.h", seen)
-    source = '#include "predict.h"\n' + "".join(expand(path, seen) for path in sources)
+    source = PROLOGUE + "".join(expand(path, seen) for path in sources)
 
     try:
         folder.mkdir(parents=True, exist_ok=True)

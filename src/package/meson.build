@@ -11,6 +11,7 @@ foreach name, transport : transports
   pkgconfig.generate(transport['library'],
     name: 'libpredict-' + name,
     description: 'The @0@ transport of libpredict'.format(name),
+    libraries: transport['dependency'],
     requires: 'libpredict')
   meson.override_dependency('libpredict-' + name,
     declare_dependency(dependencies: [transport['dependency'], predict_dep]))

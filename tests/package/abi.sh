@@ -5,21 +5,26 @@
 abi_record=${root:?}/tests/package/abi
 
 # write_abi FOLDER
-write_abi() {
-    local library
+write_abi() (
     configure_abi
     build abi
     mkdir -p "$1"
-    while read -r library; do
-        abidw --headers-dir "$root/include/pred" --drop-private-types --exported-interfaces-only \
+    # Spelled as the debug information has them. Given a folder, abidw matches by file name alone
+    # and takes src/net/ws/ws.h for public too.
+    cd "$root/build/abi" || exit
+    public=()
+    for header in ../../include/pred/*.h; do
+        public+=(--header-file "$header")
+    done
+    find . -name 'libpredict*.so' | while read -r library; do
+        abidw "${public[@]}" --drop-private-types --exported-interfaces-only \
             --drop-undefined-syms --no-architecture --no-corpus-path --no-comp-dir-path \
             --no-elf-needed --no-show-locs --short-locs --no-parameter-names \
             --type-id-style hash --out-file "$1/$(basename "$library" .so).xml" "$library"
-    done < <(find "$root/build/abi" -name 'libpredict*.so')
-    python3 "$root/tests/tools/names.py" constants |
-        gcc -I "$root/include" -x c - -o "$root/build/abi/constants"
-    "$root/build/abi/constants" >"$1/constants.txt"
-}
+    done
+    python3 "$root/tests/tools/names.py" constants | gcc -I "$root/include" -x c - -o constants
+    ./constants >"$1/constants.txt"
+)
 
 # Additions pass. Any other change must be made on purpose, by renewing the record.
 abi_is_kept() {
