@@ -8,6 +8,7 @@
 
 #include <enet/enet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 
 enum {
@@ -15,7 +16,9 @@ enum {
     SOCKET_BUFFER_BYTES = 4 << 20,
     SILENCE_MS = 30000, /* Longer than a room's and a client's timeouts, so that theirs decide. */
     RESEND_MS = 50,     /* ENet's timers run only when it is serviced. */
-    EVENTS_PER_PEER = 1024, /* In one read, which bounds its time under a flood. */
+    /* In one read, which bounds its time under a flood. */
+    DATAGRAMS_PER_READ = 1024,
+    DATAGRAMS_PER_PEER = 16,
     MAX_FAULTS = 16
 };
 
@@ -104,10 +107,13 @@ static void on_connect(pd_peer *peers, uint32_t count, ENetPeer *remote)
 
 static void udp_read(pd_peer *peers, uint32_t count)
 {
-    uint32_t faults = 0;
-    for (uint32_t left = EVENTS_PER_PEER * count; left > 0 && faults < MAX_FAULTS; left--) {
+    ENetHost *host = channel_of(peers)->host;
+    host->totalReceivedPackets = 0;
+    for (uint32_t faults = 0; faults < MAX_FAULTS;) {
         ENetEvent event;
-        int status = enet_host_service(channel_of(peers)->host, &event, 0);
+        bool more = host->totalReceivedPackets < DATAGRAMS_PER_READ + DATAGRAMS_PER_PEER * count;
+        int status =
+            more ? enet_host_service(host, &event, 0) : enet_host_check_events(host, &event);
         if (status == 0)
             break;
         if (status < 0) {
@@ -206,6 +212,7 @@ static pred_result add_host(pred_enet *enet, pred_error *error)
     if (!host)
         return pd_fail(error, PRED_ERROR_TRANSPORT, "could not open a socket for %s port %u: %s",
                        enet->address_text, enet->address.port, strerror(errno));
+    fcntl(host->socket, F_SETFD, FD_CLOEXEC);
     host->maximumPacketSize = plan->max_message_size;
     host->maximumWaitingData = plan->inbox_bytes;
     host->intercept = before_datagram;

@@ -90,6 +90,13 @@ static int on_writable(pd_peer *peer)
     return 0;
 }
 
+/* A peer that does not read could otherwise keep a closing connection for good. */
+static void limit_closing(const pd_peer *peer)
+{
+    lws_set_timeout(((pd_socket *)peer->own)->wsi, PENDING_TIMEOUT_USER_OK,
+                    pd_ws_timeout_s(peer->hub));
+}
+
 /* `frame` is a close frame's status and text. */
 static void on_close_frame(pd_peer *peer, const char *frame, size_t size)
 {
@@ -97,6 +104,8 @@ static void on_close_frame(pd_peer *peer, const char *frame, size_t size)
     (void)snprintf(reason, sizeof reason, "closed by the peer%s%.*s", size > 2 ? ": " : "",
                    size > 2 ? (int)(size - 2) : 0, size > 2 ? frame + 2 : "");
     pd_peer_ended(peer, reason);
+    limit_closing(peer);
+    detach(peer->own);
 }
 
 static void on_gone(pd_peer *peer, const char *reason)
@@ -268,8 +277,7 @@ static void ws_close(pd_peer *peer)
     }
     int descriptor = lws_get_socket_fd(socket->wsi);
     prepare(peer);
-    lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK,
-                    (int)peer->hub->plan.connect_timeout_s + 1);
+    limit_closing(peer);
     write_now(peer);
     /* Once more, for the close frame. */
     service_writable(pd_ws_of(peer), descriptor);

@@ -78,7 +78,7 @@ pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, boo
                         pred_error *error)
 {
     const pd_hub_plan *plan = &ws->hub.plan;
-    unsigned timeout_s = (unsigned)plan->connect_timeout_s + 1;
+    unsigned timeout_s = (unsigned)pd_ws_timeout_s(&ws->hub);
     ws->protocols[0] = (struct lws_protocols){
         .name = "libpredict",
         .callback = pd_ws_callback,

@@ -59,6 +59,12 @@ static inline pred_ws *pd_ws_of(const pd_peer *peer)
     return (pred_ws *)peer->hub;
 }
 
+/* libwebsockets counts in whole seconds. */
+static inline int pd_ws_timeout_s(const pd_hub *hub)
+{
+    return (int)hub->plan.connect_timeout_s + 1;
+}
+
 /* The most that one service can add to an inbox: it may end a message, and go on with empty ones
  * of two bytes each. */
 static inline uint32_t pd_ws_read_room(uint32_t max_message_size)

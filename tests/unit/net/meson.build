@@ -3,8 +3,8 @@ net_args = []
 net_dependencies = [predict_sim_dep, predict_ws_dep, predict_enet_dep]
 
 if has_sockets
-  net_sources += files('rig.c', 'test_conformance.c')
-  net_args += '-DHAVE_POSIX'
+  net_sources += files('rig.c', 'test_conformance.c', 'test_sockets.c')
+  net_args += '-DHAVE_SOCKETS'
 endif
 
 if predict_ws_dep.found()
@@ -14,13 +14,22 @@ if predict_ws_dep.found()
       '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1',
       '-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost',
       '-out', '@OUTPUT0@', '-keyout', '@OUTPUT1@'])
-  net_sources += certificate
+  net_sources += [certificate, files('test_ws.c', 'test_ws_strangers.c')]
   net_args += ['-DHAVE_WS',
+    '-DSITE_FOLDER="@0@"'.format(meson.current_build_dir() / 'site'),
     '-DCERTIFICATE_FILE="@0@"'.format(certificate[0].full_path()),
     '-DKEY_FILE="@0@"'.format(certificate[1].full_path())]
+
+  net_node = find_program('node', required: false)
+  if net_node.found() and run_command(net_node, '-e', 'require("ws")', check: false,
+      env: {'NODE_PATH': '/usr/share/nodejs'}).returncode() == 0
+    net_args += ['-DNODE="@0@"'.format(net_node.full_path()),
+      '-DECHO_CLIENT="@0@"'.format(meson.current_source_dir() / 'echo_client.cjs')]
+  endif
 endif
 
 if predict_enet_dep.found()
+  net_sources += files('test_enet.c')
   net_args += '-DHAVE_ENET'
 endif
 

@@ -34,10 +34,7 @@ static inline uint32_t number_in(const pred_packet *packet)
     return number;
 }
 
-/* Each runs a group and gives the number of failures. */
+/* Each test_ function runs a group and gives the number of failures. */
 int test_sim(void);
-int test_conformance(void);
-int test_ws(void);
-int test_enet(void);
 
 #endif

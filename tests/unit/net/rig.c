@@ -63,58 +63,69 @@ static pred_result start_sim(pred_delivery delivery, uint32_t clients)
     return result;
 }
 
-#ifdef HAVE_WS
-static pred_result start_ws(bool secure, uint32_t clients, uint32_t max_peers)
+const char *rig_name(rig_kind kind)
 {
-    rig.ws_config.clients = clients;
-    rig.ws_config.max_peers = max_peers;
-    if (secure) {
+    static const char *const names[] = {"ordered link", "datagram link", "ws",          "wss",
+                                        "wrapped ws",   "enet",          "wrapped enet"};
+    print_message("# On %s\n", names[kind]);
+    return names[kind];
+}
+
+pred_result rig_listen(rig_kind kind)
+{
+    pred_result result = PRED_ERROR_NOT_FOUND;
+    const char *scheme = kind == RIG_WSS ? "wss" : "ws";
+#ifdef HAVE_WS
+    if (kind == RIG_WSS) {
         rig.ws_config.certificate_file = rig.ws_config.ca_file = CERTIFICATE_FILE;
         rig.ws_config.key_file = KEY_FILE;
     }
-    pred_result result = pred_ws_listen(&rig.ws_config, &rig.ws_server, NULL);
-    rig.server = pred_ws_server(rig.ws_server);
-    (void)snprintf(rig.url, sizeof rig.url, "%s://localhost:%u", secure ? "wss" : "ws",
-                   pred_ws_port(rig.ws_server));
-    if (!result && clients)
-        result = pred_ws_connect(&rig.ws_config, rig.url, &rig.ws_clients, NULL);
-    for (uint32_t i = 0; i < clients; i++)
-        rig.clients[i] = pred_ws_client(rig.ws_clients, i);
-    return result;
-}
+    if (kind < RIG_ENET) {
+        result = pred_ws_listen(&rig.ws_config, &rig.ws_server, NULL);
+        rig.server = pred_ws_server(rig.ws_server);
+        rig.port = pred_ws_port(rig.ws_server);
+    }
 #endif
-
 #ifdef HAVE_ENET
-static pred_result start_enet(uint32_t clients, uint32_t max_peers)
-{
-    rig.enet_config.clients = clients;
-    rig.enet_config.max_peers = max_peers;
-    pred_result result = pred_enet_listen(&rig.enet_config, &rig.enet_server, NULL);
-    rig.server = pred_enet_server(rig.enet_server);
-    (void)snprintf(rig.url, sizeof rig.url, "enet://localhost:%u", pred_enet_port(rig.enet_server));
-    if (!result)
-        result = pred_enet_connect(&rig.enet_config, rig.url, &rig.enet_clients, NULL);
-    for (uint32_t i = 0; i < clients; i++)
-        rig.clients[i] = pred_enet_client(rig.enet_clients, i);
+    if (kind >= RIG_ENET) {
+        result = pred_enet_listen(&rig.enet_config, &rig.enet_server, NULL);
+        rig.server = pred_enet_server(rig.enet_server);
+        rig.port = pred_enet_port(rig.enet_server);
+        scheme = "enet";
+    }
+#endif
+    (void)snprintf(rig.url, sizeof rig.url, "%s://localhost:%u", scheme, rig.port);
     return result;
 }
+
+static pred_result make_clients(uint32_t clients)
+{
+    pred_result result = PRED_OK;
+    rig.ws_config.clients = rig.enet_config.clients = clients;
+#ifdef HAVE_WS
+    if (rig.ws_server)
+        result = pred_ws_connect(&rig.ws_config, rig.url, &rig.ws_clients, NULL);
+    for (uint32_t i = 0; rig.ws_clients && i < clients; i++)
+        rig.clients[i] = pred_ws_client(rig.ws_clients, i);
 #endif
+#ifdef HAVE_ENET
+    if (rig.enet_server)
+        result = pred_enet_connect(&rig.enet_config, rig.url, &rig.enet_clients, NULL);
+    for (uint32_t i = 0; rig.enet_clients && i < clients; i++)
+        rig.clients[i] = pred_enet_client(rig.enet_clients, i);
+#endif
+    return result;
+}
 
 pred_result rig_start(rig_kind kind, uint32_t clients, uint32_t max_peers)
 {
-    (void)max_peers;
-    pred_result result = PRED_ERROR_NOT_FOUND;
     rig.client_count = clients;
     if (kind == RIG_SIM_ORDERED || kind == RIG_SIM_DATAGRAM)
-        result = start_sim(kind == RIG_SIM_ORDERED ? PRED_ORDERED : PRED_DATAGRAM, clients);
-#ifdef HAVE_WS
-    if (kind == RIG_WS || kind == RIG_WSS || kind == RIG_WRAPPED_WS)
-        result = start_ws(kind == RIG_WSS, clients, max_peers);
-#endif
-#ifdef HAVE_ENET
-    if (kind == RIG_ENET || kind == RIG_WRAPPED_ENET)
-        result = start_enet(clients, max_peers);
-#endif
+        return start_sim(kind == RIG_SIM_ORDERED ? PRED_ORDERED : PRED_DATAGRAM, clients);
+    rig.ws_config.max_peers = rig.enet_config.max_peers = max_peers;
+    pred_result result = rig_listen(kind);
+    if (!result && clients)
+        result = make_clients(clients);
     bool wrapped = kind == RIG_WRAPPED_WS || kind == RIG_WRAPPED_ENET;
     for (uint32_t i = 0; wrapped && !result && i < clients; i++) {
         result = pred_sim_wrap(&rig.sim_config, rig.clients[i], &rig.sims[i], NULL);

@@ -32,6 +32,7 @@ typedef struct net_rig {
     pred_packet packet; /* The last one taken. */
     int64_t now_ns;     /* What the ends are polled with. */
     char url[64];
+    uint32_t port;
 
     pred_sim *sims[RIG_MAX_CLIENTS];
     pred_ws *ws_server, *ws_clients;
@@ -48,7 +49,11 @@ int rig_tear_down(void **state);
 /* Makes the ends, and stops at the first call that fails. */
 pred_result rig_start(rig_kind kind, uint32_t clients, uint32_t max_peers);
 
-/* Destroys the server alone. */
+/* Says which transport the tests that follow run on, and gives its name. */
+const char *rig_name(rig_kind kind);
+
+/* Makes and destroys a server on sockets, alone. */
+pred_result rig_listen(rig_kind kind);
 void rig_stop_server(void);
 
 /* Flushes and polls every end once. */
@@ -56,8 +61,8 @@ void rig_turn(void);
 
 /* Turns until `condition` holds, and fails the test if that takes 20 seconds. */
 #define RIG_UNTIL(condition)                                                                       \
-    for (int64_t deadline_ns = real_ns() + 20000 * MS; !(condition); rig_turn())                   \
-    assert_true(real_ns() < deadline_ns)
+    for (int64_t rig_deadline_ns = real_ns() + 20000 * MS; !(condition); rig_turn())               \
+    assert_true(real_ns() < rig_deadline_ns)
 
 int64_t real_ns(void);
 
@@ -78,5 +83,11 @@ int bound_socket(int type, uint16_t *port);
 
 /* Connects, and gives -1 if that is refused. */
 int connected_socket(int type, const char *address, uint32_t port);
+
+int test_conformance(rig_kind tested);
+int test_sockets(rig_kind tested);
+int test_ws(void);
+int test_ws_strangers(void);
+int test_enet(void);
 
 #endif

@@ -298,24 +298,8 @@ static void each_allocation_may_fail_and_none_follows_create(void **state)
     assert_true(allowed > 1);
 }
 
-int test_conformance(void)
+int test_conformance(rig_kind tested)
 {
-    static const struct {
-        const char *name;
-        rig_kind kind;
-    } transports[] = {
-        {"ordered link", RIG_SIM_ORDERED},
-        {"datagram link", RIG_SIM_DATAGRAM},
-#ifdef HAVE_WS
-        {"ws", RIG_WS},
-        {"wss", RIG_WSS},
-        {"wrapped ws", RIG_WRAPPED_WS},
-#endif
-#ifdef HAVE_ENET
-        {"enet", RIG_ENET},
-        {"wrapped enet", RIG_WRAPPED_ENET},
-#endif
-    };
     const struct CMUnitTest tests[] = {
         RIG_TEST(ends_describe_themselves),
         RIG_TEST(messages_reach_their_own_peer),
@@ -329,11 +313,6 @@ int test_conformance(void)
         RIG_TEST(peers_take_turns),
         RIG_TEST(each_allocation_may_fail_and_none_follows_create),
     };
-    int failed = 0;
-    for (uint32_t i = 0; i < PRED_COUNT(transports); i++) {
-        kind = transports[i].kind;
-        print_message("# %s\n", transports[i].name);
-        failed += cmocka_run_group_tests_name(transports[i].name, tests, NULL, NULL);
-    }
-    return failed;
+    kind = tested;
+    return cmocka_run_group_tests_name(rig_name(kind), tests, NULL, NULL);
 }
