@@ -34,9 +34,9 @@ typedef struct pred_sim_conditions {
 typedef struct pred_sim_config {
     uint32_t size;
     uint32_t delivery; /* A pred_delivery; ordered. A wrapper takes its transport's. */
-    uint64_t seed;
     pred_sim_conditions conditions;
     pred_allocator allocator;
+    uint64_t seed;
     uint32_t max_clients;      /* 16. A wrapper has one. */
     uint32_t max_message_size; /* 0, the default, is 1,200 for datagrams and 16,384 if ordered. */
     uint32_t queue_bytes;      /* In flight, each way, for each client; 1 MiB. */
