@@ -29,6 +29,7 @@ typedef struct reader {
     int cell, width;     /* In this row: the next cell, and one past the last that is not empty. */
     char cells[COLUMNS][CELL_SIZE];
     char decimal_mark; /* The first one seen. */
+    char group_mark;   /* What would part thousands where this delimiter is used. */
     bool failed;
 } reader;
 
@@ -79,9 +80,9 @@ static bool read_number(reader *file, int column, float *number)
     }
     char *mark = strpbrk(text, ".,");
     if (mark) {
-        /* 1,000 is a thousand or one, and so is 1.000 in a file with decimal commas. */
+        /* 1,000 or 1.000 may be a thousand or one, until another number shows which. */
         const bool may_group = mark > text && text[0] != '0' && strspn(mark + 1, "0123456789") == 3;
-        if (!file->decimal_mark && !(may_group && *mark == ','))
+        if (!file->decimal_mark && !(may_group && *mark == file->group_mark))
             file->decimal_mark = *mark;
         if (*mark != file->decimal_mark)
             return bad_cell(file, column,
@@ -170,6 +171,7 @@ static bool parse_table(reader *file, const char *text)
     const reader start = *file;
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
         *file = start;
+        file->group_mark = *delimiter == ';' ? '.' : ',';
         parse(file, text, *delimiter);
         if (file->failed)
             return false;
@@ -184,8 +186,9 @@ static bool parse_table(reader *file, const char *text)
 /* Only ASCII counts, so all that needs converting is UTF-16, which its byte order mark shows. */
 static bool to_text(char *bytes, size_t size, char *text)
 {
-    const bool wide = memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0;
-    iconv_t converter = iconv_open("UTF-8", wide ? "UTF-16" : "ISO-8859-1");
+    if (memcmp(bytes, "\xFF\xFE", 2) != 0 && memcmp(bytes, "\xFE\xFF", 2) != 0)
+        return strlen(memcpy(text, bytes, size)) == size;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
     char *end = text;
     size_t room = 2 * size;
     const size_t result = iconv(converter, &bytes, &size, &end, &room);
