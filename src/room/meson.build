@@ -1,0 +1,2 @@
+core_sources += files('entities.c', 'notices.c', 'players.c', 'replication.c', 'rewind.c', 'room.c',
+  'seat.c')

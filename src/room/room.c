@@ -1,0 +1,276 @@
+/* A room's life: its creation, its clock and its tick. */
+#include "room/room.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+
+#include <string.h>
+
+/* Hosts round their times, so a tick is due this share of a tick early. */
+#define ROOM_CLOCK_SLACK 1e-4
+
+void pred_room_config_init(pred_room_config *config, size_t size, const pred_game *game)
+{
+    const pred_room_config defaults = {
+        .game = game,
+        .max_players = 16,
+        .send_rate_hz = 60,
+        .max_ticks_per_update = 8,
+        .max_notices = 1024,
+        .max_early_s = 2,
+        .max_rewind_s = 1,
+        .max_interpolation_s = 0.2F,
+    };
+    pd_sized_give(config, size, &defaults, sizeof defaults);
+}
+
+static const void *room_input(pred_step *step, pred_player player)
+{
+    const pd_seat *seat = pd_room_seat(step->context, player);
+    return seat ? seat->input : NULL;
+}
+
+static pred_result room_emit(pred_step *step, const pred_effect *effect)
+{
+    pd_room_post_effect(step->context, effect);
+    return PRED_OK;
+}
+
+static void room_mark(pred_step *step, const pred_mark *mark)
+{
+    pd_room_post_mark(step->context, mark);
+}
+
+static const pd_side room_side = {
+    .is_room = true,
+    .input = room_input,
+    .emit = room_emit,
+    .mark = room_mark,
+    .rewind = pd_room_rewind,
+};
+
+static pred_result configure_room(pred_room *room, const pred_room_config *given, pred_error *error)
+{
+    pred_room_config *config = &room->config;
+    pred_room_config_init(config, sizeof *config, NULL);
+    if (!pd_sized_take(config, sizeof *config, given))
+        return pd_fail(error, PRED_ERROR_SETTING,
+                       "config is null, or not from pred_room_config_init");
+    const pd_setting settings[] = {
+        PD_SETTING(config, flags, 0, PRED_ROOM_RELAY_INPUT),
+        PD_SETTING(config, start_tick, 0, PD_TICK_LIMIT >> 1),
+        PD_SETTING(config, level_size, 0, config->level ? PRED_MAX_LEVEL_SIZE : 0),
+        PD_SETTING(config, max_players, 1, 4096),
+        PD_SETTING(config, send_rate_hz, 1, 240),
+        PD_SETTING(config, max_ticks_per_update, 1, 1000),
+        PD_SETTING(config, max_notices, 1, 1 << 20),
+        PD_SETTING(config, max_early_s, 0.1F, 10),
+        PD_SETTING(config, max_rewind_s, 0, 10),
+        PD_SETTING(config, max_interpolation_s, 0, 10),
+    };
+    pred_result result =
+        pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error);
+    return result == PRED_OK ? pd_schema_init(&room->schema, config->game, error) : result;
+}
+
+static void lay_out_room(pred_room *room, pd_arena *arena)
+{
+    const pd_schema *schema = &room->schema;
+    const pred_room_config *config = &room->config;
+    uint32_t capacity = schema->game.max_entities;
+    room->store.schema = schema;
+    room->world = pd_world_make(arena, &room->store, schema->all, capacity);
+    room->step = pd_step_make(arena, &room->store, schema->all, capacity);
+    room->step.orders =
+        PD_TAKE(arena, (size_t)config->max_players * schema->game.commands_per_tick, pd_order);
+    room->pointers = pd_table_make(arena, 2 * capacity, sizeof(void *));
+    room->role_list = PD_TAKE(arena, 1, pd_role_list);
+    pred_role *roles = PD_TAKE(arena, capacity, pred_role);
+    if (room->role_list)
+        room->role_list->roles = roles;
+
+    room->seats = PD_TAKE(arena, config->max_players, pd_seat);
+    for (uint32_t i = 0; i < config->max_players; i++)
+        pd_seat_lay_out(room->seats ? &room->seats[i] : NULL, arena, schema,
+                        pd_schema_ticks(schema, config->max_early_s));
+    room->marks =
+        pd_notices_make(arena, config->max_notices, sizeof(pred_mark), config->max_players);
+    room->effects =
+        pd_notices_make(arena, config->max_notices, sizeof(pred_effect), config->max_players);
+    room->outbox = pd_outbox_make(arena, room);
+
+    for (uint32_t type = 0; type < schema->game.command_type_count; type++)
+        if (schema->game.command_types[type].flags & PRED_COMMAND_REWINDS)
+            room->past_count =
+                pd_schema_ticks(schema, config->max_rewind_s) + 2 + PRED_MAX_PENDING_COMMANDS / 8;
+    room->past = PD_TAKE(arena, room->past_count, pd_world);
+    for (uint32_t i = 0; i < room->past_count; i++) {
+        pd_world world = pd_world_make(arena, &room->store, schema->all & ~schema->local, capacity);
+        if (room->past)
+            room->past[i] = world;
+    }
+}
+
+static pred_result measure_room(pred_room *draft, const pred_room_config *config, pred_error *error)
+{
+    memset(draft, 0, sizeof *draft);
+    pred_result result = configure_room(draft, config, error);
+    if (result == PRED_OK) {
+        PD_TAKE(&draft->arena, 1, pred_room);
+        lay_out_room(draft, &draft->arena);
+    }
+    return result;
+}
+
+size_t pred_room_memory(const pred_room_config *config)
+{
+    pred_room draft;
+    return measure_room(&draft, config, NULL) == PRED_OK ? pd_arena_size(&draft.arena) : 0;
+}
+
+pred_result pred_room_create(const pred_room_config *config, pred_room **created, pred_error *error)
+{
+    if (!created)
+        return pd_fail(error, PRED_ERROR_ARGUMENT, "room is null");
+    *created = NULL;
+    pred_room draft;
+    pred_result result = measure_room(&draft, config, error);
+    if (result == PRED_OK)
+        result = pd_arena_open(&draft.arena, &draft.config.allocator, error);
+    if (result != PRED_OK)
+        return result;
+
+    pred_room *room = PD_TAKE(&draft.arena, 1, pred_room);
+    *room = draft;
+    lay_out_room(room, &room->arena);
+    room->config.game = &room->schema.game;
+    if (room->config.level_size)
+        memcpy(room->level, room->config.level, room->config.level_size);
+    room->tick = room->config.start_tick;
+    room->step.side = &room_side;
+    room->step.context = room;
+    room->step.user = room->config.user;
+    room->step.seed = room->config.seed;
+    room->step.world = &room->world;
+    room->step.delta_s = room->schema.tick_s;
+    *created = room;
+    return PRED_OK;
+}
+
+void pred_room_destroy(pred_room *room)
+{
+    if (!room || room->call != PD_ROOM_IDLE || room->in_link)
+        return;
+    if (room->config.link.destroy)
+        room->config.link.destroy(room->config.link.user);
+    pd_arena_close(&room->arena);
+}
+
+const char *pred_room_error(const pred_room *room)
+{
+    return room ? room->error.message : "room is null";
+}
+
+pred_result pd_room_enter(pred_room *room, pd_room_call deepest)
+{
+    if (!room)
+        return PRED_ERROR_ARGUMENT;
+    if (room->call > deepest)
+        return pd_fail(&room->error, PRED_ERROR_BUSY,
+                       "the room cannot change inside this callback");
+    return PRED_OK;
+}
+
+static void time_arrivals(pred_room *room, double phase)
+{
+    for (uint32_t i = 0; i < room->config.max_players; i++)
+        pd_seat_time_arrivals(&room->seats[i], room->tick, phase);
+}
+
+pred_result pred_room_advance(pred_room *room, int64_t now_ns, uint32_t *due)
+{
+    pred_result result = pd_room_enter(room, PD_ROOM_IDLE);
+    if (result != PRED_OK)
+        return result;
+    /* Ticks that were due and not stepped are given up. */
+    room->phase -= floor(fmax(room->phase, 0));
+    room->phase += pd_stopwatch_lap(&room->stopwatch, now_ns) * room->schema.game.tick_rate_hz;
+    double most = room->config.max_ticks_per_update;
+    room->phase -= floor(fmax(room->phase - most, 0));
+    room->state_due = false;
+    time_arrivals(room, room->phase);
+    if (due)
+        *due = (uint32_t)fmin(room->phase + ROOM_CLOCK_SLACK, most);
+    return PRED_OK;
+}
+
+/* Host pointers go with their entities. */
+static void drop_stale_pointers(pred_room *room)
+{
+    pd_table *pointers = &room->pointers;
+    for (uint32_t row = pointers->count; row-- > 0;)
+        if (!pd_table_has(&room->world.roster, pointers->ids[row]))
+            pd_table_drop(pointers, pointers->ids[row]);
+}
+
+pred_result pred_room_step(pred_room *room)
+{
+    pred_result result = pd_room_enter(room, PD_ROOM_IDLE);
+    if (result != PRED_OK)
+        return result;
+    time_arrivals(room, fmax(room->phase, 1));
+    room->phase = fmax(room->phase - 1, -ROOM_CLOCK_SLACK);
+    room->call = PD_ROOM_IN_CALLBACK;
+    pred_step *step = &room->step;
+    step->tick = ++room->tick;
+    step->order_count = 0;
+    for (uint32_t i = 0; i < room->config.max_players; i++)
+        if (room->seats[i].taken)
+            step->order_count += pd_seat_begin_tick(&room->seats[i], step->tick,
+                                                    step->orders + step->order_count, step->user);
+    pd_table_stamp(&room->world.roster, &room->store.stamps);
+    pd_step_run(step);
+    room->call = PD_ROOM_IDLE;
+
+    for (const pd_order *order = step->orders; order < step->orders + step->order_count; order++)
+        pd_seat_answer(&room->seats[order->command.player - 1], order, step->tick);
+    if (!room->world.roster.lineup)
+        drop_stale_pointers(room);
+    pd_table_stamp(&room->world.roster, &room->store.stamps);
+    if (room->past_count)
+        pd_world_copy(&room->past[room->tick % room->past_count], &room->world);
+    uint64_t rate = room->schema.game.tick_rate_hz;
+    room->state_due |= room->tick * room->config.send_rate_hz % rate < room->config.send_rate_hz;
+    return PRED_OK;
+}
+
+pred_result pred_room_update(pred_room *room, int64_t now_ns)
+{
+    pred_result result = pd_room_enter(room, PD_ROOM_IDLE);
+    if (result != PRED_OK)
+        return result;
+    if (room->in_link)
+        return pd_fail(&room->error, PRED_ERROR_BUSY, "a link cannot update its room");
+    const pred_room_link *link = &room->config.link;
+    room->in_link = true;
+    if (link->receive)
+        link->receive(room, now_ns, link->user);
+    uint32_t due = 0;
+    pred_room_advance(room, now_ns, &due);
+    for (; due > 0; due--)
+        pred_room_step(room);
+    if (link->send)
+        link->send(room, room->state_due, link->user);
+    room->in_link = false;
+    return PRED_OK;
+}
+
+bool pred_room_state_due(const pred_room *room)
+{
+    return room && room->state_due;
+}
+
+pred_tick pred_room_tick(const pred_room *room)
+{
+    return room ? room->tick : 0;
+}

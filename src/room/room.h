@@ -1,0 +1,83 @@
+/* The parts of a room. */
+#ifndef PD_ROOM_ROOM_H
+#define PD_ROOM_ROOM_H
+
+#include "base/tick.h"
+#include "room/notices.h"
+#include "room/seat.h"
+#include "world/step.h"
+
+#include <pred/room.h>
+
+/* What kind of callback the room is inside. */
+typedef enum pd_room_call { PD_ROOM_IDLE, PD_ROOM_IN_DOOR_HOOK, PD_ROOM_IN_CALLBACK } pd_room_call;
+
+/* The roster as pred_role structs, rebuilt when it has changed. */
+typedef struct pd_role_list {
+    pred_role *roles;
+    uint64_t version;
+} pd_role_list;
+
+/* Where reports and states are put together. */
+typedef struct pd_outbox {
+    pred_verdict verdicts[PD_SEAT_LOG];
+    pred_late_press late_presses[PD_SEAT_LOG];
+    pred_column columns[PRED_MAX_TRAITS];
+    pred_mark *marks;
+    pred_effect *effects;
+    pred_input *relays;
+    uint8_t *relay_data;
+    bool *relayed; /* By seat. */
+    pred_role *roles;
+    pd_world view;
+} pd_outbox;
+
+struct pred_room {
+    pd_arena arena;
+    pred_room_config config;
+    pd_schema schema;
+    pd_store store;
+    pd_world world;
+    pred_step step;
+    pd_table pointers;
+    pd_role_list *role_list;
+
+    pd_seat *seats; /* Player n has seat n - 1. */
+    pd_notices marks, effects;
+    pd_world *past; /* The last `past_count` ticks, if any command rewinds. */
+    uint32_t past_count;
+    pd_outbox outbox;
+
+    pred_tick tick;
+    double phase; /* Ticks of time that have passed since `tick` was due. */
+    pd_stopwatch stopwatch;
+    bool state_due;
+    bool in_link;
+    pd_room_call call;
+    pred_room_stats stats;
+    pred_error error;
+    uint8_t level[PRED_MAX_LEVEL_SIZE];
+};
+
+/* Whether a call may change the room now. `deepest` is the kind of callback that it is allowed in.
+ */
+pred_result pd_room_enter(pred_room *room, pd_room_call deepest);
+
+/* Null if there is no such player. */
+pd_seat *pd_room_seat(const pred_room *room, pred_player player);
+
+/* Whether a player may learn of an entity that exists. */
+bool pd_room_shows(pred_room *room, pred_player player, pred_entity entity, pred_player owner);
+
+void pd_room_post_mark(pred_room *room, const pred_mark *mark);
+void pd_room_post_effect(pred_room *room, const pred_effect *effect);
+
+pd_outbox pd_outbox_make(pd_arena *arena, pred_room *room);
+
+/* Whether a command may claim to have seen that moment. */
+bool pd_room_could_see(const pred_room *room, const pred_command *command, pred_tick state_tick);
+
+pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_entity entity,
+                           uint32_t trait, void *value);
+
+#endif

@@ -1,0 +1,44 @@
+/* The tolerance comparator. */
+#ifndef PD_WORLD_COMPARE_H
+#define PD_WORLD_COMPARE_H
+
+#include "world/schema.h"
+
+/* For fields that set no tolerance of their own. */
+typedef struct pd_tolerances {
+    float position, velocity, rotation, number;
+} pd_tolerances;
+
+typedef enum pd_likeness { PD_SAME, PD_CLOSE, PD_APART } pd_likeness;
+
+typedef struct pd_difference {
+    pd_likeness likeness;
+    /* The first element that is apart. */
+    uint32_t field, element;
+    float tolerance;
+} pd_difference;
+
+/* Compares two rows field by field. A `position_tolerance` that is not negative overrides that of
+ * every position. */
+pd_difference pd_compare_row(const pred_layout *layout, const pd_tolerances *tolerances,
+                             float position_tolerance, const void *a, const void *b);
+
+enum { PD_SCREEN_ROWS = 16 };
+
+/* A quick test that passes blocks of rows which are certainly within tolerance. It treats a block
+ * as an array of 32-bit words, each with a mask and a limit, so that one loop serves any struct. */
+typedef struct pd_screen {
+    uint32_t *described;
+    float *limits;
+    uint32_t words; /* In a block. */
+    bool wide;      /* The processor has AVX2. */
+} pd_screen;
+
+pd_screen pd_screen_make(pd_arena *arena, const pred_layout *layout,
+                         const pd_tolerances *tolerances);
+
+/* How many leading rows pass, in whole blocks. Sets `*differs` if any of them is not the same. */
+uint32_t pd_screen_rows(const pd_screen *screen, const void *a, const void *b, uint32_t count,
+                        bool *differs);
+
+#endif

@@ -1,0 +1,36 @@
+/* Changes to who exists and has what. They wait until the running system returns. */
+#ifndef PD_WORLD_EDITS_H
+#define PD_WORLD_EDITS_H
+
+#include "world/world.h"
+
+typedef struct pd_edit pd_edit;
+
+typedef struct pd_edits {
+    pd_edit *queue;
+    uint8_t *values;
+    size_t values_used, values_size;
+    uint32_t count, capacity;
+    /* Rows promised to the queue, so that a full world is refused at the call. */
+    uint32_t new_entities;
+    uint16_t new_rows[PRED_MAX_TRAITS];
+    pd_table spawned; /* This tick's spawns. */
+    uint64_t last_family;
+    uint32_t next_ordinal; /* Of that family: one spawner and command. */
+} pd_edits;
+
+pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits,
+                       uint32_t capacity);
+
+static inline void pd_edits_begin(pd_edits *edits)
+{
+    edits->spawned.count = 0;
+    edits->last_family = 0;
+}
+
+/* Whether the entity is in the world, or was spawned in this tick. */
+bool pd_edits_knows(pd_edits *edits, pd_world *world, pred_entity entity);
+
+void pd_edits_apply(pd_edits *edits, pd_world *world);
+
+#endif

@@ -1,0 +1,62 @@
+/* Reading, cleaning and blending the host's structs through their field tables. */
+#ifndef PD_WORLD_FIELD_H
+#define PD_WORLD_FIELD_H
+
+#include "world/schema.h"
+
+#include <pred/event.h>
+
+#include <string.h>
+
+/* A position or velocity field's first element. A flat one has a z of 0. */
+static inline pred_vec3 pd_field_vec3(const pred_field *field, const void *row)
+{
+    pred_vec3 vector = {0, 0, 0};
+    const uint8_t *at = (const uint8_t *)row + field->offset;
+    if (field->type == PRED_POSITION || field->type == PRED_VELOCITY)
+        memcpy(&vector, at, sizeof(pred_vec3));
+    else
+        memcpy(&vector, at, sizeof(pred_vec2));
+    return vector;
+}
+
+/* The reference `at` bytes into a field. */
+static inline pred_entity pd_field_entity(const pred_field *field, const void *row, uint32_t at)
+{
+    pred_entity entity;
+    memcpy(&entity, (const uint8_t *)row + field->offset + at, sizeof entity);
+    return entity;
+}
+
+/* Walks the references of a struct. Start it as {layout}. */
+typedef struct pd_references {
+    const pred_layout *layout;
+    uint32_t field, at;
+    uint32_t offset; /* Of the current reference in the struct. */
+} pd_references;
+
+bool pd_references_next(pd_references *walk, const void *row, pred_entity *entity);
+
+/* Whether an integer field's range, if it has one, holds a value of its type. */
+bool pd_field_range_fits(const pred_field *field);
+
+/* Copies input or a payload in the one form that both sides use: rounded, clamped, finite, and
+ * with every undescribed byte zero. Cleaning it again changes nothing. */
+void pd_layout_clean(const pred_layout *layout, const void *from, void *to);
+
+/* Copies the described bytes and leaves the rest. True if that changed any. */
+bool pd_layout_take(const pred_layout *layout, const void *from, void *to);
+
+/* The value `share` of the way from `a` to `b`. Real numbers blend, and run on past 1; all else is
+ * `a`'s until `share` reaches 1. */
+void pd_layout_blend(const pred_layout *layout, const void *a, const void *b, float share,
+                     void *to);
+
+/* The numbers of one element of a field; text has none. */
+void pd_field_numbers(const pred_field *field, const void *row, uint32_t element,
+                      double numbers[4]);
+
+/* One element of a field, for a report. Text is a single element. */
+pred_value pd_field_value(const pred_field *field, const void *row, uint32_t element);
+
+#endif

@@ -1,0 +1,232 @@
+#include "world/step.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+
+pred_step pd_step_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity)
+{
+    return (pred_step){.schema = store->schema,
+                       .edits = pd_edits_make(arena, store->schema, traits, capacity)};
+}
+
+void pd_step_run(pred_step *step)
+{
+    for (uint32_t i = 0; i < step->order_count; i++) {
+        pd_order *order = &step->orders[i];
+        const pd_role *role = pd_world_role(step->world, order->command.entity);
+        if (order->command.entity && (!role || role->owner != order->command.player))
+            order->refusal = PRED_REASON_NOT_OWNER;
+    }
+    pd_edits_begin(&step->edits);
+    const pred_game *game = &step->schema->game;
+    for (uint32_t i = 0; i < game->system_count; i++) {
+        if (game->systems[i].flags & PRED_SYSTEM_ROOM_ONLY && !step->side->is_room)
+            continue;
+        game->systems[i].run(step, step->user);
+        if (step->edits.count)
+            pd_edits_apply(&step->edits, step->world);
+    }
+}
+
+pred_tick pred_step_tick(const pred_step *step)
+{
+    return step ? step->tick : 0;
+}
+
+float pred_step_delta(const pred_step *step)
+{
+    return step ? step->delta_s : 0;
+}
+
+bool pred_step_is_rerun(const pred_step *step)
+{
+    return step && step->rerun;
+}
+
+static bool is_trait(const pred_step *step, uint32_t trait)
+{
+    return step && trait < step->schema->game.trait_count;
+}
+
+pred_rows pred_step_rows(pred_step *step, uint32_t trait)
+{
+    if (!is_trait(step, trait))
+        return (pred_rows){0};
+    pd_table *table = &step->world->tables[trait];
+    table->version = 0;
+    return (pred_rows){table->ids, table->rows, table->count};
+}
+
+void *pred_step_write(pred_step *step, pred_entity entity, uint32_t trait)
+{
+    if (!is_trait(step, trait))
+        return NULL;
+    step->world->tables[trait].version = 0;
+    return pd_world_get(step->world, entity, trait);
+}
+
+/* Whether the room's copy of an entity is one that prediction has replaced. */
+static bool is_superseded(pred_step *step, pred_entity entity)
+{
+    if (pd_table_has(step->predicted, entity) || pd_table_has(&step->world->roster, entity))
+        return true;
+    const pd_role *role = entity & PD_SPAWNED ? pd_world_role(step->outside, entity) : NULL;
+    return role && role->owner == step->player && !(role->flags & PRED_ROLE_UNPREDICTED);
+}
+
+static bool shows_outside(pred_step *step, pred_entity entity, uint32_t trait)
+{
+    return step->schema->streamed & pd_bit(trait) || !is_superseded(step, entity);
+}
+
+const void *pred_step_read(pred_step *step, pred_entity entity, uint32_t trait)
+{
+    if (!is_trait(step, trait))
+        return NULL;
+    const void *row = pd_world_get(step->world, entity, trait);
+    if (row || !step->outside || !shows_outside(step, entity, trait))
+        return row;
+    step->outside_reads |= pd_bit(trait);
+    return pd_world_get(step->outside, entity, trait);
+}
+
+bool pred_step_next(pred_step *step, uint32_t trait, pred_cursor *cursor)
+{
+    if (!is_trait(step, trait) || !cursor)
+        return false;
+    pd_table *inside = &step->world->tables[trait];
+    uint32_t *next = cursor->next;
+    bool more_inside = next[0] < inside->count;
+    if (step->outside) {
+        const pd_table *outside = &step->outside->tables[trait];
+        step->outside_reads |= pd_bit(trait);
+        for (; next[1] < outside->count; next[1]++) {
+            pred_entity entity = outside->ids[next[1]];
+            if (more_inside && inside->ids[next[0]] <= entity) {
+                next[1] += inside->ids[next[0]] == entity;
+                break;
+            }
+            if (shows_outside(step, entity, trait)) {
+                cursor->entity = entity;
+                cursor->data = pd_table_row(outside, next[1]++);
+                cursor->stepped = NULL;
+                return true;
+            }
+        }
+    }
+    if (!more_inside)
+        return false;
+    inside->version = 0;
+    cursor->entity = inside->ids[next[0]];
+    cursor->data = cursor->stepped = pd_table_row(inside, next[0]++);
+    return true;
+}
+
+const void *pred_step_input(pred_step *step, pred_entity entity)
+{
+    if (!step)
+        return NULL;
+    const pd_role *role = pd_world_role(step->world, entity);
+    const void *input = role && role->owner ? step->side->input(step, role->owner) : NULL;
+    return input ? input : step->schema->rest_input;
+}
+
+pred_role pred_step_role(pred_step *step, pred_entity entity)
+{
+    const pd_role *role = step ? pd_world_role(step->world, entity) : NULL;
+    if (!role && step && step->outside && !is_superseded(step, entity))
+        role = pd_world_role(step->outside, entity);
+    return role ? (pred_role){entity, role->owner, role->flags} : (pred_role){0};
+}
+
+/* The order that holds a command of this tick, or null. */
+static pd_order *order_of(pred_step *step, const pred_command *command)
+{
+    if (!step)
+        return NULL;
+    uintptr_t offset = (uintptr_t)command - (uintptr_t)step->orders;
+    bool inside = offset % sizeof(pd_order) == 0 && offset / sizeof(pd_order) < step->order_count;
+    return inside ? &step->orders[offset / sizeof(pd_order)] : NULL;
+}
+
+const pred_command *pred_step_command(pred_step *step, uint32_t type, const pred_command *previous)
+{
+    const pd_order *last = order_of(step, previous);
+    if (!step || (previous && !last))
+        return NULL;
+    for (size_t i = last ? (size_t)(last - step->orders) + 1 : 0; i < step->order_count; i++) {
+        const pd_order *order = &step->orders[i];
+        pred_entity entity = order->command.entity;
+        if (order->command.type == type && !order->refusal &&
+            (!entity || pd_table_has(&step->world->roster, entity)))
+            return &order->command;
+    }
+    return NULL;
+}
+
+pred_result pred_step_refuse(pred_step *step, const pred_command *command, uint32_t reason)
+{
+    pd_order *order = order_of(step, command);
+    if (!order || reason < PRED_REASON_GAME || reason > UINT16_MAX)
+        return PRED_ERROR_ARGUMENT;
+    order->refusal = reason;
+    return PRED_OK;
+}
+
+pred_result pred_step_mark(pred_step *step, pred_entity entity, uint32_t trait, pred_mark_kind kind)
+{
+    if (!is_trait(step, trait) || (uint32_t)kind > PRED_MARK_TELEPORT)
+        return PRED_ERROR_ARGUMENT;
+    if (!pd_edits_knows(&step->edits, step->world, entity))
+        return PRED_ERROR_NOT_FOUND;
+    if (step->side->mark)
+        step->side->mark(step, &(pred_mark){step->tick, entity, trait, (uint32_t)kind});
+    return PRED_OK;
+}
+
+pred_result pred_step_emit(pred_step *step, const pred_effect *effect)
+{
+    if (!step || !effect)
+        return PRED_ERROR_ARGUMENT;
+    pred_effect stamped = *effect;
+    stamped.tick = step->tick;
+    return step->side->emit ? step->side->emit(step, &stamped) : PRED_OK;
+}
+
+uint32_t pred_step_random(const pred_step *step, pred_entity entity, uint32_t draw)
+{
+    if (!step)
+        return 0;
+    return (uint32_t)(pd_hash(pd_hash(pd_hash(step->seed, step->tick), entity), draw) >> 32);
+}
+
+pred_result pred_step_rewind(pred_step *step, const pred_command *command, pred_entity entity,
+                             uint32_t trait, void *value)
+{
+    if (!is_trait(step, trait) || !value || !order_of(step, command) ||
+        !(step->schema->game.command_types[command->type].flags & PRED_COMMAND_REWINDS))
+        return PRED_ERROR_ARGUMENT;
+    const pd_role *role = pd_world_role(step->world, entity);
+    bool predicted = role && !(role->flags & PRED_ROLE_UNPREDICTED) &&
+                     (role->owner == command->player || role->flags & PRED_ROLE_PREDICTED);
+    if (!predicted && step->side->rewind)
+        return step->side->rewind(step, command, entity, trait, value);
+    const void *row = pred_step_read(step, entity, trait);
+    if (!row)
+        return PRED_ERROR_NOT_FOUND;
+    memcpy(value, row, step->schema->traits[trait].size);
+    return PRED_OK;
+}
+
+pred_result pred_step_memo(pred_step *step, const pred_memo *memo)
+{
+    if (!step || !memo || !memo->compute || !memo->result ||
+        memo->result_size > PRED_MAX_MEMO_RESULT || (memo->arguments_size && !memo->arguments) ||
+        !(memo->reach_m >= 0))
+        return PRED_ERROR_ARGUMENT;
+    if (step->side->memo)
+        step->side->memo(step, memo);
+    else
+        memo->compute(step, memo->arguments, memo->result, memo->user);
+    return PRED_OK;
+}

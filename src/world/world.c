@@ -1,0 +1,124 @@
+#include "world/world.h"
+
+#include "base/maths.h"
+#include "world/field.h"
+
+pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity)
+{
+    const pd_schema *schema = store->schema;
+    pd_world world = {.store = store, .traits = traits};
+    world.tables = PD_TAKE(arena, schema->game.trait_count, pd_table);
+    world.roster = pd_table_make(arena, capacity, sizeof(pd_role));
+    PD_EACH_BIT (trait, schema->all) {
+        const pd_shape *shape = &schema->traits[trait];
+        uint32_t rows = traits & pd_bit(trait) ? PD_MIN(capacity, shape->capacity) : 0;
+        pd_table table = pd_table_make(arena, rows, shape->size);
+        if (world.tables)
+            world.tables[trait] = table;
+    }
+    return world;
+}
+
+void pd_world_clear(pd_world *world)
+{
+    pd_table_clear(&world->roster);
+    PD_EACH_BIT (trait, world->traits)
+        pd_table_clear(&world->tables[trait]);
+}
+
+void pd_world_copy(pd_world *to, pd_world *from)
+{
+    uint64_t *stamps = &to->store->stamps;
+    pd_table_copy(&to->roster, &from->roster, stamps);
+    PD_EACH_BIT (trait, to->traits)
+        pd_table_copy(&to->tables[trait], &from->tables[trait], stamps);
+}
+
+static void copy_row(pd_table *to, pd_table *from, pred_entity entity)
+{
+    const void *source = pd_table_get(from, entity);
+    const void *old = source ? pd_table_get(to, entity) : NULL;
+    if (!source) {
+        pd_table_drop(to, entity);
+    } else if (!old || memcmp(old, source, to->size) != 0) {
+        void *target = pd_table_put(to, entity);
+        if (target)
+            memcpy(target, source, to->size);
+    }
+}
+
+void pd_world_copy_entity(pd_world *to, pd_world *from, pred_entity entity)
+{
+    copy_row(&to->roster, &from->roster, entity);
+    if (!pd_table_has(&to->roster, entity))
+        pd_world_remove(to, entity, PRED_WHOLE_ENTITY);
+    else
+        PD_EACH_BIT (trait, to->traits)
+            copy_row(&to->tables[trait], &from->tables[trait], entity);
+}
+
+bool pd_world_set_role(pd_world *world, const pred_role *role)
+{
+    pd_role *row = pd_table_put(&world->roster, role->entity);
+    if (row)
+        *row = (pd_role){role->owner, role->flags};
+    return row != NULL;
+}
+
+bool pd_world_set(pd_world *world, pred_entity entity, uint32_t trait, const void *value)
+{
+    const pd_shape *shape = &world->store->schema->traits[trait];
+    /* The value may be another row of this table, which a new row would shift. */
+    uint8_t copy[PRED_MAX_TRAIT_SIZE];
+    memcpy(copy, value, shape->size);
+    void *row = pd_table_put(&world->tables[trait], entity);
+    if (!row)
+        return false;
+    memcpy(row, copy, shape->size);
+    PD_EACH_BIT (local, shape->locals)
+        pd_table_put(&world->tables[local], entity);
+    return true;
+}
+
+bool pd_world_remove(pd_world *world, pred_entity entity, uint32_t trait)
+{
+    bool whole = trait == PRED_WHOLE_ENTITY;
+    bool found = pd_table_drop(whole ? &world->roster : &world->tables[trait], entity);
+    PD_EACH_BIT (other, whole ? world->traits : world->store->schema->traits[trait].locals)
+        pd_table_drop(&world->tables[other], entity);
+    return found;
+}
+
+pd_body pd_world_body(pd_world *world, pred_entity entity)
+{
+    const pd_schema *schema = world->store->schema;
+    PD_EACH_BIT (trait, schema->placed & world->traits) {
+        const pd_shape *shape = &schema->traits[trait];
+        const void *row = pd_world_get(world, entity, trait);
+        if (row)
+            return (pd_body){shape, row, trait, pd_field_vec3(shape->position, row)};
+    }
+    return (pd_body){0};
+}
+
+pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity)
+{
+    PD_EACH_BIT (trait, world->traits) {
+        const pred_field *velocity = world->store->schema->traits[trait].velocity;
+        const void *row = velocity ? pd_world_get(world, entity, trait) : NULL;
+        if (row)
+            return pd_field_vec3(velocity, row);
+    }
+    return (pred_vec3){0, 0, 0};
+}
+
+pred_entity pd_world_base(pd_world *world, pred_entity entity)
+{
+    const pd_schema *schema = world->store->schema;
+    PD_EACH_BIT (trait, schema->riding & world->traits) {
+        const void *row = pd_world_get(world, entity, trait);
+        if (row)
+            return pd_field_entity(schema->traits[trait].base, row, 0);
+    }
+    return 0;
+}

@@ -1,0 +1,82 @@
+/* Entities at one moment: who exists, and a table for each trait. */
+#ifndef PD_WORLD_WORLD_H
+#define PD_WORLD_WORLD_H
+
+#include "world/schema.h"
+#include "world/table.h"
+
+#include <pred/message.h>
+
+/* The bit that every spawned entity's id has. */
+#define PD_SPAWNED ((pred_entity)1 << 63)
+
+/* A row of the roster: a pred_role without its id. */
+typedef struct pd_role {
+    pred_player owner;
+    uint32_t flags;
+} pd_role;
+
+/* What all worlds of one handle share. */
+typedef struct pd_store {
+    const pd_schema *schema;
+    uint64_t stamps;
+} pd_store;
+
+typedef struct pd_world {
+    pd_table roster;
+    pd_table *tables; /* By trait. */
+    pd_store *store;
+    uint64_t traits; /* The traits that it holds; other tables stay empty. */
+} pd_world;
+
+pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity);
+
+void pd_world_clear(pd_world *world);
+
+/* Copies the traits that `to` holds. */
+void pd_world_copy(pd_world *to, pd_world *from);
+
+/* Makes one entity in `to` what it is in `from`, which may be absent. */
+void pd_world_copy_entity(pd_world *to, pd_world *from, pred_entity entity);
+
+static inline void *pd_world_get(pd_world *world, pred_entity entity, uint32_t trait)
+{
+    return pd_table_get(&world->tables[trait], entity);
+}
+
+static inline const pd_role *pd_world_role(pd_world *world, pred_entity entity)
+{
+    return pd_table_get(&world->roster, entity);
+}
+
+/* Adds the entity if it is new. False if the world is full. */
+bool pd_world_set_role(pd_world *world, const pred_role *role);
+
+/* Sets a trait of an entity that exists, with the local traits beside it. False if it is full. */
+bool pd_world_set(pd_world *world, pred_entity entity, uint32_t trait, const void *value);
+
+/* Removes a trait, or the entity for PRED_WHOLE_ENTITY. False if it was not there. */
+bool pd_world_remove(pd_world *world, pred_entity entity, uint32_t trait);
+
+/* An entity's body: its first trait with a position. */
+typedef struct pd_body {
+    const pd_shape *shape; /* Null if it has none. */
+    const void *row;
+    uint32_t trait;
+    pred_vec3 position;
+} pd_body;
+
+pd_body pd_world_body(pd_world *world, pred_entity entity);
+
+/* The first velocity among the entity's traits, or zero. */
+pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity);
+
+/* What the entity rides, or 0. */
+pred_entity pd_world_base(pd_world *world, pred_entity entity);
+
+static inline bool pd_role_valid(const pred_role *role)
+{
+    return role && role->entity && role->flags <= PRED_ROLE_UNPREDICTED;
+}
+
+#endif
