@@ -49,7 +49,7 @@ static pred_result use_trace(pd_path *path, pred_error *error)
     }
     /* The last row lasts as long as the others do on average. */
     int64_t span_ns = to_ns(rows[count - 1].time_ms) - to_ns(rows[0].time_ms);
-    path->trace_period_ns = span_ns ? span_ns + span_ns / (count - 1) : 1;
+    path->trace_period_ns = count > 1 && span_ns ? span_ns + span_ns / (count - 1) : 1;
     /* Above zero, so that a packet that is sent again gets past the rows that lost it. */
     double round_trip_ms = delivered ? round_trips_ms / delivered : 0;
     path->round_trip_ns = to_ns(round_trip_ms > 1 ? round_trip_ms : 1);

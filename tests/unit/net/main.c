@@ -6,6 +6,9 @@ int main(void)
 #ifdef HAVE_SOCKETS
     failed += test_conformance(RIG_SIM_ORDERED) + test_conformance(RIG_SIM_DATAGRAM);
 #endif
+#ifdef HAVE_BROWSER
+    failed += test_browser();
+#endif
 #ifdef HAVE_WS
     failed += test_conformance(RIG_WS) + test_conformance(RIG_WSS);
     failed += test_conformance(RIG_WRAPPED_WS) + test_sockets(RIG_WS) + test_sockets(RIG_WSS);

@@ -33,9 +33,17 @@ if predict_enet_dep.found()
   net_args += '-DHAVE_ENET'
 endif
 
+if predict_browser_dep.found()
+  net_sources += files('test_browser.c')
+  net_args += '-DHAVE_BROWSER'
+  net_dependencies += [predict_browser_dep, declare_dependency(
+    link_args: ['-sASYNCIFY', '--pre-js=' + meson.current_source_dir() / 'browser_server.cjs'])]
+endif
+
 test_programs += {
   'name': 'net',
   'sources': net_sources,
   'c_args': net_args,
   'dependencies': net_dependencies,
+  'env': {'NODE_PATH': '/usr/share/nodejs'},
 }

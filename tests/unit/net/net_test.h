@@ -36,5 +36,6 @@ static inline uint32_t number_in(const pred_packet *packet)
 
 /* Each test_ function runs a group and gives the number of failures. */
 int test_sim(void);
+int test_browser(void);
 
 #endif

@@ -60,8 +60,8 @@ static pred_transport open_through_relay(void)
     relay.back = connected_socket(SOCK_DGRAM, "127.0.0.1", rig.port);
     relay.passed_up = relay.largest = 0;
     pred_transport client = dial(port);
-    run_for(20); /* ENet's first round trip, against which it judges the later ones. */
     RIG_UNTIL(relay_take(client));
+    run_for(20); /* ENet's first round trip, against which it judges the later ones. */
     RIG_UNTIL(relay_take(rig.server));
     return client;
 }
@@ -160,7 +160,9 @@ static void rising_delay_loses_nothing(void **state)
 {
     (void)state;
     pred_transport client = open_through_relay();
-    run_for(600); /* Holds a ping. */
+    for (int i = 0; i < 10; i++, rig_turn())
+        relay_pass(false);
+    run_for(700); /* Holds a ping. */
     for (uint32_t i = 0; i < 100; i++) {
         assert_ok(send_number(client, 0, i));
         RIG_UNTIL(relay_take(rig.server));
