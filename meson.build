@@ -2,15 +2,19 @@ project('libpredict', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'warning_level=3', 'default_library=both'])
+  default_options: ['c_std=c11', 'warning_level=3', 'default_library=both', 'buildtype=release'])
 
 cc = meson.get_compiler('c')
 add_project_arguments(
   cc.get_supported_arguments('-ffp-contract=off', '-Wconversion', '-Wshadow',
     '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
   language: 'c')
-if host_machine.system() == 'windows' and get_option('default_library') != 'static'
-  add_project_arguments('-DPRED_BUILD_SHARED', language: 'c')
+if host_machine.system() == 'windows'
+  if get_option('default_library') != 'static'
+    add_project_arguments('-DPRED_BUILD_SHARED', language: 'c')
+  endif
+  # mingw's own isnan and isinf set this off.
+  add_project_arguments(cc.get_supported_arguments('-Wno-float-conversion'), language: 'c')
 endif
 
 public_include = include_directories('include')

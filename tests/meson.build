@@ -2,7 +2,7 @@
 test_link_args = []
 if meson.is_cross_build()
   cmocka = declare_dependency(include_directories: 'cross/cmocka')
-  folders = ['support', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'cross']
+  folders = ['support', 'unit/net', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'cross']
   test_link_args = {
     'emscripten': ['-sEXIT_RUNTIME=1'],
     'windows': ['-Wl,--stack,8388608'],

@@ -64,6 +64,7 @@ configure_cross_aarch64() {
 }
 
 configure_cross_wasm() {
+    need_packages node-ws
     configure_wasm cross_wasm "${portable[@]}"
 }
 
