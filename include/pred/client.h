@@ -138,7 +138,7 @@ typedef struct pred_client_config {
     uint32_t max_states;      /* Kept to interpolate and rewind. 0, the default, is 2/3 s. */
     uint32_t max_effects;     /* Not yet ended. Past it, emitting fails; 256. */
     uint32_t max_memos;       /* Kept for each tick. Later calls always run; 16. */
-    uint32_t max_events;      /* Besides one for each entity. Past it, the oldest go; 256. */
+    uint32_t max_events;      /* Unread, besides entities' comings and goings; 256. */
     uint32_t event_mask;      /* Bit n lets pred_event_kind n through. All but JUDGED. */
     uint32_t host_state_size; /* Bytes for the `save` and `load` hooks; 0. */
 } pred_client_config;
@@ -261,6 +261,9 @@ typedef struct pred_clock {
 } pred_clock;
 
 PRED_API pred_result pred_client_clock(const pred_client *client, pred_clock *clock);
+
+/* The player's id, or 0 outside a session. */
+PRED_API pred_player pred_client_player(const pred_client *client);
 
 PRED_API pred_result pred_client_stats(const pred_client *client, pred_stats *stats);
 

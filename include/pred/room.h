@@ -163,6 +163,7 @@ typedef struct pred_room_stats {
     uint64_t player_ticks;
     uint64_t late_inputs; /* Player ticks without their input, once a first input has come. */
     uint64_t commands[4]; /* By pred_outcome. */
+    uint64_t leaves[8];   /* By pred_leave_reason. For the whole room only. */
     pred_traffic traffic; /* For the whole room only. */
 } pred_room_stats;
 

@@ -129,6 +129,17 @@ static inline pd_box pd_box_join(pd_box a, pd_box b)
         {PD_MAX(b.high.x, a.high.x), PD_MAX(b.high.y, a.high.y), PD_MAX(b.high.z, a.high.z)}};
 }
 
+/* How far `a` sticks out of `b` along any axis; 0 if it does not. */
+static inline float pd_box_excess(pd_box a, pd_box b)
+{
+    const float sides[] = {b.low.x - a.low.x,   b.low.y - a.low.y,   b.low.z - a.low.z,
+                           a.high.x - b.high.x, a.high.y - b.high.y, a.high.z - b.high.z};
+    float excess = 0;
+    for (size_t i = 0; i < 6; i++)
+        excess = PD_MAX(sides[i], excess);
+    return excess;
+}
+
 /* The widest gap between two boxes along any axis: never more than their distance, and negative
  * if they overlap. */
 static inline float pd_box_gap(pd_box a, pd_box b)

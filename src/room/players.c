@@ -71,6 +71,9 @@ pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reas
         return result;
     if (!pd_room_seat(room, player))
         return pd_fail(&room->error, PRED_ERROR_NOT_FOUND, "there is no player %u", player);
+    if ((uint32_t)reason > PRED_LEAVE_RESTART)
+        return pd_fail(&room->error, PRED_ERROR_ARGUMENT, "the reason to leave is unknown");
+    room->stats.leaves[reason]++;
     room->call = PD_ROOM_IN_DOOR_HOOK;
     if (room->config.hooks.leave)
         room->config.hooks.leave(room, player, reason, room->config.user);

@@ -4,6 +4,8 @@
 #include "room/room.h"
 #include "world/input.h"
 
+#include <string.h>
+
 /* Relayed ticks of each player: the newest stepped, and those that came early. */
 enum { RELAYED_TICKS = 8 };
 

@@ -1,7 +1,6 @@
 /* Reading entities as a player saw them. */
 #include "base/maths.h"
 #include "room/room.h"
-#include "world/field.h"
 
 /* What an honest view may lag beyond the stated interpolation delay: a slow frame, a slewing
  * timeline, and the wait for the client's next tick. */
@@ -43,13 +42,9 @@ pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_en
     const pred_moment *seen = &command->seen;
     if (seen->from + room->past_count < room->tick)
         return PRED_ERROR_NOT_FOUND;
-    const void *a = pd_world_get(&room->past[seen->from % room->past_count], entity, trait);
-    const void *b = pd_world_get(&room->past[seen->to % room->past_count], entity, trait);
-    bool cut = !a || !b || teleported_between(room, entity, seen);
-    if (cut)
-        a = b = seen->fraction < 1 ? a : b;
-    if (!a)
-        return PRED_ERROR_NOT_FOUND;
-    pd_layout_blend(room->schema.traits[trait].layout, a, b, seen->fraction, value);
-    return PRED_OK;
+    return pd_world_blend(&room->past[seen->from % room->past_count],
+                          &room->past[seen->to % room->past_count], entity, trait, seen->fraction,
+                          teleported_between(room, entity, seen), value)
+               ? PRED_OK
+               : PRED_ERROR_NOT_FOUND;
 }

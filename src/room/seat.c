@@ -5,6 +5,8 @@
 #include "world/field.h"
 #include "world/input.h"
 
+#include <string.h>
+
 void pd_seat_lay_out(pd_seat *seat, pd_arena *arena, const pd_schema *schema,
                      uint32_t max_early_ticks)
 {

@@ -3,6 +3,8 @@
 #include "base/maths.h"
 #include "world/field.h"
 
+#include <string.h>
+
 #if defined(__GNUC__) && defined(__x86_64__)
 #define SCREEN_INLINE __attribute__((always_inline)) inline
 #define SCREEN_WIDE __attribute__((target("avx2")))
@@ -15,6 +17,8 @@
 
 static float tolerance_of(const pred_field *field, const pd_tolerances *tolerances)
 {
+    if (!tolerances)
+        return 0;
     if (field->flags & PRED_FIELD_UNCOMPARED)
         return INFINITY;
     if (field->flags & PRED_FIELD_EXACT || pd_type_of(field->type)->class != PD_REAL)

@@ -19,7 +19,7 @@ typedef struct pd_difference {
 } pd_difference;
 
 /* Compares two rows field by field. A `position_tolerance` that is not negative overrides that of
- * every position. */
+ * every position. With null `tolerances`, every field is exact. */
 pd_difference pd_compare_row(const pred_layout *layout, const pd_tolerances *tolerances,
                              float position_tolerance, const void *a, const void *b);
 

@@ -4,6 +4,8 @@
 #include "base/maths.h"
 #include "world/step.h"
 
+#include <string.h>
+
 typedef enum edit_kind { EDIT_SPAWN, EDIT_ROLE, EDIT_SET, EDIT_REMOVE } edit_kind;
 
 struct pd_edit {

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <stdio.h>
+#include <string.h>
 
 /* One number of any type. Copying a type's size in or out reaches its member on any byte order. */
 typedef union any_number {
@@ -68,6 +69,19 @@ static void store_number(uint32_t type, uint8_t *at, double value)
         number.f32 = (float)value;
         memcpy(at, &number.f32, sizeof number.f32);
     }
+}
+
+float pd_field_travel(const pred_field *field, const uint8_t *a, const uint8_t *b, uint32_t size,
+                      uint32_t count)
+{
+    float most[4] = {0, 0, 0, 0};
+    for (size_t at = 0; at < (size_t)count * size; at += size) {
+        pred_vec3 step = pd_vec3_sub(pd_field_vec3(field, a + at), pd_field_vec3(field, b + at));
+        most[0] = PD_MAX(fabsf(step.x), most[0]);
+        most[1] = PD_MAX(fabsf(step.y), most[1]);
+        most[2] = PD_MAX(fabsf(step.z), most[2]);
+    }
+    return fmaxf(most[0], fmaxf(most[1], most[2]));
 }
 
 bool pd_references_next(pd_references *walk, const void *row, pred_entity *entity)

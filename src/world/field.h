@@ -2,6 +2,7 @@
 #ifndef PD_WORLD_FIELD_H
 #define PD_WORLD_FIELD_H
 
+#include "base/maths.h"
 #include "world/schema.h"
 
 #include <pred/event.h>
@@ -19,6 +20,17 @@ static inline pred_vec3 pd_field_vec3(const pred_field *field, const void *row)
         memcpy(&vector, at, sizeof(pred_vec2));
     return vector;
 }
+
+static inline void pd_field_move(const pred_field *position, void *row, pred_vec3 by)
+{
+    pred_vec3 moved = pd_vec3_add(pd_field_vec3(position, row), by);
+    memcpy((uint8_t *)row + position->offset, &moved,
+           position->type == PRED_POSITION ? sizeof(pred_vec3) : sizeof(pred_vec2));
+}
+
+/* The most that a position field differs along any axis between two arrays of rows. */
+float pd_field_travel(const pred_field *field, const uint8_t *a, const uint8_t *b, uint32_t size,
+                      uint32_t count);
 
 /* The reference `at` bytes into a field. */
 static inline pred_entity pd_field_entity(const pred_field *field, const void *row, uint32_t at)

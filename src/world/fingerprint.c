@@ -2,6 +2,8 @@
 #include "base/hash.h"
 #include "world/schema.h"
 
+#include <string.h>
+
 static uint64_t hash_real(uint64_t hash, double real)
 {
     real += 0.0; /* Minus zero is zero. */

@@ -5,6 +5,8 @@
 #include "base/maths.h"
 #include "world/field.h"
 
+#include <string.h>
+
 typedef enum layout_use { USE_TRAIT, USE_INPUT, USE_COMMAND } layout_use;
 
 const pd_type *pd_type_of(uint32_t type)
@@ -161,6 +163,7 @@ static pred_result learn_trait(pd_schema *schema, uint32_t index, pred_error *er
     schema->all |= bit;
     schema->owner_only |= trait->flags & PRED_TRAIT_OWNER_ONLY ? bit : 0;
     schema->placed |= shape->position && trait->kind != PRED_TRAIT_LOCAL ? bit : 0;
+    schema->turning |= shape->facing && trait->kind != PRED_TRAIT_LOCAL ? bit : 0;
     schema->riding |= shape->base ? bit : 0;
     schema->referring |= first_field(layout, PRED_ENTITY, PRED_BASE) ? bit : 0;
     return PRED_OK;

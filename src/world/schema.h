@@ -43,6 +43,7 @@ typedef struct pd_schema {
     /* Sets of traits, one bit each. */
     uint64_t all, predicted, streamed, local, owner_only;
     uint64_t placed;    /* With a position. */
+    uint64_t turning;   /* With a facing. */
     uint64_t riding;    /* With a base. */
     uint64_t referring; /* With a base or any other reference. */
     float tick_s;

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/maths.h"
 
+#include <string.h>
+
 pred_step pd_step_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity)
 {
     return (pred_step){.schema = store->schema,

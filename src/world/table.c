@@ -55,17 +55,73 @@ bool pd_table_drop(pd_table *table, pred_entity entity)
     return row != PD_NO_ROW;
 }
 
-void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps)
+void pd_table_assign(pd_table *to, pd_table *from, const void *rows, uint64_t *stamps)
 {
     pd_table_stamp(from, stamps);
-    if (to->version == from->version)
-        return;
     if (to->lineup != from->lineup)
         memcpy(to->ids, from->ids, from->count * sizeof *from->ids);
-    memcpy(to->rows, from->rows, (size_t)from->count * to->size);
+    memcpy(to->rows, rows, (size_t)from->count * to->size);
     to->count = from->count;
     to->lineup = from->lineup;
+    to->version = 0;
+}
+
+void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps)
+{
+    if (from->version && to->version == from->version)
+        return;
+    pd_table_assign(to, from, from->rows, stamps);
     to->version = from->version;
+}
+
+void pd_table_inherit(pd_table *table, const pd_table *other)
+{
+    if (!other->lineup || !pd_table_same_ids(table, other))
+        return;
+    table->lineup = other->lineup;
+    if (!table->version && table->size == other->size &&
+        memcmp(table->rows, other->rows, (size_t)table->count * table->size) == 0)
+        table->version = other->version;
+}
+
+void pd_table_move_row(pd_table *table, uint32_t to, uint32_t from)
+{
+    if (to == from)
+        return;
+    table->ids[to] = table->ids[from];
+    memcpy(pd_table_row(table, to), pd_table_row(table, from), table->size);
+}
+
+void pd_table_truncate(pd_table *table, uint32_t count)
+{
+    if (count != table->count)
+        table->lineup = table->version = 0;
+    table->count = count;
+}
+
+bool pd_table_admit(pd_table *table, const pd_ranked *ids, uint32_t count)
+{
+    uint32_t added = 0;
+    for (uint32_t i = 0; i < count; i++)
+        added += !pd_table_has(table, ids[i].key);
+    if (added > table->capacity - table->count)
+        return false;
+    /* Merges from the end, so that each row moves once. */
+    uint32_t old = table->count;
+    uint32_t end = old + added;
+    pd_table_truncate(table, end);
+    while (end > old) {
+        pred_entity id = ids[count - 1].key;
+        if (old > 0 && table->ids[old - 1] >= id) {
+            count -= table->ids[old - 1] == id;
+            pd_table_move_row(table, --end, --old);
+        } else {
+            count--;
+            table->ids[--end] = id;
+            memset(pd_table_row(table, end), 0, table->size);
+        }
+    }
+    return true;
 }
 
 bool pd_table_same_ids(const pd_table *a, const pd_table *b)

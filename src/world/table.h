@@ -3,6 +3,7 @@
 #define PD_WORLD_TABLE_H
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #define PD_NO_ROW UINT32_MAX
 
@@ -76,6 +77,20 @@ static inline void pd_table_stamp(pd_table *table, uint64_t *stamps)
 
 /* `to` has room for all of `from`, and the same row size or 0. */
 void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps);
+
+/* Gives `to` the ids of `from`, with other rows. */
+void pd_table_assign(pd_table *to, pd_table *from, const void *rows, uint64_t *stamps);
+
+/* Takes the stamps of another table as far as the two are the same. */
+void pd_table_inherit(pd_table *table, const pd_table *other);
+
+/* Adds zeroed rows for those of the sorted, distinct ids that are new. False, with nothing changed,
+ * if they do not fit. */
+bool pd_table_admit(pd_table *table, const pd_ranked *ids, uint32_t count);
+
+/* To filter a table, move each row that stays down to its place, then truncate. */
+void pd_table_move_row(pd_table *table, uint32_t to, uint32_t from);
+void pd_table_truncate(pd_table *table, uint32_t count);
 
 bool pd_table_same_ids(const pd_table *a, const pd_table *b);
 

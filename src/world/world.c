@@ -1,7 +1,10 @@
 #include "world/world.h"
 
+#include "base/hash.h"
 #include "base/maths.h"
 #include "world/field.h"
+
+#include <string.h>
 
 pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity)
 {
@@ -121,4 +124,35 @@ pred_entity pd_world_base(pd_world *world, pred_entity entity)
             return pd_field_entity(schema->traits[trait].base, row, 0);
     }
     return 0;
+}
+
+bool pd_world_blend(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float share,
+                    bool cut, void *value)
+{
+    const void *from = pd_world_get(a, entity, trait);
+    const void *to = pd_world_get(b, entity, trait);
+    if (cut || !from || !to)
+        from = to = share < 1 ? from : to;
+    if (from)
+        pd_layout_blend(a->store->schema->traits[trait].layout, from, to, share, value);
+    return from != NULL;
+}
+
+uint64_t pd_world_hash(const pd_world *world)
+{
+    const pd_table *roster = &world->roster;
+    uint64_t hash = pd_hash_bytes(0, roster->ids, roster->count * sizeof *roster->ids);
+    hash = pd_hash_bytes(hash, roster->rows, (size_t)roster->count * roster->size);
+    PD_EACH_BIT (trait, world->traits) {
+        const pd_table *table = &world->tables[trait];
+        const pred_layout *layout = world->store->schema->traits[trait].layout;
+        hash = pd_hash_bytes(hash, table->ids, table->count * sizeof *table->ids);
+        for (uint32_t row = 0; row < table->count; row++) {
+            const uint8_t *value = pd_table_row(table, row);
+            for (uint32_t i = 0; i < layout->field_count; i++)
+                hash =
+                    pd_hash_bytes(hash, value + layout->fields[i].offset, layout->fields[i].size);
+        }
+    }
+    return hash;
 }

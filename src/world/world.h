@@ -74,6 +74,14 @@ pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity);
 /* What the entity rides, or 0. */
 pred_entity pd_world_base(pd_world *world, pred_entity entity);
 
+/* Copies out a trait `share` of the way from one world to another. Across a `cut`, or where one
+ * lacks it, it is `a`'s until `share` reaches 1. False if it is absent at that moment. */
+bool pd_world_blend(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float share,
+                    bool cut, void *value);
+
+/* A hash of who exists, their roles, and the described bytes of their traits. */
+uint64_t pd_world_hash(const pd_world *world);
+
 static inline bool pd_role_valid(const pred_role *role)
 {
     return role && role->entity && role->flags <= PRED_ROLE_UNPREDICTED;

@@ -1,0 +1,161 @@
+#include "client/ledger/inputs.h"
+
+#include "base/maths.h"
+#include "base/tick.h"
+#include "world/field.h"
+#include "world/input.h"
+
+#include <string.h>
+
+void pd_inputs_lay_out(pd_inputs *inputs, pd_arena *arena, const pd_schema *schema,
+                       uint32_t history_ticks)
+{
+    uint32_t size = pd_power_of_two(history_ticks + 1);
+    inputs->schema = schema;
+    inputs->ring_size = size;
+    inputs->ring = PD_TAKE(arena, size, pd_tick_input);
+    inputs->ring_held = pd_arena_take(arena, size, schema->game.input.size);
+    inputs->outgoing = PD_TAKE(arena, size, pred_input);
+    inputs->outgoing_data = pd_arena_take(arena, size, pd_stride(schema->game.input.size));
+    pd_inputs_release(inputs);
+}
+
+static void forget_presses(pd_inputs *inputs)
+{
+    inputs->merging = inputs->waiting = 0;
+    memset(inputs->press_counts, 0, sizeof inputs->press_counts);
+}
+
+void pd_inputs_restart(pd_inputs *inputs, pred_tick tick)
+{
+    memset(inputs->ring, 0, inputs->ring_size * sizeof *inputs->ring);
+    memcpy(inputs->last_sent, inputs->schema->rest_input, sizeof inputs->last_sent);
+    inputs->newest = inputs->taken = tick;
+    inputs->received = 0;
+    forget_presses(inputs);
+}
+
+void pd_inputs_set(pd_inputs *inputs, const void *input)
+{
+    const pred_layout *layout = &inputs->schema->game.input;
+    if (!inputs->raw_known || pd_layout_take(layout, input, inputs->raw)) {
+        pd_layout_take(layout, input, inputs->raw);
+        pd_layout_clean(layout, input, inputs->held);
+        inputs->raw_presses = pd_input_take_presses(inputs->schema, inputs->held);
+        inputs->raw_known = true;
+    }
+    inputs->frame_presses |= inputs->raw_presses;
+}
+
+void pd_inputs_release(pd_inputs *inputs)
+{
+    memcpy(inputs->held, inputs->schema->rest_input, sizeof inputs->held);
+    inputs->raw_known = false;
+    inputs->frame_presses = 0;
+    forget_presses(inputs);
+}
+
+void pd_inputs_begin_frame(pd_inputs *inputs)
+{
+    PD_EACH_BIT (press, inputs->frame_presses & ~inputs->merging)
+        if (inputs->press_counts[press] < UINT8_MAX)
+            inputs->press_counts[press]++;
+    inputs->waiting |= inputs->frame_presses;
+    inputs->merging = inputs->frame_presses;
+    inputs->frame_presses = 0;
+}
+
+static uint8_t *held_at(const pd_inputs *inputs, pred_tick tick)
+{
+    return inputs->ring_held +
+           (size_t)(tick & (inputs->ring_size - 1)) * inputs->schema->game.input.size;
+}
+
+pd_tick_input *pd_inputs_seal(pd_inputs *inputs, bool filled)
+{
+    const pd_schema *schema = inputs->schema;
+    pred_tick tick = ++inputs->newest;
+    pd_tick_input *entry = &inputs->ring[tick & (inputs->ring_size - 1)];
+    *entry = (pd_tick_input){.tick = tick, .delta_s = schema->tick_s, .filled = filled};
+    if (!filled) {
+        /* A host with its own loop may set input between the frame's start and its step. */
+        pd_inputs_begin_frame(inputs);
+        entry->presses = inputs->waiting;
+        PD_EACH_BIT (press, entry->presses)
+            if (--inputs->press_counts[press] == 0)
+                inputs->waiting &= ~(1U << press);
+        memcpy(inputs->last_sent, inputs->held, schema->game.input.size);
+    }
+    inputs->missing = filled ? inputs->missing + 1 : 0;
+    memcpy(held_at(inputs, tick), pd_input_stand_in(schema, inputs->last_sent, inputs->missing),
+           schema->game.input.size);
+    return entry;
+}
+
+void pd_inputs_skip(pd_inputs *inputs, uint64_t ticks)
+{
+    uint64_t kept = PD_MIN(ticks, inputs->ring_size);
+    inputs->newest += ticks - kept;
+    inputs->missing += ticks - kept;
+    for (; kept > 0; kept--)
+        pd_inputs_seal(inputs, true);
+}
+
+float pd_inputs_prepare(const pd_inputs *inputs, pred_tick tick, uint8_t *input, void *user)
+{
+    const pd_schema *schema = inputs->schema;
+    const pd_tick_input *entry = pd_inputs_at(inputs, tick);
+    uint32_t presses = entry ? (entry->presses & ~entry->moved_out) | entry->moved_in : 0;
+    pd_input_prepare(schema, entry ? held_at(inputs, tick) : schema->rest_input, presses, input,
+                     user);
+    return entry ? entry->delta_s : schema->tick_s;
+}
+
+bool pd_inputs_move_press(pd_inputs *inputs, const pred_late_press *press)
+{
+    uint32_t bit = 1U << press->press;
+    pd_tick_input *from = pd_inputs_at(inputs, press->tick);
+    pd_tick_input *to = pd_inputs_at(inputs, press->ran_tick);
+    if (!from || !(from->presses & ~from->moved_out & bit))
+        return false;
+    from->moved_out |= bit;
+    if (to)
+        to->moved_in |= bit;
+    return true;
+}
+
+pred_tick pd_inputs_first_press(const pd_inputs *inputs, pred_tick after, pred_tick through)
+{
+    for (pred_tick tick = after + 1; inputs->schema->press_count && tick <= through; tick++) {
+        const pd_tick_input *entry = pd_inputs_at(inputs, tick);
+        if (entry && entry->presses)
+            return tick;
+    }
+    return 0;
+}
+
+void pd_inputs_take(pd_inputs *inputs, pred_delivery delivery, uint32_t repeats,
+                    pred_actions *actions)
+{
+    const pd_schema *schema = inputs->schema;
+    pred_tick first = inputs->taken + 1;
+    if (delivery == PRED_DATAGRAM) {
+        pred_tick in_time = pd_tick_back(inputs->newest, 2 * schema->late_ticks + 1);
+        pred_tick press =
+            pd_inputs_first_press(inputs, PD_MAX(inputs->received, in_time), inputs->taken);
+        first = PD_MAX(pd_tick_back(inputs->taken, repeats), inputs->received) + 1;
+        first = press ? PD_MIN(first, press) : first;
+    }
+    first = PD_MAX(first, pd_tick_back(inputs->newest, inputs->ring_size) + 1);
+    size_t stride = pd_stride(schema->game.input.size);
+    actions->inputs = inputs->outgoing;
+    for (pred_tick tick = first; tick <= inputs->newest; tick++) {
+        const pd_tick_input *entry = pd_inputs_at(inputs, tick);
+        if (!entry || entry->filled)
+            continue;
+        uint8_t *data = inputs->outgoing_data + actions->input_count * stride;
+        pd_input_compose(schema, held_at(inputs, tick), entry->presses, data);
+        inputs->outgoing[actions->input_count++] = (pred_input){tick, data, 0, entry->delta_s};
+    }
+    inputs->taken = inputs->newest;
+}

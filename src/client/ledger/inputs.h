@@ -1,0 +1,78 @@
+/* The player's input: what is set now, and what each recent tick was given. */
+#ifndef PD_CLIENT_INPUTS_H
+#define PD_CLIENT_INPUTS_H
+
+#include "world/schema.h"
+
+#include <pred/message.h>
+
+typedef struct pd_tick_input {
+    pred_tick tick;
+    double sent, offset; /* For pd_arrival. */
+    float delta_s;
+    uint32_t presses;
+    uint32_t moved_out, moved_in; /* Presses that the room ran on another tick, or from one. */
+    bool filled;                  /* The room's stand-in; never sent. */
+} pd_tick_input;
+
+typedef struct pd_inputs {
+    const pd_schema *schema;
+    pd_tick_input *ring;
+    uint8_t *ring_held;
+    pred_input *outgoing;
+    uint8_t *outgoing_data;
+    uint32_t ring_size;
+
+    pred_tick newest;   /* The newest tick that has its input. */
+    pred_tick taken;    /* The newest that was handed out to send. */
+    pred_tick received; /* The newest that the room has. */
+    uint64_t missing;   /* Filled ticks since the last own one. */
+    uint32_t frame_presses;
+    uint32_t merging; /* Presses that were also set last frame, with no tick since. */
+    uint32_t waiting; /* Presses with a count. */
+    uint8_t press_counts[PRED_MAX_PRESSES];
+    PD_ALIGNED uint8_t held[PRED_MAX_INPUT_SIZE];
+    PD_ALIGNED uint8_t last_sent[PRED_MAX_INPUT_SIZE];
+    PD_ALIGNED uint8_t raw[PRED_MAX_INPUT_SIZE]; /* As the host last gave it. */
+    uint32_t raw_presses;
+    bool raw_known;
+} pd_inputs;
+
+void pd_inputs_lay_out(pd_inputs *inputs, pd_arena *arena, const pd_schema *schema,
+                       uint32_t history_ticks);
+
+/* Starts a history that ends at `tick`. Held fields stay as they are set. */
+void pd_inputs_restart(pd_inputs *inputs, pred_tick tick);
+
+void pd_inputs_set(pd_inputs *inputs, const void *input);
+void pd_inputs_release(pd_inputs *inputs);
+
+/* Counts the presses set since the last frame. */
+void pd_inputs_begin_frame(pd_inputs *inputs);
+
+/* Gives the next tick the player's input, or else the room's stand-in. */
+pd_tick_input *pd_inputs_seal(pd_inputs *inputs, bool filled);
+
+void pd_inputs_skip(pd_inputs *inputs, uint64_t ticks);
+
+/* Null if the tick is not in the history. */
+static inline pd_tick_input *pd_inputs_at(const pd_inputs *inputs, pred_tick tick)
+{
+    pd_tick_input *entry = &inputs->ring[tick & (inputs->ring_size - 1)];
+    return entry->tick == tick && tick != 0 ? entry : NULL;
+}
+
+/* Writes a tick's input as the room ran it, and returns the tick's length. */
+float pd_inputs_prepare(const pd_inputs *inputs, pred_tick tick, uint8_t *input, void *user);
+
+/* False if the move was already known. */
+bool pd_inputs_move_press(pd_inputs *inputs, const pred_late_press *press);
+
+/* The first tick after `after`, through `through`, that was sent with a press; else 0. */
+pred_tick pd_inputs_first_press(const pd_inputs *inputs, pred_tick after, pred_tick through);
+
+/* Puts the unsent ticks in `actions`, after `repeats` earlier ones and any unanswered press. */
+void pd_inputs_take(pd_inputs *inputs, pred_delivery delivery, uint32_t repeats,
+                    pred_actions *actions);
+
+#endif

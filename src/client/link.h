@@ -1,0 +1,55 @@
+/* What the layers above may know of a client beyond its public functions. */
+#ifndef PD_CLIENT_LINK_H
+#define PD_CLIENT_LINK_H
+
+#include <pred/client.h>
+
+const pred_client_link *pd_client_link(const pred_client *client);
+
+/* The config as the client took it, with a copy of the game. */
+const pred_client_config *pd_client_config(const pred_client *client);
+
+/* Each public function that changes a client, and the members of pd_call that it sets. An update is
+ * told as its parts. */
+typedef enum pd_call_kind {
+    PD_CALL_JOIN,           /* data: the pred_session. */
+    PD_CALL_LEAVE,          /* number: the reason; data: the text, or null. */
+    PD_CALL_SET_INPUT,      /* data. */
+    PD_CALL_RELEASE_INPUT,  /* Nothing. */
+    PD_CALL_COMMAND,        /* number: the type; entity; data: the clean payload. */
+    PD_CALL_STATE,          /* data: the pred_state. */
+    PD_CALL_REPORT,         /* data: the pred_report. */
+    PD_CALL_ADVANCE,        /* number: now_ns. */
+    PD_CALL_RECONCILE,      /* Nothing. */
+    PD_CALL_STEP,           /* data: the float delta_s. */
+    PD_CALL_PRESENT,        /* Nothing. */
+    PD_CALL_TAKE_ACTIONS,   /* number: the delivery. */
+    PD_CALL_SET_ROUND_TRIP, /* number. */
+    PD_CALL_ALIAS,          /* entity: the server's id; data: the spawned pred_entity. */
+    PD_CALL_SET_PREDICTING, /* number. */
+    PD_CALL_TUNE,           /* entity; data: the pred_tuning. */
+    PD_CALL_EVENT           /* No call: data is a pred_event that was raised, masked or not. */
+} pd_call_kind;
+
+typedef struct pd_call {
+    pd_call_kind kind;
+    int64_t number;
+    pred_entity entity;
+    const void *data;
+} pd_call;
+
+/* Hears of each call after it has changed the client. Calls that fail change nothing and are not
+ * told, except for a well-formed state that was dropped as far from the present. */
+typedef struct pd_tap {
+    void (*hear)(pred_client *client, const pd_call *call, void *user);
+    void *user;
+} pd_tap;
+
+/* False if the client has already been given anything that a replay would miss. A tap with a null
+ * function is always taken, and ends the listening. */
+bool pd_client_tap(pred_client *client, pd_tap tap);
+
+/* A hash of the described bytes of the predicted world, and of its tick. */
+uint64_t pd_client_hash(pred_client *client);
+
+#endif

@@ -1,0 +1,105 @@
+#include "client/reconcile/memo.h"
+
+#include "base/hash.h"
+#include "client/client.h"
+
+#include <string.h>
+
+struct pd_memo_entry {
+    pred_entity entity;
+    uint64_t key;    /* Of all that the call depends on in the predicted set. */
+    uint64_t serial; /* Of the room's state that it read. */
+    uint64_t pass;   /* The last run of the tick that made this call. */
+    uint8_t result[PRED_MAX_MEMO_RESULT];
+};
+
+pd_memos pd_memos_make(pd_arena *arena, uint32_t ticks, uint32_t per_tick)
+{
+    pd_memos memos = {.page_count = ticks, .page_size = per_tick};
+    memos.pages = PD_TAKE(arena, ticks, pd_memo_page);
+    memos.entries = PD_TAKE(arena, (size_t)ticks * per_tick, pd_memo_entry);
+    return memos;
+}
+
+void pd_memos_clear(pd_memos *memos)
+{
+    memset(memos->pages, 0, memos->page_count * sizeof *memos->pages);
+}
+
+/* The entry for the entity's next call in this run of the tick, or null if none can be kept. */
+static pd_memo_entry *next_entry(pd_memos *memos, pred_tick tick, pred_entity entity, uint64_t pass)
+{
+    size_t index = (size_t)(tick % memos->page_count);
+    pd_memo_page *page = &memos->pages[index];
+    pd_memo_entry *entries = memos->entries + index * memos->page_size;
+    if (page->tick != tick)
+        *page = (pd_memo_page){tick, 0};
+    uint32_t calls = 0;
+    for (pd_memo_entry *entry = entries; entry < entries + page->count; entry++) {
+        if (entry->entity == entity && entry->pass != pass)
+            return entry;
+        calls += entry->entity == entity;
+    }
+    if (calls == PRED_MEMOS_PER_ENTITY || page->count == memos->page_size)
+        return NULL;
+    entries[page->count] = (pd_memo_entry){.entity = entity};
+    return &entries[page->count++];
+}
+
+/* The predicted set is small, so hashing the neighbours as they are at the call is cheap, and
+ * exact even when an earlier system has moved them. */
+static uint64_t memo_key(pred_step *step, const pred_memo *memo, const pd_body *body)
+{
+    uint64_t key = pd_hash_bytes(memo->result_size, memo->arguments, memo->arguments_size);
+    key = pd_hash_bytes(key, body->row, body->shape->size);
+    const pd_table *roster = &step->world->roster;
+    for (uint32_t row = 0; row < roster->count; row++) {
+        pred_entity other = roster->ids[row];
+        pd_body neighbour = pd_world_body(step->world, other);
+        if (other == memo->entity || !neighbour.shape ||
+            pd_vec3_length(pd_vec3_sub(neighbour.position, body->position)) > memo->reach_m)
+            continue;
+        PD_EACH_BIT (trait, step->world->traits | (step->outside_reads & step->schema->streamed)) {
+            const void *value = pred_step_read(step, other, trait);
+            if (value)
+                key = pd_hash_bytes(pd_hash(key, other + trait), value,
+                                    step->schema->traits[trait].size);
+        }
+    }
+    return key;
+}
+
+static bool rides_a_mover(pred_step *step, pred_entity entity)
+{
+    pred_entity base = pd_world_base(step->world, entity);
+    pd_world *world = pd_table_has(&step->world->roster, base) ? step->world : step->outside;
+    return base && pd_vec3_length(pd_world_velocity(world, base)) != 0;
+}
+
+void pd_memo_call(pred_step *step, const pred_memo *memo)
+{
+    pred_client *client = step->context;
+    pd_reconciler *reconciler = &client->reconciler;
+    pd_body body = pd_world_body(step->world, memo->entity);
+    pd_memo_entry *entry =
+        body.shape ? next_entry(&reconciler->memos, step->tick, memo->entity, reconciler->passes)
+                   : NULL;
+    uint64_t key = entry ? memo_key(step, memo, &body) : 0;
+    bool holds = entry && entry->serial && entry->key == key && step->rerun &&
+                 reconciler->changes.since && entry->serial >= reconciler->changes.since &&
+                 !rides_a_mover(step, memo->entity) &&
+                 !pd_changes_near(pd_changes_find(client), pd_box_at(body.position), memo->reach_m);
+    if (entry) {
+        entry->key = key;
+        entry->pass = reconciler->passes;
+        entry->serial = pd_client_outside(client, step->tick)->serial;
+    }
+    if (holds) {
+        memcpy(memo->result, entry->result, memo->result_size);
+        client->stats.memo_hits++;
+        return;
+    }
+    memo->compute(step, memo->arguments, memo->result, memo->user);
+    if (entry)
+        memcpy(entry->result, memo->result, memo->result_size);
+}

@@ -1,0 +1,127 @@
+/* Writing the room's state into the predicted set. */
+#include "base/maths.h"
+#include "client/client.h"
+#include "world/field.h"
+
+#include <string.h>
+
+/* How long a chain of riders is followed. A longer one is a circle. */
+enum { DEEPEST_RIDER = 16 };
+
+static void note_moved(pred_client *client, pred_entity entity)
+{
+    if (client->config.hooks.settle)
+        pd_table_put(&client->reconciler.moved, entity);
+}
+
+/* Takes away first and adds afterwards, so that a full world still fits. */
+static void restore_structure(pred_client *client, pd_world *world, pd_state *state)
+{
+    pd_table *chosen = &client->reconciler.chosen;
+    uint64_t predicted = client->schema.predicted;
+    for (uint32_t row = world->roster.count; row-- > 0;) {
+        pred_entity entity = world->roster.ids[row];
+        if (!pd_table_has(chosen, entity))
+            pd_world_remove(world, entity, PRED_WHOLE_ENTITY);
+        else if (pd_state_is_fresh(state, entity))
+            PD_EACH_BIT (trait, predicted)
+                if (!pd_world_get(&state->world, entity, trait))
+                    pd_world_remove(world, entity, trait);
+    }
+    for (uint32_t row = 0; row < chosen->count; row++) {
+        pred_entity entity = chosen->ids[row];
+        if (!pd_state_is_fresh(state, entity))
+            continue;
+        const pd_role *role = pd_world_role(&state->world, entity);
+        pd_world_set_role(world, &(pred_role){entity, role->owner, role->flags});
+        PD_EACH_BIT (trait, predicted) {
+            const void *value = pd_world_get(&state->world, entity, trait);
+            if (!value || pd_world_get(world, entity, trait))
+                continue;
+            /* Bytes that the description leaves out start as zeros, whatever the message held. */
+            uint8_t described[PRED_MAX_TRAIT_SIZE];
+            memset(described, 0, world->tables[trait].size);
+            pd_layout_take(client->schema.traits[trait].layout, value, described);
+            pd_world_set(world, entity, trait, described);
+            if (client->schema.placed & pd_bit(trait))
+                note_moved(client, entity);
+        }
+    }
+    /* Equal stamps make the next comparisons of ids free. */
+    pd_table_stamp(chosen, &client->store.stamps);
+    pd_table_inherit(&world->roster, chosen);
+    pd_table_inherit(&world->roster, &state->world.roster);
+    PD_EACH_BIT (trait, predicted)
+        pd_table_inherit(&world->tables[trait], &state->world.tables[trait]);
+}
+
+static void restore_row(pred_client *client, pd_world *world, uint32_t trait, uint32_t row,
+                        const uint8_t *value)
+{
+    const pd_shape *shape = &client->schema.traits[trait];
+    pd_table *table = &world->tables[trait];
+    uint8_t *target = pd_table_row(table, row);
+    if (!shape->dense &&
+        pd_compare_row(shape->layout, &client->reconciler.tolerances, -1, target, value).likeness ==
+            PD_SAME)
+        return;
+    if (world != &client->world)
+        pd_selective_seed(client, world, table->ids[row]);
+    const pred_field *position = shape->position;
+    if (position &&
+        memcmp(target + position->offset, value + position->offset, position->size) != 0)
+        note_moved(client, table->ids[row]);
+    if (shape->dense)
+        memcpy(target, value, shape->size);
+    else
+        pd_layout_take(shape->layout, value, target);
+    table->version = 0;
+}
+
+static void restore_values(pred_client *client, pd_world *world, pd_state *state)
+{
+    PD_EACH_BIT (trait, client->schema.predicted) {
+        const pd_table *a = &world->tables[trait];
+        const pd_table *b = &state->world.tables[trait];
+        for (pd_run run = {0}; pd_run_next(a, b, &run);)
+            for (uint32_t i = 0;
+                 run.side == PD_IN_BOTH && (i = pd_run_differs(a, b, &run, i)) < run.count; i++)
+                if (pd_state_is_fresh(state, a->ids[run.a + i]))
+                    restore_row(client, world, trait, run.a + i, pd_table_row(b, run.b + i));
+    }
+}
+
+static void settle_moved(pred_client *client, pd_world *world, pred_tick tick)
+{
+    pd_reconciler *reconciler = &client->reconciler;
+    const pd_table *moved = &reconciler->moved;
+    for (uint32_t row = 0; row < moved->count; row++) {
+        uint32_t depth = 0;
+        for (pred_entity base = pd_world_base(world, moved->ids[row]);
+             base && depth < DEEPEST_RIDER; base = pd_world_base(world, base))
+            depth++;
+        reconciler->ranking[row] = (pd_ranked){depth, row};
+    }
+    pd_sort(reconciler->ranking, moved->count);
+    for (uint32_t i = 0; i < moved->count; i++)
+        reconciler->settling[i] = moved->ids[reconciler->ranking[i].index];
+    pd_client_aim_step(client, world, tick, true);
+    pd_edits_begin(&client->step.edits);
+    client->config.hooks.settle(&client->step, reconciler->settling, moved->count,
+                                client->config.user);
+    pd_edits_apply(&client->step.edits, world);
+}
+
+void pd_restore(pred_client *client, pd_world *world, pd_state *state, bool structural)
+{
+    pd_table_clear(&client->reconciler.moved);
+    if (structural)
+        restore_structure(client, world, state);
+    client->reconciler.restoring = state;
+    if (world == &client->world)
+        pd_residents_follow(client);
+    client->reconciler.restoring = NULL;
+    restore_values(client, world, state);
+    if (client->reconciler.moved.count)
+        settle_moved(client, world, state->tick);
+}

@@ -1,0 +1,182 @@
+#include "client/time/clock.h"
+
+#include "base/maths.h"
+#include "base/sort.h"
+
+#include <string.h>
+
+#define LONGEST_STEADY_FRAME_S 0.25
+/* The clock runs on through this much silence before it takes the room to have stopped. */
+#define TRUSTED_SILENCE_S 1.0
+/* After a pause this long, the states that waited are old: the clock waits for a fresh one. */
+#define PAUSE_S 1.0
+#define PAUSE_HOLD_S 1.5
+#define DEGRADED_AFTER_S 0.5
+#define SLEW_TIME_S 0.05
+#define INPUT_DELAY_SLEW 0.01
+
+void pd_frames_add(pd_frames *frames, double ticks, double ticks_per_s)
+{
+    if (ticks <= 0)
+        return;
+    frames->recent[frames->count++ % PD_CLOCK_FRAMES] = ticks;
+    if (ticks <= frames->longest && frames->count % PD_CLOCK_FRAMES != 0)
+        return;
+    uint32_t count = PD_MIN(frames->count, (uint32_t)PD_CLOCK_FRAMES);
+    double sorted[PD_CLOCK_FRAMES];
+    memcpy(sorted, frames->recent, sizeof sorted);
+    pd_median(sorted, count);
+    frames->median = sorted[(count - 1) / 2];
+    while (sorted[count - 1] > 2 * frames->median)
+        count--;
+    /* It falls slowly, since the longest of so few frames is often short of the next long one. */
+    double kept = frames->longest - 0.25 * (frames->longest - sorted[count - 1]);
+    frames->longest = PD_MIN(PD_MAX(sorted[count - 1], kept), 2 * frames->median);
+    frames->longest = PD_MIN(frames->longest, LONGEST_STEADY_FRAME_S * ticks_per_s);
+}
+
+void pd_clock_reset(pd_clock *clock, const pred_client_config *config, double round_trip)
+{
+    *clock = (pd_clock){.speed = 1};
+    pd_pace_reset(&clock->pace, round_trip);
+    pd_lead_reset(&clock->lead, config);
+}
+
+double pd_clock_slew(const pred_client_config *config, double error, double ticks)
+{
+    double rate = config->game->tick_rate_hz;
+    double most = ticks * (error < -config->jump_s * rate ? 0.5 : config->max_slew);
+    double share = ticks / (SLEW_TIME_S * rate);
+    return pd_clamp(error * PD_MIN(share, 1), -most, most);
+}
+
+static void follow_input_delay(pd_clock *clock, const pd_beat *beat)
+{
+    const pred_client_config *config = beat->config;
+    double rate = config->game->tick_rate_hz;
+    double wanted =
+        config->input_delay_s * rate + config->input_delay_share * clock->pace.round_trip;
+    wanted = PD_MIN(wanted, PD_MAX(config->max_input_delay_s, config->input_delay_s) * rate);
+    if (!clock->running || fabs(wanted - clock->input_delay_goal) > 0.75)
+        clock->input_delay_goal = round(wanted);
+    double most = clock->running ? beat->ticks * INPUT_DELAY_SLEW : INFINITY;
+    clock->input_delay =
+        pd_clamp(clock->input_delay_goal, clock->input_delay - most, clock->input_delay + most);
+}
+
+static void watch_degraded(pd_clock *clock, const pd_beat *beat, double wanted_lead)
+{
+    double rate = beat->config->game->tick_rate_hz;
+    bool over = wanted_lead > beat->config->max_lead_s * rate - (clock->degraded ? 2 : 0);
+    double frame_s = PD_MIN(beat->ticks / rate, 0.1);
+    clock->strained_s = over != clock->degraded ? clock->strained_s + frame_s : 0;
+    if (clock->strained_s > DEGRADED_AFTER_S) {
+        clock->degraded = over;
+        clock->strained_s = 0;
+    }
+}
+
+/* Moves the phase towards the aim. True if it had to jump. */
+static bool follow_aim(pd_clock *clock, const pd_beat *beat, double target)
+{
+    const pred_client_config *config = beat->config;
+    double rate = config->game->tick_rate_hz;
+    if (beat->ticks > PAUSE_S * rate)
+        clock->holds_until_s = beat->now_s + PAUSE_HOLD_S;
+    if (target > clock->limit && beat->now_s < clock->holds_until_s) {
+        clock->speed = 0;
+        return false;
+    }
+    clock->holds_until_s = 0;
+
+    double passed = beat->ticks * clock->pace.speed;
+    double error = PD_MIN(target, clock->limit) - (clock->phase + passed);
+    /* The first report replaces a guess, so the clock need not creep up to it. */
+    bool first_report = clock->lead.informed && !clock->settled;
+    clock->settled = clock->lead.informed;
+    bool jumps = error > config->jump_s * rate || (first_report && error > 3);
+    double moved = passed + (jumps ? error : pd_clock_slew(config, error, passed));
+    moved = pd_clamp(moved, 0, PD_MAX(clock->limit - clock->phase, 0));
+    if (beat->ticks > 0)
+        clock->speed = jumps ? clock->pace.speed : moved / beat->ticks;
+    clock->phase += moved;
+    return jumps;
+}
+
+static uint32_t most_own_ticks(const pd_beat *beat)
+{
+    uint32_t steady = (uint32_t)beat->frames->longest + 2;
+    bool slow = beat->frames->longest * 1.05 > beat->config->max_ticks_per_update;
+    return slow ? steady : beat->config->max_ticks_per_update;
+}
+
+static pd_plan plan_sequence(pd_clock *clock, const pd_beat *beat)
+{
+    double most = most_own_ticks(beat);
+    clock->phase += clock->running ? beat->ticks : 0;
+    clock->phase -= floor(PD_MAX(clock->phase - beat->sealed - most, 0));
+    return (pd_plan){.own = (uint32_t)pd_clamp(clock->phase - beat->sealed, 0, most)};
+}
+
+static pd_plan plan_ticks(pd_clock *clock, const pd_beat *beat)
+{
+    const pred_client_config *config = beat->config;
+    const pd_pace *pace = &clock->pace;
+    double rate = config->game->tick_rate_hz;
+    pd_aim aim = pd_lead_aim(&clock->lead, pace, beat->frames->longest);
+    double target = pace->local + aim.offset;
+    double room = pd_pace_room(pace);
+    double heard = pace->newest + TRUSTED_SILENCE_S * rate + pace->round_trip / 2;
+    clock->limit = PD_MIN(room, heard) + config->max_lead_s * rate;
+    if (!clock->running) {
+        clock->phase = pd_clamp(target, pace->newest, PD_MAX(clock->limit, pace->newest));
+        return (pd_plan){.skip = (uint64_t)clock->phase};
+    }
+    watch_degraded(clock, beat, target - room);
+
+    pd_plan plan = {.jumped = follow_aim(clock, beat, target)};
+    if (clock->phase < beat->sealed + 1)
+        return plan;
+    uint64_t due = (uint64_t)(clock->phase - beat->sealed);
+    uint32_t most = most_own_ticks(beat);
+    if (plan.jumped || beat->ticks > 2 * beat->frames->median) {
+        /* A tick that is not sent is safe, since the room's stand-in for it is known. */
+        double last_late = PD_MIN(pace->local + aim.deadline, clock->phase);
+        uint64_t late = (uint64_t)PD_MAX(last_late - beat->sealed, 0);
+        if (beat->may_fill && (double)late <= round(config->max_fill_s * rate))
+            plan.fill = (uint32_t)late;
+        else if (beat->may_fill || plan.jumped)
+            plan.skip = late;
+        due -= plan.fill + plan.skip;
+    }
+    if ((double)due > most + config->jump_s * rate) {
+        plan.skip += plan.fill + due - 1;
+        plan.fill = 0;
+        due = 1;
+    }
+    plan.own = (uint32_t)PD_MIN(due, most);
+    plan.jumped |= plan.skip > 0;
+    return plan;
+}
+
+pd_plan pd_clock_advance(pd_clock *clock, const pd_beat *beat)
+{
+    /* A host with its own loop may step less than was due. The phase then follows that loop. */
+    if (clock->owed)
+        clock->phase = PD_MIN(clock->phase, beat->sealed + 0.999);
+    pd_pace_advance(&clock->pace, beat->ticks, beat->frames->longest,
+                    beat->config->game->tick_rate_hz);
+    if (beat->config->input_delay_s > 0 || beat->config->input_delay_share > 0)
+        follow_input_delay(clock, beat);
+    pd_plan plan = beat->config->flags & PRED_CLIENT_SEQUENCE ? plan_sequence(clock, beat)
+                                                              : plan_ticks(clock, beat);
+    clock->running = true;
+    clock->owed = plan.fill + plan.own;
+    return plan;
+}
+
+void pd_clock_stepped(pd_clock *clock, double tick)
+{
+    clock->owed -= clock->owed > 0;
+    clock->phase = PD_MAX(clock->phase, tick);
+}

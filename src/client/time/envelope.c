@@ -1,0 +1,71 @@
+#include "client/time/envelope.h"
+
+#include "base/maths.h"
+#include "base/sort.h"
+
+#include <string.h>
+
+#define ENVELOPE_BUCKET_S 0.2
+
+enum {
+    EPISODE_BUCKETS = 3, /* Rises this close together are one episode. */
+    TRUSTED_BUCKETS = 10
+};
+
+/* The peak of the nth highest episode, or of the lowest if there are fewer. */
+static double recurring_rise(const pd_envelope *envelope, uint32_t episodes)
+{
+    uint32_t count = PD_MIN(envelope->buckets, (uint32_t)PD_ENVELOPE_BUCKETS);
+    float rises[PD_ENVELOPE_BUCKETS];
+    memcpy(rises, envelope->rises, sizeof rises);
+    float peak = 0;
+    for (; episodes > 0; episodes--) {
+        uint32_t highest = 0;
+        float rise = rises[0];
+        for (uint32_t i = 1; i < count; i++) {
+            highest = rises[i] > rise ? i : highest;
+            rise = PD_MAX(rises[i], rise);
+        }
+        if (rise < 0)
+            break;
+        peak = rise;
+        for (uint32_t i = 0; i <= 2 * EPISODE_BUCKETS; i++)
+            rises[(highest + i - EPISODE_BUCKETS) % PD_ENVELOPE_BUCKETS] = -1;
+    }
+    return peak;
+}
+
+static void close_bucket(pd_envelope *envelope, uint32_t episodes)
+{
+    uint32_t bucket = envelope->buckets++;
+    envelope->lows[bucket % PD_ENVELOPE_FLOORS] = envelope->low;
+    double lows[PD_ENVELOPE_FLOORS];
+    memcpy(lows, envelope->lows, sizeof lows);
+    envelope->floor = pd_median(lows, PD_MIN(envelope->buckets, (uint32_t)PD_ENVELOPE_FLOORS));
+    double rise = envelope->high - envelope->floor;
+    envelope->rises[bucket % PD_ENVELOPE_BUCKETS] = (float)PD_MAX(rise, 0);
+    envelope->cover = recurring_rise(envelope, episodes);
+}
+
+void pd_envelope_add(pd_envelope *envelope, double now_s, double delay, uint32_t episodes)
+{
+    if (!envelope->started || now_s >= envelope->bucket_ends_s) {
+        if (envelope->started)
+            close_bucket(envelope, episodes);
+        envelope->started = true;
+        envelope->bucket_ends_s = now_s + ENVELOPE_BUCKET_S;
+        envelope->low = envelope->high = delay;
+    }
+    envelope->low = PD_MIN(envelope->low, delay);
+    envelope->high = PD_MAX(envelope->high, delay);
+    if (envelope->buckets == 0) {
+        envelope->floor = envelope->low;
+        envelope->cover = envelope->high - envelope->low;
+    }
+}
+
+double pd_envelope_doubt(const pd_envelope *envelope)
+{
+    return envelope->buckets < TRUSTED_BUCKETS ? 1 - (double)envelope->buckets / TRUSTED_BUCKETS
+                                               : 0;
+}

@@ -1,0 +1,70 @@
+#include "client/time/lead.h"
+
+#include "base/maths.h"
+
+enum { WINDOW_MARGIN_TICKS = 2, WINDOW_FALL_TICKS = 3 };
+
+void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
+{
+    double caution = config->caution;
+    *lead = (pd_lead){
+        .estimator = config->estimator,
+        .episodes = (uint32_t)lround(caution < 0.5 ? 8 - 10 * caution : 5 - 4 * caution),
+        .margin = 0.016 * caution * caution * caution * config->game->tick_rate_hz,
+    };
+}
+
+static void report_second(pd_lead *lead)
+{
+    lead->reports[lead->report_count++ % PD_LEAD_WINDOW_S] =
+        lead->offset_then + WINDOW_MARGIN_TICKS - round(lead->least_early);
+    double wanted = lead->reports[0];
+    for (uint32_t i = 1; i < PD_MIN(lead->report_count, (uint32_t)PD_LEAD_WINDOW_S); i++)
+        wanted = PD_MAX(wanted, lead->reports[i]);
+    double lowest = lead->report_count > 1 ? lead->window_offset - WINDOW_FALL_TICKS : wanted;
+    lead->window_offset = PD_MAX(wanted, lowest);
+}
+
+static void hear_window(pd_lead *lead, double now_s, const pd_arrival *arrival)
+{
+    if (!lead->informed ||
+        arrival->early - arrival->offset < lead->least_early - lead->offset_then) {
+        lead->least_early = arrival->early;
+        lead->offset_then = arrival->offset;
+    }
+    if (!lead->informed || now_s >= lead->second_ends_s) {
+        report_second(lead);
+        lead->second_ends_s = now_s + 1;
+        lead->least_early = INFINITY;
+    }
+}
+
+void pd_lead_hear(pd_lead *lead, double now_s, const pd_arrival *arrival)
+{
+    if (lead->estimator == PRED_LEAD_RTT)
+        return;
+    /* The need does not depend on the offset that the input was sent with, so steering by it
+     * cannot oscillate. */
+    if (lead->estimator == PRED_LEAD_ADAPTIVE)
+        pd_envelope_add(&lead->need, now_s, arrival->tick - arrival->sent - arrival->early,
+                        lead->episodes);
+    else
+        hear_window(lead, now_s, arrival);
+    lead->informed = true;
+}
+
+pd_aim pd_lead_aim(const pd_lead *lead, const pd_pace *pace, double frame)
+{
+    double room = pd_pace_room(pace) - pace->local;
+    if (!lead->informed) {
+        double deadline = room + ceil(pace->round_trip / 2);
+        return (pd_aim){deadline + PD_MAX(frame, 1), deadline};
+    }
+    if (lead->estimator == PRED_LEAD_WINDOW) {
+        double offset = PD_MAX(lead->window_offset, room + WINDOW_MARGIN_TICKS);
+        return (pd_aim){offset, offset - frame - 1};
+    }
+    const pd_envelope *need = &lead->need;
+    double deadline = need->floor + need->cover + lead->margin + pd_envelope_doubt(need);
+    return (pd_aim){deadline + frame, deadline};
+}

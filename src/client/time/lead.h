@@ -1,0 +1,49 @@
+/* The three estimators of how far ahead the client should run.
+ *
+ * Each gives an offset: the client's clock should read pd_pace's `local` plus it. */
+#ifndef PD_CLIENT_LEAD_H
+#define PD_CLIENT_LEAD_H
+
+#include "client/time/envelope.h"
+#include "client/time/pace.h"
+
+#include <pred/client.h>
+
+enum { PD_LEAD_WINDOW_S = 8 };
+
+typedef struct pd_lead {
+    uint32_t estimator;
+    uint32_t episodes;
+    double margin;
+    bool informed; /* An arrival has been reported. */
+
+    pd_envelope need; /* The offset at which each input would have been just in time. */
+
+    double second_ends_s;
+    double least_early, offset_then; /* This second's latest arrival. */
+    double reports[PD_LEAD_WINDOW_S];
+    uint32_t report_count;
+    double window_offset;
+} pd_lead;
+
+/* One input's arrival. */
+typedef struct pd_arrival {
+    double tick;
+    double sent;   /* The `local` time at which it was stepped, */
+    double offset; /* and the clock's offset then. */
+    double early;
+} pd_arrival;
+
+typedef struct pd_aim {
+    double offset;
+    double deadline; /* A tick before `local` plus this may no longer arrive in time. */
+} pd_aim;
+
+void pd_lead_reset(pd_lead *lead, const pred_client_config *config);
+
+void pd_lead_hear(pd_lead *lead, double now_s, const pd_arrival *arrival);
+
+/* `frame` is the longest usual frame, in ticks: the most that a due tick waits to be stepped. */
+pd_aim pd_lead_aim(const pd_lead *lead, const pd_pace *pace, double frame);
+
+#endif

@@ -1,0 +1,55 @@
+/* What the client knows of the room's clock, from when states and acknowledgements arrive.
+ *
+ * All is in ticks. `local` is the client's time, passing at the room's measured rate; room ticks
+ * are counted from the session's first state. */
+#ifndef PD_CLIENT_PACE_H
+#define PD_CLIENT_PACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { PD_PACE_MARKS = 17 };
+
+/* The state that came by the fastest path in a quarter of a second. */
+typedef struct pd_pace_mark {
+    double at;  /* On a clock that runs at the game's stated rate. */
+    double lag; /* That clock less the state's tick. */
+} pd_pace_mark;
+
+typedef struct pd_pace {
+    double local;
+    double speed;      /* The room's rate over its stated one. */
+    double lag;        /* `local` less the tick of a state that arrives by the fastest path. */
+    double round_trip; /* Smoothed. */
+    double newest;     /* The newest state. */
+
+    double stated;  /* The clock of pd_pace_mark. */
+    double lags[2]; /* The least `lag` in this bucket and the last. */
+    double bucket_ends;
+    pd_pace_mark marks[PD_PACE_MARKS];
+    uint32_t mark_count;
+    uint32_t trips; /* Measured so far. */
+
+    /* Messages are handed in before their frame's time is known, so they wait here for it. */
+    bool state_waits, trip_waits;
+    double state_freshness; /* The state's tick, and how long it had waited. */
+    double trip_began;
+} pd_pace;
+
+void pd_pace_reset(pd_pace *pace, double round_trip);
+
+void pd_pace_hear_state(pd_pace *pace, double tick, double waited);
+
+/* An answer has come. `began` is when its question left, plus the time that either was held. */
+void pd_pace_hear_answer(pd_pace *pace, double began);
+
+/* Lets `ticks` pass at the stated rate. `frame` is the usual frame's length. */
+void pd_pace_advance(pd_pace *pace, double ticks, double frame, double ticks_per_s);
+
+/* Where the room is now, if it has run on since it was last heard. */
+static inline double pd_pace_room(const pd_pace *pace)
+{
+    return pace->local - pace->lag + pace->round_trip / 2;
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "client/view/timeline.h"
+
+#include "client/client.h"
+#include "world/field.h"
+
+#define TIMELINE_MARGIN_S 0.001
+
+enum {
+    TIMELINE_EPISODES = 3,
+    MOMENT_STEPS = 1024, /* A moment's fraction is a whole number of these, to travel exactly. */
+    LONGEST_EXTRAPOLATION = 8 /* In spans between two states. */
+};
+
+static void find_shown(pred_client *client)
+{
+    const pd_states *states = &client->states;
+    pd_timeline *timeline = &client->view.timeline;
+    timeline->shown = states->count - 1;
+    while (timeline->shown > 0 && states->kept[timeline->shown]->time > timeline->at)
+        timeline->shown--;
+}
+
+void pd_timeline_hear_state(pred_client *client)
+{
+    const pd_states *states = &client->states;
+    /* The shortest of the last few gaps, since a lost state makes a long one. */
+    double interval = states->count > 1 ? INFINITY : 1;
+    for (uint32_t i = states->count - 1; i > 0 && i + 4 > states->count; i--)
+        interval = PD_MIN(interval, states->kept[i]->time - states->kept[i - 1]->time);
+    client->view.timeline.send_interval = interval;
+    find_shown(client);
+}
+
+static double wanted_offset(const pred_client *client)
+{
+    const pd_timeline *timeline = &client->view.timeline;
+    const pred_client_config *config = &client->config;
+    double rate = client->schema.game.tick_rate_hz;
+    double lag = client->clock.pace.lag;
+    double delay = timeline->staleness.floor + timeline->staleness.cover - lag;
+    delay = PD_MAX(delay, timeline->send_interval) + TIMELINE_MARGIN_S * rate;
+    return lag +
+           pd_clamp(delay, config->min_interpolation_s * rate, config->max_interpolation_s * rate);
+}
+
+void pd_timeline_advance(pred_client *client)
+{
+    pd_timeline *timeline = &client->view.timeline;
+    const pred_client_config *config = &client->config;
+    double rate = client->schema.game.tick_rate_hz;
+    double local = client->clock.pace.local;
+    double newest = pd_states_newest(&client->states)->time;
+    pd_envelope_add(&timeline->staleness, client->now_s, local - newest, TIMELINE_EPISODES);
+
+    double behind = timeline->offset - wanted_offset(client);
+    bool jumps = !timeline->started || behind > config->jump_s * rate;
+    timeline->offset -= jumps ? behind : pd_clock_slew(config, behind, local - timeline->local);
+    timeline->local = local;
+    double at = PD_MIN(local - timeline->offset, newest + config->max_extrapolation_s * rate);
+    timeline->at = timeline->started ? PD_MAX(at, timeline->at) : at;
+    timeline->started = true;
+    client->stats.frames++;
+    client->stats.starved_frames += timeline->at > newest;
+    find_shown(client);
+}
+
+pd_state *pd_timeline_shown(const pred_client *client)
+{
+    return client->states.kept[client->view.timeline.shown];
+}
+
+/* The two states that a frame is drawn between, or past. */
+static void find_pair(const pred_client *client, uint32_t pair[2])
+{
+    uint32_t shown = client->view.timeline.shown;
+    bool starved = shown + 1 == client->states.count;
+    pair[0] = starved && shown > 0 ? shown - 1 : shown;
+    pair[1] = starved ? shown : shown + 1;
+}
+
+static double share_between(const pd_state *a, const pd_state *b, double at)
+{
+    return b->time > a->time
+               ? pd_clamp((at - a->time) / (b->time - a->time), 0, LONGEST_EXTRAPOLATION)
+               : 0;
+}
+
+pred_moment pd_timeline_moment(const pred_client *client)
+{
+    uint32_t pair[2];
+    find_pair(client, pair);
+    const pd_state *a = client->states.kept[pair[0]];
+    const pd_state *b = client->states.kept[pair[1]];
+    double share = share_between(a, b, client->view.timeline.at);
+    return (pred_moment){a->stamp, b->stamp, (float)(floor(share * MOMENT_STEPS) / MOMENT_STEPS)};
+}
+
+static bool blend_states(pd_state *a, pd_state *b, float share, pred_entity entity,
+                         const pd_resident *resident, uint32_t trait, void *value)
+{
+    bool teleported = false;
+    for (size_t i = 0; resident && i < 2; i++)
+        teleported |= resident->teleports[i] > a->tick && resident->teleports[i] <= b->tick;
+    return pd_world_blend(&a->world, &b->world, entity, trait, share, teleported, value);
+}
+
+bool pd_timeline_sample(pred_client *client, pred_entity entity, const pd_resident *resident,
+                        uint32_t trait, void *value)
+{
+    pd_state *const *kept = client->states.kept;
+    uint32_t pair[2];
+    find_pair(client, pair);
+    /* A state that did not give the entity only repeats an older value, so look past it. */
+    uint32_t from = pair[0];
+    uint32_t to = pair[1];
+    while (from > 0 && !pd_state_is_fresh(kept[from], entity) &&
+           pd_table_has(&kept[from - 1]->world.roster, entity))
+        from--;
+    while (to < client->states.count && !pd_state_is_fresh(kept[to], entity))
+        to++;
+    if (to == client->states.count)
+        to = pair[1];
+    pd_state *a = kept[pd_world_get(&kept[from]->world, entity, trait) ? from : pair[0]];
+    float share = (float)share_between(a, kept[to], client->view.timeline.at);
+    return blend_states(a, kept[to], share, entity, resident, trait, value);
+}
+
+pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pred_entity entity,
+                               uint32_t trait, void *value)
+{
+    pred_client *client = step->context;
+    const pd_states *states = &client->states;
+    uint32_t to = states->count - 1;
+    while (to > 0 && states->kept[to]->stamp > command->seen.to)
+        to--;
+    uint32_t from = to;
+    while (from > 0 && states->kept[from]->stamp > command->seen.from)
+        from--;
+    return blend_states(states->kept[from], states->kept[to], command->seen.fraction, entity,
+                        pd_resident_of(client, entity), trait, value)
+               ? PRED_OK
+               : PRED_ERROR_NOT_FOUND;
+}

@@ -1,0 +1,219 @@
+#include "base/error.h"
+#include "base/maths.h"
+#include "client/client.h"
+#include "world/field.h"
+
+#include <string.h>
+
+void pd_view_lay_out(pred_client *client, pd_arena *arena, uint32_t predicted)
+{
+    pd_view *view = &client->view;
+    uint32_t entities = client->schema.game.max_entities;
+    /* Those that are gone stay a while, beside those that took their place. */
+    view->residents = pd_table_make(arena, 2 * entities + predicted, sizeof(pd_resident));
+    view->present = pd_table_make(arena, predicted, 0);
+    view->held = pd_table_make(arena, entities + predicted, sizeof(pd_held_pose));
+    view->effects = pd_effects_make(arena, client->config.max_effects);
+}
+
+void pd_view_reset(pred_client *client)
+{
+    pd_view *view = &client->view;
+    pd_effects_end_all(client);
+    pd_residents_forget_all(client);
+    pd_table_clear(&view->held);
+    view->admitted_lineup = view->shown_lineup = 0;
+    view->predicted_at = 0;
+    view->timeline = (pd_timeline){0};
+}
+
+void pd_view_hear_state(pred_client *client, pd_state *state)
+{
+    if (state->world.roster.lineup != client->view.admitted_lineup)
+        pd_residents_admit(client, state);
+    pd_timeline_hear_state(client);
+}
+
+void pd_view_hear_mark(pred_client *client, const pred_mark *mark)
+{
+    pd_resident *resident = pd_resident_of(client, mark->entity);
+    if (resident && mark->kind == PRED_MARK_TELEPORT && mark->tick > resident->teleports[0]) {
+        resident->teleports[1] = resident->teleports[0];
+        resident->teleports[0] = mark->tick;
+    }
+}
+
+void pd_view_predict_mark(pred_step *step, const pred_mark *mark)
+{
+    pred_client *client = step->context;
+    pd_resident *resident = pd_resident_of(client, mark->entity);
+    if (!resident || mark->kind != PRED_MARK_TELEPORT || resident->predicted_teleport == mark->tick)
+        return;
+    if (step->rerun)
+        pd_smoothing_hold(client, mark->entity, PD_CLOSE_AT_ONCE);
+    else
+        resident->slide.length_s = 0;
+    resident->predicted_teleport = mark->tick;
+}
+
+void pd_view_skip(pred_client *client)
+{
+    client->view.predicted_at = pd_client_since(client, client->tick);
+}
+
+pred_tick pd_view_first_drawn(const pred_client *client)
+{
+    return client->origin + (pred_tick)client->view.predicted_at;
+}
+
+/* A rider is drawn on its base even when the two are on different timelines. Boarding then moves
+ * it, so that slides too. */
+static void follow_bases(pred_client *client, pd_world *world, bool predicted)
+{
+    PD_EACH_BIT (trait, client->schema.riding & world->traits) {
+        const pd_table *table = &world->tables[trait];
+        for (uint32_t row = 0; row < table->count; row++) {
+            pd_resident *resident = pd_resident_of(client, table->ids[row]);
+            pred_entity base =
+                pd_field_entity(client->schema.traits[trait].base, pd_table_row(table, row), 0);
+            if (resident && resident->predicted == predicted && resident->base != base &&
+                pd_world_base(world, table->ids[row]) == base) {
+                pd_smoothing_hold(client, table->ids[row], PD_CLOSE_SMOOTHLY);
+                resident->base = base;
+            }
+        }
+    }
+}
+
+void pd_view_present(pred_client *client)
+{
+    pd_view *view = &client->view;
+    const pd_clock *clock = &client->clock;
+    double newest = pd_client_since(client, client->tick);
+    double at = client->whole_ticks ? newest : clock->phase - 1 - clock->input_delay;
+    if (view->held.count)
+        pd_smoothing_release(client);
+    view->predicted_at = pd_clamp(at, view->predicted_at, newest);
+    view->presented_s = client->now_s;
+    pd_timeline_advance(client);
+
+    pd_world *shown = &pd_timeline_shown(client)->world;
+    if (view->unswept || shown->roster.lineup != view->shown_lineup)
+        pd_residents_sweep(client);
+    if (client->schema.riding) {
+        follow_bases(client, &client->world, true);
+        follow_bases(client, shown, false);
+        pd_smoothing_release(client);
+    }
+    if (view->effects.count || view->effects.told_count)
+        pd_effects_present(client);
+}
+
+static bool sample_predicted(pred_client *client, pred_entity entity, const pd_resident *resident,
+                             uint32_t trait, void *value)
+{
+    pred_tick from = pd_view_first_drawn(client);
+    float share = (float)(client->view.predicted_at - pd_client_since(client, from));
+    pred_tick to = from + (share > 0);
+    pd_record *records[] = {pd_records_at(&client->records, from),
+                            pd_records_at(&client->records, to)};
+    const void *a = records[0] ? pd_world_get(&records[0]->world, entity, trait) : NULL;
+    const void *b = records[1] ? pd_world_get(&records[1]->world, entity, trait) : NULL;
+    if (!b)
+        b = pd_world_get(&client->world, entity, trait);
+    if (!b)
+        return false;
+    bool cut = !a || resident->predicted_teleport == to || resident->teleports[0] == to;
+    pd_layout_blend(client->schema.traits[trait].layout, cut ? b : a, b, share, value);
+    return true;
+}
+
+static bool sample_newest(pred_client *client, pred_entity entity, uint32_t trait, void *value)
+{
+    const void *row = pd_world_get(&pd_states_newest(&client->states)->world, entity, trait);
+    if (row)
+        memcpy(value, row, client->schema.traits[trait].size);
+    return row != NULL;
+}
+
+static bool sample_alone(pred_client *client, pred_entity entity, const pd_resident *resident,
+                         uint32_t trait, void *value)
+{
+    if (resident->predicted && client->world.traits & pd_bit(trait))
+        return sample_predicted(client, entity, resident, trait, value);
+    if (resident->predicted || resident->tuning.flags & PRED_TUNING_UNINTERPOLATED)
+        return sample_newest(client, entity, trait, value);
+    return pd_timeline_sample(client, entity, resident, trait, value);
+}
+
+/* Where a base is drawn, less where its rider's own timeline has it. */
+static pred_vec3 base_shift(pred_client *client, const pd_resident *rider)
+{
+    const pd_resident *base = pd_resident_of(client, rider->base);
+    pred_vec3 none = {0, 0, 0};
+    if (!base || !base->drawn || (base->predicted && rider->predicted))
+        return none;
+    pd_body body = pd_world_body(&pd_states_newest(&client->states)->world, rider->base);
+    PD_ALIGNED uint8_t drawn[PRED_MAX_TRAIT_SIZE];
+    PD_ALIGNED uint8_t ridden[PRED_MAX_TRAIT_SIZE];
+    if (!body.shape || !sample_alone(client, rider->base, base, body.trait, drawn) ||
+        !(rider->predicted ? sample_newest(client, rider->base, body.trait, ridden)
+                           : pd_timeline_sample(client, rider->base, base, body.trait, ridden)))
+        return none;
+    pd_smoothing_apply(client, base, body.trait, drawn);
+    return pd_vec3_sub(pd_field_vec3(body.shape->position, drawn),
+                       pd_field_vec3(body.shape->position, ridden));
+}
+
+bool pd_view_sample(pred_client *client, pred_entity entity, const pd_resident *resident,
+                    uint32_t trait, void *value)
+{
+    if (!sample_alone(client, entity, resident, trait, value))
+        return false;
+    const pred_field *position = client->schema.traits[trait].position;
+    if (resident->base && position)
+        pd_field_move(position, value, base_shift(client, resident));
+    return true;
+}
+
+static bool draw(pred_client *client, pred_entity entity, const pd_resident *resident,
+                 uint32_t trait, void *value)
+{
+    if (!resident || !resident->drawn || !pd_view_sample(client, entity, resident, trait, value))
+        return false;
+    if (resident->slide.length_s > 0)
+        pd_smoothing_apply(client, resident, trait, value);
+    return true;
+}
+
+pred_result pred_client_drawn(pred_client *client, pred_entity entity, uint32_t trait, void *value)
+{
+    if (!client)
+        return PRED_ERROR_ARGUMENT;
+    if (!value || trait >= client->schema.game.trait_count)
+        return pd_fail(&client->error, PRED_ERROR_ARGUMENT,
+                       "value is null, or the trait is unknown");
+    if (!draw(client, entity, pd_resident_of(client, entity), trait, value))
+        return pd_fail(&client->error, PRED_ERROR_NOT_FOUND,
+                       "that entity is not drawn with that trait");
+    return PRED_OK;
+}
+
+uint32_t pred_client_drawn_rows(pred_client *client, uint32_t trait, pred_entity *entities,
+                                void *values, uint32_t capacity)
+{
+    bool any = trait == PRED_WHOLE_ENTITY;
+    if (!client || !entities || (!any && trait >= client->schema.game.trait_count))
+        return 0;
+    const pd_table *residents = &client->view.residents;
+    size_t size = any ? 0 : client->schema.traits[trait].size;
+    PD_ALIGNED uint8_t unwanted[PRED_MAX_TRAIT_SIZE];
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < residents->count && count < capacity; row++) {
+        const pd_resident *resident = pd_table_row(residents, row);
+        void *value = values ? (uint8_t *)values + count * size : unwanted;
+        if (any ? resident->drawn : draw(client, residents->ids[row], resident, trait, value))
+            entities[count++] = residents->ids[row];
+    }
+    return count;
+}
