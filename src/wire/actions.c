@@ -1,0 +1,192 @@
+#include "wire/actions.h"
+
+#include "base/maths.h"
+
+enum { SEEN_BITS = 20, FRACTION_STEPS = 1024, MOST_FRACTION = 1 << 20 };
+
+/* A message being written or read. */
+typedef struct action_coder {
+    pd_bits *bits;
+    const pd_format *format;
+    const pd_action_log *log;
+    pd_action_store *store; /* Null when writing. */
+    pred_tick now;
+    bool ordered;
+    bool baseline_missing;
+} action_coder;
+
+static uint32_t *logged_lanes(const pd_action_log *log, const pd_format *format, pred_tick tick)
+{
+    return log->lanes + tick % PD_INPUT_LOG * format->input.count;
+}
+
+static bool is_logged(const pd_action_log *log, pred_tick tick)
+{
+    return tick && log->ticks[tick % PD_INPUT_LOG] == tick;
+}
+
+void pd_action_log_start(pd_action_log *log, pred_tick tick)
+{
+    *log = (pd_action_log){.lanes = log->lanes, .seen = tick};
+}
+
+void pd_action_log_confirm(pd_action_log *log, pred_tick tick)
+{
+    if (tick <= log->baselines[0])
+        return;
+    log->baselines[1] = log->baselines[0];
+    log->baselines[0] = tick;
+}
+
+void pd_action_log_keep(pd_action_log *log, const pd_format *format,
+                        const pd_action_message *message, bool ordered)
+{
+    log->seen = message->receipts[0].tick;
+    for (uint32_t i = 0; i < message->actions.input_count; i++) {
+        const pred_input *input = &message->actions.inputs[i];
+        if (input->tick <= log->ticks[input->tick % PD_INPUT_LOG])
+            continue;
+        log->ticks[input->tick % PD_INPUT_LOG] = input->tick;
+        pd_lanes_pack(&format->input, input->data, false, logged_lanes(log, format, input->tick));
+        if (ordered)
+            pd_action_log_confirm(log, input->tick);
+    }
+}
+
+static void pass_receipts(const action_coder *coder, pd_receipt *receipts)
+{
+    pd_bits *bits = coder->bits;
+    if (coder->ordered) {
+        receipts[0].tick = pd_pass_near(bits, receipts[0].tick, coder->log->seen + 1, 0);
+        return;
+    }
+    uint64_t low = pd_pass_bits(bits, receipts[0].tick, SEEN_BITS);
+    if (coder->store)
+        receipts[0].tick = coder->now - pd_low_bits(coder->now - low, SEEN_BITS);
+    receipts[0].parts = pd_pass_near(bits, receipts[0].parts, 1, 0);
+    if (!pd_pass_flag(bits, receipts[1].parts != 0))
+        return;
+    receipts[1].tick = pd_pass_near(bits, receipts[1].tick, receipts[0].tick - 1, 0);
+    receipts[1].parts = pd_pass_near(bits, receipts[1].parts, 1, 0);
+}
+
+static void pass_command(const action_coder *coder, pred_command *command, uint32_t previous_id,
+                         pred_tick seen, void *store)
+{
+    pd_bits *bits = coder->bits;
+    const pred_game *game = &coder->format->schema.game;
+    command->id = previous_id + 1 + pd_pass_count(bits, command->id - previous_id - 1, UINT32_MAX);
+    command->type = pd_pass_count(bits, command->type, PRED_MAX_COMMAND_TYPES);
+    if (!pd_bits_require(bits, command->type < game->command_type_count))
+        return;
+    command->tick = pd_pass_near(bits, command->tick, seen, 4);
+    command->entity = pd_pass_number(bits, command->entity, 4);
+    if (game->command_types[command->type].flags & PRED_COMMAND_REWINDS) {
+        pred_moment *moment = &command->seen;
+        double steps = pd_clamp((double)moment->fraction * FRACTION_STEPS + 0.5, 0, MOST_FRACTION);
+        moment->from = pd_pass_near(bits, moment->from, seen, 2);
+        moment->to = pd_pass_near(bits, moment->to, moment->from, 2);
+        moment->fraction = (float)pd_pass_number(bits, (uint64_t)steps, 10) / FRACTION_STEPS;
+    }
+    uint32_t lanes[PD_SMALL_LANES];
+    command->payload = pd_struct_pass(bits, &coder->format->commands[command->type],
+                                      command->payload, store, lanes, (pd_forecast){0});
+}
+
+/* The two inputs that the first is coded against. An ordered stream need not name them. */
+static void pass_baselines(action_coder *coder, pred_tick seen, pred_tick *ticks)
+{
+    const pd_action_log *log = coder->log;
+    ticks[0] = is_logged(log, log->baselines[0]) ? log->baselines[0] : 0;
+    ticks[1] = ticks[0] && is_logged(log, log->baselines[1]) ? log->baselines[1] : 0;
+    if (coder->ordered)
+        return;
+    if (!pd_pass_flag(coder->bits, ticks[0] != 0)) {
+        ticks[0] = ticks[1] = 0;
+        return;
+    }
+    ticks[1] = ticks[1] ? ticks[1] : ticks[0];
+    ticks[0] = pd_pass_near(coder->bits, ticks[0], seen, 1);
+    ticks[1] = pd_pass_near(coder->bits, ticks[1], ticks[0] - 1, 0);
+    coder->baseline_missing = !is_logged(log, ticks[0]) || !is_logged(log, ticks[1]);
+}
+
+/* Each input is coded against the two before it. */
+static void pass_inputs(action_coder *coder, pred_actions *actions, pred_tick seen)
+{
+    pd_bits *bits = coder->bits;
+    const pd_format *format = coder->format;
+    uint32_t usual = coder->ordered ? 1 : 3;
+    uint64_t count = pd_pass_near(bits, actions->input_count, usual, 0);
+    if (!pd_bits_require(bits, count <= PD_MOST_INPUTS) || count == 0)
+        return;
+    actions->input_count = (uint32_t)count;
+    pred_tick ticks[2];
+    pass_baselines(coder, seen, ticks);
+    pd_forecast forecast = {.newer = ticks[0] ? logged_lanes(coder->log, format, ticks[0]) : NULL,
+                            .older = logged_lanes(coder->log, format, ticks[1])};
+    uint32_t lanes[3][PD_SMALL_LANES];
+    for (uint32_t i = 0; i < count; i++) {
+        pred_input input = coder->store ? (pred_input){0} : actions->inputs[i];
+        uint32_t order = i == 0 && !coder->ordered ? 4 : 0;
+        input.tick = pd_pass_near(bits, input.tick, (ticks[0] ? ticks[0] : seen) + 1, order);
+        forecast.reach = ticks[1] ? pd_forecast_reach((int64_t)(input.tick - ticks[0]),
+                                                      (int64_t)(ticks[0] - ticks[1]))
+                                  : 0;
+        input.data = pd_struct_pass(bits, &format->input, input.data,
+                                    coder->store ? coder->store->input_data[i] : NULL, lanes[i % 3],
+                                    forecast);
+        input.delta_s = format->schema.tick_s;
+        if (coder->store)
+            coder->store->inputs[i] = input;
+        forecast = (pd_forecast){.newer = lanes[i % 3], .older = forecast.newer};
+        ticks[1] = ticks[0];
+        ticks[0] = input.tick;
+    }
+}
+
+static void pass_actions(action_coder *coder, pd_action_message *message)
+{
+    pred_actions *actions = &message->actions;
+    pd_action_store *store = coder->store;
+    pass_receipts(coder, message->receipts);
+    pred_tick seen = message->receipts[0].tick;
+    actions->command_count =
+        pd_pass_count(coder->bits, actions->command_count, PRED_MAX_PENDING_COMMANDS);
+    for (uint32_t i = 0; i < actions->command_count; i++) {
+        pred_command command = store ? (pred_command){0} : actions->commands[i];
+        pass_command(coder, &command, i ? actions->commands[i - 1].id : 0, seen,
+                     store ? store->payloads[i] : NULL);
+        if (store)
+            store->commands[i] = command;
+    }
+    pass_inputs(coder, actions, seen);
+}
+
+void pd_actions_write(pd_bits *bits, uint32_t size, const pd_format *format,
+                      const pd_action_log *log, bool ordered, pd_action_message *message)
+{
+    action_coder coder = {.bits = bits, .format = format, .log = log, .ordered = ordered};
+    pred_actions *actions = &message->actions;
+    actions->input_count = PD_MIN(actions->input_count, PD_MOST_INPUTS);
+    for (const pd_bits start = *bits;; *bits = start) {
+        pass_actions(&coder, message);
+        if (bits->at <= (size_t)size * 8 || actions->command_count + actions->input_count <= 1)
+            return;
+        uint32_t *count = actions->input_count ? &actions->input_count : &actions->command_count;
+        *count = *count * 3 / 4;
+    }
+}
+
+uint32_t pd_actions_read(pd_bits *bits, const pd_format *format, const pd_action_log *log,
+                         bool ordered, pred_tick now, pd_action_store *store,
+                         pd_action_message *message)
+{
+    action_coder coder = {bits, format, log, store, now, ordered, false};
+    *message =
+        (pd_action_message){.actions = {.inputs = store->inputs, .commands = store->commands}};
+    pass_actions(&coder, message);
+    if (coder.baseline_missing)
+        return PRED_DROP_BASELINE;
+    return pd_bits_complete(bits) ? PD_INTACT : PRED_DROP_MALFORMED;
+}

@@ -1,0 +1,60 @@
+#include "wire/part.h"
+
+enum { PART_BITS = 6, PART_TICK_BITS = 22 };
+
+uint32_t pd_record_limit(const pd_format *format)
+{
+    return PD_RECORD_HEAD_BYTES + PD_IDENTITY_BYTES + format->entity_lanes * PD_LANE_BYTES;
+}
+
+uint32_t pd_part_limit(const pd_format *format)
+{
+    return PD_PART_HEADER_BYTES + PD_REPORT_BYTES + pd_record_limit(format);
+}
+
+void pd_part_header_pass(pd_bits *bits, pd_part_header *header, pred_tick near)
+{
+    header->last = (uint32_t)pd_pass_bits(bits, header->last, PART_BITS);
+    header->whole = pd_pass_flag(bits, header->whole);
+    header->restated = pd_pass_flag(bits, header->restated);
+    header->index = pd_pass_count(bits, header->index, bits->out ? UINT32_MAX : header->last);
+    uint64_t low = pd_low_bits(pd_pass_bits(bits, header->tick, PART_TICK_BITS), PART_TICK_BITS);
+    header->tick = pred_tick_unwrap((uint32_t)low, PART_TICK_BITS, near);
+    if (pd_pass_flag(bits, header->input_tick != 0))
+        header->input_tick = pd_pass_near(bits, header->input_tick, header->tick, 2);
+}
+
+void pd_part_header_patch(uint8_t *data, size_t at, uint32_t last, bool whole)
+{
+    pd_bits_patch(data, at, last | (uint32_t)whole << PART_BITS);
+}
+
+void pd_record_head_pass(pd_bits *bits, pd_record_head *head, pd_record_head next)
+{
+    bool same_ages =
+        next.kind != PD_RECORD_DELTA || (next.age == head->age && next.gap == head->gap);
+    uint64_t slot = head->slot + 1U;
+    if (!pd_pass_flag(bits, same_ages && next.kind == head->kind && next.slot == slot)) {
+        head->kind = (uint32_t)pd_pass_bits(bits, next.kind, 2);
+        if (head->kind == PD_RECORD_END)
+            return;
+        slot = pd_pass_near(bits, next.slot, slot, 2);
+        if (head->kind == PD_RECORD_DELTA && !pd_pass_flag(bits, same_ages)) {
+            head->age = pd_pass_count(bits, next.age - 1, PD_LONGEST_AGE - 1) + 1;
+            head->gap = pd_pass_count(bits, next.gap, PD_LONGEST_AGE);
+        }
+    }
+    pd_bits_require(bits, slot < PRED_MAX_ENTITIES);
+    head->slot = (uint32_t)slot;
+}
+
+void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *identity)
+{
+    pred_role *role = &identity->role;
+    role->entity = pd_pass_number(bits, role->entity, 4);
+    role->owner = pd_pass_count(bits, role->owner, UINT32_MAX);
+    role->flags = (uint32_t)pd_pass_bits(bits, role->flags, 2);
+    identity->rounded = pd_pass_flag(bits, identity->rounded);
+    identity->traits = pd_pass_bits(bits, identity->traits, format->schema.game.trait_count);
+    pd_bits_require(bits, role->entity && !(identity->traits & ~format->sent));
+}

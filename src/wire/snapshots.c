@@ -1,0 +1,231 @@
+#include "wire/snapshots.h"
+
+#include "base/maths.h"
+
+enum { NO_SLOT = 0xFFFF, MOST_POOL = 1 << 26 };
+
+size_t pd_world_limit(const pd_format *format)
+{
+    return (size_t)format->schema.game.max_entities * (PD_RECORD_HEAD_BYTES + PD_IDENTITY_BYTES) +
+           format->world_lanes * PD_LANE_BYTES;
+}
+
+void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
+                          const pred_room_config *config, bool ordered, pd_arena *arena)
+{
+    uint32_t entities = format->schema.game.max_entities;
+    uint32_t depth = ordered ? PD_ORDERED_DEPTH : PD_DATAGRAM_DEPTH;
+    *snapshots =
+        (pd_snapshots){.format = format,
+                       .depth = depth,
+                       .relays = config->flags & PRED_ROOM_RELAY_INPUT,
+                       .most_tables = ordered ? 8 : PD_CODE_TABLES,
+                       .pool_size = (uint32_t)PD_MIN(2 * pd_world_limit(format), MOST_POOL) +
+                                    pd_record_limit(format)};
+    snapshots->slots = PD_TAKE(arena, entities, pd_slot);
+    snapshots->order = PD_TAKE(arena, entities, uint16_t);
+    snapshots->next_order = PD_TAKE(arena, entities, uint16_t);
+    snapshots->free_slots = PD_TAKE(arena, entities, uint16_t);
+    for (uint32_t view = 0; view < PD_VIEW_NONE; view++) {
+        snapshots->lanes[view] =
+            pd_arena_take(arena, format->world_lanes, depth * sizeof(uint32_t));
+        snapshots->offsets[view] = PD_TAKE(arena, (size_t)entities * depth, uint32_t);
+    }
+    snapshots->pool = PD_TAKE(arena, snapshots->pool_size + PD_BITS_SLACK, uint8_t);
+    snapshots->tables = PD_TAKE(arena, (size_t)entities * snapshots->most_tables, pd_code);
+}
+
+static size_t ring_place(const pd_snapshots *snapshots, uint32_t age)
+{
+    return (snapshots->sends - age) & (snapshots->depth - 1);
+}
+
+static uint32_t *slot_offset(const pd_snapshots *snapshots, uint32_t view, uint32_t age,
+                             uint32_t slot)
+{
+    size_t entities = snapshots->format->schema.game.max_entities;
+    return &snapshots->offsets[view][ring_place(snapshots, age) * entities + slot];
+}
+
+static uint32_t *slot_lanes(const pd_snapshots *snapshots, uint32_t view, uint32_t age,
+                            uint32_t slot)
+{
+    return snapshots->lanes[view] + ring_place(snapshots, age) * snapshots->format->world_lanes +
+           *slot_offset(snapshots, view, age, slot);
+}
+
+static uint64_t traits_in_view(const pd_format *format, uint64_t traits, uint32_t view)
+{
+    return view == PD_VIEW_OWNED ? traits : traits & ~format->schema.owner_only;
+}
+
+/* Leaves each entity's slot in `order`. Slots are freed first, as a full room has none to spare. */
+static void assign_slots(pd_snapshots *snapshots, const pred_role *roles, uint32_t count)
+{
+    uint16_t *order = snapshots->next_order;
+    memset(order, 0xFF, count * sizeof *order);
+    for (uint32_t old = 0, i = 0; old < snapshots->count; old++) {
+        uint16_t slot = snapshots->order[old];
+        pred_entity entity = snapshots->slots[slot].identity.role.entity;
+        while (i < count && roles[i].entity < entity)
+            i++;
+        if (i < count && roles[i].entity == entity) {
+            order[i] = slot;
+        } else {
+            snapshots->slots[slot].identity = (pd_identity){0};
+            snapshots->free_slots[snapshots->free_count++] = slot;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (order[i] == NO_SLOT)
+            order[i] = snapshots->free_count ? snapshots->free_slots[--snapshots->free_count]
+                                             : (uint16_t)snapshots->slot_limit++;
+    snapshots->next_order = snapshots->order;
+    snapshots->order = order;
+    snapshots->count = count;
+}
+
+/* Packs one view of an entity at `*used`. False if it was to be rounded and cannot be. */
+static bool capture_view(pd_snapshots *snapshots, uint32_t slot, uint32_t view,
+                         const pd_identity *identity, const void *const *values, uint32_t *used)
+{
+    const pd_format *format = snapshots->format;
+    *slot_offset(snapshots, view, 0, slot) = *used;
+    uint32_t *lanes = slot_lanes(snapshots, view, 0, slot);
+    uint32_t count = 0;
+    PD_EACH_BIT (trait, traits_in_view(format, identity->traits, view)) {
+        bool rounded = identity->rounded && view == PD_VIEW_SHARED;
+        if (!pd_lanes_pack(&format->traits[trait], values[trait], rounded, lanes + count))
+            return false;
+        count += format->traits[trait].count;
+    }
+    pd_slot *it = &snapshots->slots[slot];
+    it->renewed = !pd_identity_equal(identity, &it->identity);
+    bool steady =
+        !it->renewed && !memcmp(lanes, slot_lanes(snapshots, view, 1, slot), count * sizeof *lanes);
+    it->steady[view] = steady ? it->steady[view] << 1 | 1 : 1;
+    *used += count;
+    return true;
+}
+
+void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room)
+{
+    const pd_format *format = snapshots->format;
+    uint32_t count = 0;
+    const pred_role *roles = pred_room_roles(room, &count);
+    assign_slots(snapshots, roles, count);
+    snapshots->ticks[++snapshots->sends % PD_DATAGRAM_DEPTH] = pred_room_tick(room);
+    snapshots->table_count = snapshots->pool_used = 0;
+    memset(snapshots->table_numbers, 0, sizeof snapshots->table_numbers);
+
+    pred_column columns[PRED_MAX_TRAITS];
+    uint32_t rows[PRED_MAX_TRAITS] = {0};
+    uint32_t used[2] = {0};
+    PD_EACH_BIT (trait, format->sent)
+        columns[trait] = pred_room_column(room, trait);
+    for (uint32_t i = 0; i < count; i++) {
+        const void *values[PRED_MAX_TRAITS];
+        pd_identity identity = {.role = roles[i]};
+        PD_EACH_BIT (trait, format->sent) {
+            const pred_column *column = &columns[trait];
+            if (rows[trait] == column->count || column->entities[rows[trait]] != roles[i].entity)
+                continue;
+            values[trait] = (const uint8_t *)column->data + (size_t)rows[trait]++ * column->size;
+            identity.traits |= pd_bit(trait);
+        }
+        uint32_t slot = snapshots->order[i];
+        pd_slot *it = &snapshots->slots[slot];
+        it->predictable =
+            !(roles[i].flags & PRED_ROLE_UNPREDICTED) &&
+            (roles[i].flags & PRED_ROLE_PREDICTED || (snapshots->relays && roles[i].owner));
+        identity.rounded = !it->predictable && identity.traits & format->rounding;
+        /* What cannot be rounded travels exactly, so nothing is ever clamped or lost. */
+        while (!capture_view(snapshots, slot, PD_VIEW_SHARED, &identity, values, &used[0]))
+            identity.rounded = false;
+        if (roles[i].owner)
+            capture_view(snapshots, slot, PD_VIEW_OWNED, &identity, values, &used[1]);
+        it->identity = identity;
+        it->steady[PD_VIEW_NONE] = UINT32_MAX;
+    }
+}
+
+/* The ages, in sends, of the newer and the older of one or two baselines. */
+static uint32_t newer_age(uint32_t baselines)
+{
+    return pd_lowest_bit(baselines);
+}
+
+static uint32_t older_age(uint32_t baselines)
+{
+    return pd_bit_length(baselines >> 1);
+}
+
+pd_record_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines)
+{
+    if (!baselines)
+        return (pd_record_head){.kind = PD_RECORD_FRESH};
+    pred_tick newer = pd_snapshots_tick(snapshots, newer_age(baselines));
+    pred_tick older = pd_snapshots_tick(snapshots, older_age(baselines));
+    return (pd_record_head){.kind = PD_RECORD_DELTA,
+                            .age = (uint32_t)(pd_snapshots_tick(snapshots, 0) - newer),
+                            .gap = (uint32_t)(newer - older)};
+}
+
+static pd_code *table_at(const pd_snapshots *snapshots, uint32_t index)
+{
+    return snapshots->tables + (size_t)index * snapshots->format->schema.game.max_entities;
+}
+
+static void empty_table(pd_snapshots *snapshots, uint32_t index)
+{
+    memset(table_at(snapshots, index), 0, snapshots->slot_limit * sizeof(pd_code));
+}
+
+pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_view view, uint32_t baselines)
+{
+    const pd_format *format = snapshots->format;
+    if (snapshots->pool_size - snapshots->pool_used < pd_record_limit(format)) {
+        snapshots->pool_used = 0;
+        for (uint32_t i = 0; i < snapshots->table_count; i++)
+            empty_table(snapshots, i);
+    }
+    pd_code code = {.offset = snapshots->pool_used};
+    pd_bits bits =
+        pd_bits_writer(snapshots->pool + code.offset, snapshots->pool_size - code.offset);
+    pd_identity identity = snapshots->slots[slot].identity;
+    identity.traits = traits_in_view(format, identity.traits, view);
+    identity.rounded &= view == PD_VIEW_SHARED;
+    uint32_t *lanes = slot_lanes(snapshots, view, 0, slot);
+    pd_forecast forecast = {0};
+    if (baselines) {
+        pd_record_head head = pd_snapshots_head(snapshots, baselines);
+        forecast = (pd_forecast){slot_lanes(snapshots, view, newer_age(baselines), slot),
+                                 slot_lanes(snapshots, view, older_age(baselines), slot),
+                                 pd_forecast_reach(head.age, head.gap)};
+    } else {
+        pd_identity_pass(&bits, format, &identity);
+    }
+    PD_EACH_BIT (trait, identity.traits) {
+        const pd_lanes *plan = &format->traits[trait];
+        pd_lanes_pass(&bits, plan, lanes, forecast);
+        lanes += plan->count;
+        if (baselines) {
+            forecast.newer += plan->count;
+            forecast.older += plan->count;
+        }
+    }
+    code.bits = (uint32_t)bits.at;
+    snapshots->pool_used += pd_bits_finish(&bits);
+    return code;
+}
+
+pd_code *pd_snapshots_table(pd_snapshots *snapshots, uint32_t baselines)
+{
+    uint8_t *number =
+        &snapshots->table_numbers[baselines ? newer_age(baselines) : 0][older_age(baselines)];
+    if (!*number && snapshots->table_count < snapshots->most_tables) {
+        empty_table(snapshots, snapshots->table_count++);
+        *number = (uint8_t)snapshots->table_count;
+    }
+    return *number ? table_at(snapshots, *number - 1U) : NULL;
+}

@@ -1,0 +1,79 @@
+/* The room's entities as lanes over its last sends, and their records, shared by all players. */
+#ifndef PD_WIRE_SNAPSHOTS_H
+#define PD_WIRE_SNAPSHOTS_H
+
+#include "wire/part.h"
+
+#include <pred/room.h>
+
+/* How a player sees an entity. */
+typedef enum pd_view {
+    PD_VIEW_SHARED, /* Without owner-only traits, and rounded unless anyone may predict it. */
+    PD_VIEW_OWNED,
+    PD_VIEW_NONE
+} pd_view;
+
+/* An entity keeps its slot for life. Bit n of a set of sends stands for n sends ago. */
+typedef struct pd_slot {
+    pd_identity identity; /* All of its traits; `rounded` is for the shared view. No id if empty. */
+    uint32_t steady[3];   /* By pd_view: the sends since which it has not changed. */
+    bool renewed;         /* Its identity is new with this send. */
+    bool predictable;     /* By players other than its owner. */
+} pd_slot;
+
+/* The body of a record: `bits` bits from byte `offset` of the pool. */
+typedef struct pd_code {
+    uint32_t offset;
+    uint32_t bits;
+} pd_code;
+
+enum { PD_CODE_TABLES = 64 };
+
+typedef struct pd_snapshots {
+    const pd_format *format;
+    pd_slot *slots;
+    uint16_t *order, *next_order; /* The slots in use, by rising entity id. */
+    uint16_t *free_slots;
+    uint32_t *lanes[2];   /* By view, then send. */
+    uint32_t *offsets[2]; /* Into one send's lanes: by view, then send, then slot. */
+    pred_tick ticks[PD_DATAGRAM_DEPTH];
+    uint32_t sends;
+    uint32_t depth;
+    uint32_t count;
+    uint32_t free_count;
+    uint32_t slot_limit; /* No slot from this one on was ever used. */
+    bool relays;
+    /* The shared records of this send: a table by slot for each set of baselines in use. */
+    uint8_t *pool;
+    pd_code *tables;
+    uint8_t table_numbers[PD_DATAGRAM_DEPTH][PD_DATAGRAM_DEPTH]; /* By both ages, from 1. */
+    uint32_t table_count, most_tables;
+    uint32_t pool_used, pool_size;
+} pd_snapshots;
+
+/* The bytes that the records of all entities can take. */
+size_t pd_world_limit(const pd_format *format);
+
+void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
+                          const pred_room_config *config, bool ordered, pd_arena *arena);
+
+/* Begins a send with the room's present state. */
+void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room);
+
+/* The tick of the send that was `age` sends ago. */
+static inline pred_tick pd_snapshots_tick(const pd_snapshots *snapshots, uint32_t age)
+{
+    return snapshots->ticks[(snapshots->sends - age) % PD_DATAGRAM_DEPTH];
+}
+
+/* The head of a record, but for its slot, against a set of at most two earlier sends. */
+pd_record_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines);
+
+/* Codes a record's body. It lasts until the next call, which may also empty the tables. */
+pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_view view, uint32_t baselines);
+
+/* Where to keep shared bodies for a set of baselines; no bits means not yet coded. Null if this
+ * send has used up its tables. */
+pd_code *pd_snapshots_table(pd_snapshots *snapshots, uint32_t baselines);
+
+#endif
