@@ -4,3 +4,5 @@ examples_include = include_directories('.')
 foreach folder : ['arena', 'physics', 'report', 'bots', 'play', 'web', 'engine', 'lua', 'guide']
   subdir(folder)
 endforeach
+
+minimal_program = executable('minimal', 'minimal.c', dependencies: [predict_dep, predict_sim_dep])

@@ -4,9 +4,7 @@
 
 pred_entity arena_me(const pred_client *client)
 {
-    pred_clock clock = {.size = sizeof clock};
-    pred_client_clock(client, &clock);
-    return clock.player;
+    return pred_client_player(client);
 }
 
 /* A command over its rate is simply not made, as with a weapon that is not ready. */

@@ -23,3 +23,6 @@ bots_dep = declare_dependency(
     dependencies: bots_needs),
   compile_args: bots_args,
   dependencies: bots_needs)
+
+bots_program = executable('bots', 'bots.c', dependencies: bots_dep)
+room_program = executable('room', 'room.c', dependencies: bots_dep)

@@ -17,6 +17,7 @@ static const figure_row rows[] = {
     {"Measured for", "seconds", "s", 1},
     {"Ticks a second", "ticks_per_second", "", 2},
     {"Most players at once", "players", "", 0},
+    {"Players dropped", "players_dropped", "", 0},
     {"Player ticks", "ticks", "", 0},
     {"Input that came too late", "late_input_pct", "%", 2},
     {"dropped:", "drops", "", 0},
@@ -62,6 +63,15 @@ static room_reading serve_until(match *served, double until_s, uint32_t *most_pl
     return now;
 }
 
+/* The players who left other than by their own choice. */
+static double dropped(const pred_room_stats *stats)
+{
+    uint64_t count = 0;
+    for (uint32_t reason = 0; reason < PRED_COUNT(stats->leaves); reason++)
+        count += reason == PRED_LEAVE_CLOSED ? 0 : stats->leaves[reason];
+    return (double)count;
+}
+
 static void report(const options *chosen, const room_reading *first, const room_reading *last,
                    uint32_t most_players)
 {
@@ -72,6 +82,7 @@ static void report(const options *chosen, const room_reading *first, const room_
     figures_add(figures, "seconds", seconds);
     figures_add(figures, "ticks_per_second", (double)(last->tick - first->tick) / seconds);
     figures_add(figures, "players", most_players);
+    figures_add(figures, "players_dropped", dropped(&last->stats) - dropped(&first->stats));
     figures_add(figures, "ticks", ticks);
     figures_add(figures, "late_input_pct", 100 * late / ticks);
     figures_add_drops(figures, &first->stats.traffic, &last->stats.traffic);

@@ -40,9 +40,7 @@ void shots_fired(shot_meter *self, uint32_t bot, uint32_t id, pred_entity target
         pred_client_drawn(client, target, self->watched->plan.chosen->scene->body_trait, body) !=
             PRED_OK)
         return;
-    pred_clock clock = {.size = sizeof clock};
-    pred_client_clock(client, &clock);
-    sighting *seen = &self->sightings[clock.player][id % PRED_MAX_PENDING_COMMANDS];
+    sighting *seen = &self->sightings[pred_client_player(client)][id % PRED_MAX_PENDING_COMMANDS];
     *seen = (sighting){.target = target, .id = id};
     memcpy(&seen->position, body, sizeof seen->position);
     self->fired++;
