@@ -46,7 +46,7 @@ configure_abi() {
         --buildtype=debug
 }
 
-portable=(-Dwerror=true -Dtests=enabled -Dexamples=disabled --buildtype=debugoptimized)
+portable=(-Dwerror=true -Dtests=enabled -Dauto_features=disabled --buildtype=debugoptimized)
 
 configure_core() {
     need_packages libcmocka-dev
