@@ -37,6 +37,9 @@ typedef struct report_coder {
     const pd_format *format;
     pd_report_store *store; /* Null when writing. */
     pred_tick tick;
+    const pd_audience *audience; /* Null when reading. */
+    size_t limit;                /* The bit that the report must end by. */
+    size_t spare;                /* Bits left for notices that are not vital. */
     uint32_t relay_lanes[2][PD_SMALL_LANES];
 } report_coder;
 
@@ -130,6 +133,45 @@ static bool is_vital(const pd_audience *audience, uint32_t list, const any_notic
                 : entity != 0;
 }
 
+/* Writes a list but for its first `skip` notices that are not vital, and any that do not fit.
+ * Returns how many of those that were not skipped had to be left out. */
+static uint32_t write_list(report_coder *coder, uint32_t list, const void *items, uint32_t count,
+                           uint32_t skip)
+{
+    pd_bits *bits = coder->bits;
+    uint32_t size = notice_lists[list].size;
+    uint32_t written = 0;
+    uint32_t skipped = 0;
+    uint32_t left_out = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        any_notice notice;
+        memcpy(&notice, (const uint8_t *)items + (size_t)i * size, size);
+        bool vital = is_vital(coder->audience, list, &notice);
+        if (!vital && skipped < skip) {
+            skipped++;
+            continue;
+        }
+        if (!vital && left_out) {
+            left_out++;
+            continue;
+        }
+        const pd_bits before = *bits;
+        pd_pass_flag(bits, true);
+        pass_notice(coder, list, &notice, written);
+        size_t cost = vital ? 0 : bits->at - before.at;
+        if (written < (vital ? PD_MOST_NOTICES : PD_MOST_RELAYS) && cost <= coder->spare &&
+            bits->at <= coder->limit && !bits->failed) {
+            written++;
+            coder->spare -= cost;
+        } else {
+            *bits = before;
+            left_out++;
+        }
+    }
+    pd_pass_flag(bits, false);
+    return left_out;
+}
+
 void pd_report_write(pd_bits *bits, const pd_format *format, const pred_report *report,
                      const pd_audience *audience)
 {
@@ -137,37 +179,24 @@ void pd_report_write(pd_bits *bits, const pd_format *format, const pred_report *
                            report->relays};
     const uint32_t counts[] = {report->verdict_count, report->late_press_count, report->mark_count,
                                report->effect_count, report->relay_count};
-    report_coder coder;
-    coder.bits = bits;
-    coder.format = format;
-    coder.store = NULL;
-    coder.tick = report->tick;
-    size_t limit = bits->at + (size_t)(PD_REPORT_BYTES - 1) * 8;
-    size_t spare = (size_t)PD_MIN(audience->spare_bytes, PD_REPORT_BYTES / 2) * 8;
+    report_coder coder = {.bits = bits,
+                          .format = format,
+                          .audience = audience,
+                          .tick = report->tick,
+                          .limit = bits->at + (size_t)(PD_REPORT_BYTES - 1) * 8,
+                          .spare = (size_t)PD_MIN(audience->spare_bytes, PD_REPORT_BYTES / 2) * 8};
     pred_report timing = *report;
     pass_timing(bits, &timing);
     for (uint32_t list = 0; list < LIST_COUNT; list++) {
-        uint32_t written = 0;
-        for (uint32_t i = 0; i < counts[list]; i++) {
-            any_notice notice;
-            uint32_t size = notice_lists[list].size;
-            memcpy(&notice, (const uint8_t *)items[list] + (size_t)i * size, size);
-            bool vital = is_vital(audience, list, &notice);
-            uint32_t most = notice_lists[list].most / (vital || list == LIST_RELAYS ? 1 : 2);
-            const pd_bits before = *bits;
-            pd_pass_flag(bits, true);
-            pass_notice(&coder, list, &notice, written);
-            size_t cost = vital ? 0 : bits->at - before.at;
-            if (written < most && cost <= spare && bits->at <= limit && !bits->failed) {
-                written++;
-                spare -= cost;
-                continue;
-            }
-            *bits = before;
-            if (list == LIST_RELAYS)
-                break;
-        }
-        pd_pass_flag(bits, false);
+        const pd_bits start = *bits;
+        size_t spare = coder.spare;
+        uint32_t left_out = write_list(&coder, list, items[list], counts[list], 0);
+        if (!left_out || list == LIST_RELAYS)
+            continue;
+        /* On datagrams the oldest are repeats, so they are the ones to go. */
+        *bits = start;
+        coder.spare = spare;
+        write_list(&coder, list, items[list], counts[list], left_out);
     }
 }
 

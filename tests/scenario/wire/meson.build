@@ -1,0 +1,21 @@
+wire_game_sources = files('game.c')
+wire_rig_sources = wire_game_sources + files('rig.c', 'tap.c')
+
+test_programs += {
+  'name': 'wire_scenarios',
+  'sources': wire_rig_sources + files('churn.c', 'faults.c', 'input.c', 'joining.c', 'main.c',
+    'state.c'),
+  'dependencies': predict_sim_dep,
+}
+
+if predict_ws_dep.found() and not meson.is_cross_build()
+  node = find_program('node', required: get_option('tests'))
+  dots_room = executable('dots_room', 'dots_room.c', 'dots.c',
+    dependencies: [predict_static_dep, predict_ws_dep])
+  if node.found()
+    test('wire_node_client', node,
+      args: [files('client.cjs'), dots_room],
+      env: {'NODE_PATH': '/usr/share/nodejs'},
+      timeout: 120)
+  endif
+endif

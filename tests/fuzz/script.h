@@ -1,0 +1,39 @@
+/* A transport that plays a fuzzer's input as packets.
+ *
+ * The first byte picks the delivery. Each entry after it is one byte for what happens, then, for a
+ * message, two bytes of size and the message. */
+#ifndef TEST_FUZZ_SCRIPT_H
+#define TEST_FUZZ_SCRIPT_H
+
+#include <pred/transport.h>
+
+/* The low three bits of an entry's first byte. The next two are its peer. */
+enum {
+    SCRIPT_MESSAGE = PRED_PACKET_MESSAGE,
+    SCRIPT_OPENED = PRED_PACKET_OPENED,
+    SCRIPT_CLOSED = PRED_PACKET_CLOSED,
+    SCRIPT_FRAME,      /* Ends an update. The next is a tick later. */
+    SCRIPT_LONG_FRAME, /* The next is four seconds later. */
+    SCRIPT_SEND_FULL,  /* The next send is not taken. */
+    SCRIPT_SEND_BREAKS,
+    SCRIPT_PEER_SHIFT = 3,
+    SCRIPT_MESSAGE_SIZE = 512,
+    SCRIPT_FRAME_NS = 1000000000 / 60 + 1
+};
+
+typedef struct fuzz_script {
+    const uint8_t *at, *end;
+    void *message; /* A block of its own, so that reading past it is caught. */
+    int64_t now_ns;
+    pred_result next_send;
+} fuzz_script;
+
+/* `size` is not 0. */
+pred_transport script_start(fuzz_script *script, const uint8_t *data, size_t size);
+
+/* Whether there is more to play. Frees what the script holds if not. */
+bool script_goes_on(fuzz_script *script);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#endif

@@ -1,0 +1,117 @@
+/* Writes the fuzzers' starting inputs: what each side receives in some short games. */
+#include "scenario/wire/rig.h"
+#include "script.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { PLAIN, BUSY, PIECES, MISMATCH, KICK, SEED_GAMES };
+
+typedef struct seed {
+    FILE *file;
+    uint32_t polls;
+} seed;
+
+static void put(const seed *it, const void *data, size_t size)
+{
+    if (fwrite(data, 1, size, it->file) != size)
+        abort();
+}
+
+static void write_entry(const pred_packet *packet, void *user)
+{
+    seed *it = user;
+    if (!packet) {
+        put(it, &(uint8_t){SCRIPT_FRAME}, it->polls++ > 0);
+        return;
+    }
+    const uint8_t head[] = {(uint8_t)(packet->kind | packet->peer << SCRIPT_PEER_SHIFT),
+                            (uint8_t)packet->size, (uint8_t)(packet->size >> 8)};
+    put(it, head, packet->kind == PRED_PACKET_MESSAGE ? sizeof head : 1);
+    if (packet->kind == PRED_PACKET_MESSAGE)
+        put(it, packet->data, packet->size);
+}
+
+static void record(seed *it, tap *tapped, const char *folder, const char *side, uint32_t number)
+{
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s/%u", folder, side, number);
+    *it = (seed){.file = fopen(path, "wb")};
+    if (!it->file) {
+        perror(path);
+        exit(1);
+    }
+    put(it, &(uint8_t){(uint8_t)number}, 1);
+    tapped->watch = write_entry;
+    tapped->user = it;
+}
+
+static void stir(wire_rig *rig, uint32_t frame)
+{
+    rig_player *me = &rig->players[0];
+    const Letter letter = wire_letter(frame);
+    const Sampler sampler = {.turn.w = 1, .rounded = frame, .name = "crate", .friend = 1};
+    me->input = (Input){.move = (float)frame / 30, .aim = (int16_t)frame, .jump = frame % 5 == 0};
+    if (frame % 4 == 0)
+        pred_client_command(me->client, frame / 4 % 3, 1, &letter, NULL);
+    rig->tap.deaf = frame >= 14 && frame < 20;
+    pred_room_spawn(rig->room,
+                    &(pred_role){CRATE + frame % 4, 0, frame % 3 ? 0 : PRED_ROLE_PREDICTED});
+    pred_room_set(rig->room, CRATE + frame % 4, SAMPLER, &sampler);
+    pred_room_set(rig->room, CRATE + frame % 3, BODY, &(Body){.velocity.x = 1});
+    if (frame % 7 == 0) {
+        pred_room_despawn(rig->room, CRATE + frame % 4);
+        pred_room_remove(rig->room, CRATE + frame % 3, SAMPLER);
+        pred_room_mark(rig->room, 1, BODY, PRED_MARK_SHOVE);
+    }
+}
+
+static void play(const char *folder, uint32_t game, pred_delivery delivery)
+{
+    wire_rig *rig = rig_create(delivery);
+    pred_game other = rig->game;
+    other.input.field_count--;
+    rig->link.max_message_size = SCRIPT_MESSAGE_SIZE;
+    rig->link.conditions.round_trip_ms = 30;
+    rig->player_count = game == BUSY ? 2 : 1;
+    rig->config.flags = PRED_ROOM_RELAY_INPUT;
+    /* Each side's fuzzer has the usual game, so the second player shows the room a mismatch. */
+    if (game == MISMATCH) {
+        rig->player_count = 2;
+        rig->config.game = &other;
+        rig->players[1].config.game = &other;
+    }
+    seed seeds[2];
+    record(&seeds[0], &rig->players[0].tap, folder, "client", game * 2 + delivery);
+    record(&seeds[1], &rig->tap, folder, "room", game * 2 + delivery);
+    rig_open(rig);
+    static Bulk bulk;
+    memset(&bulk, 1, sizeof bulk / 4);
+    for (uint32_t frame = 0; frame < 30; frame++) {
+        if (game == BUSY)
+            stir(rig, frame);
+        if (game == PIECES && frame == 26)
+            pred_room_set(rig->room, 1, BULK, &bulk);
+        if (game == KICK && frame == 10)
+            pred_room_leave(rig->room, 1, PRED_LEAVE_KICKED);
+        if (game == KICK && frame == 11)
+            pred_client_rejoin(rig->players[0].client);
+        rig_frame(rig);
+    }
+    rig_destroy(rig);
+    if (fclose(seeds[0].file) || fclose(seeds[1].file))
+        abort();
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        (void)fputs("usage: seeds FOLDER\n", stderr);
+        return 2;
+    }
+    for (uint32_t game = 0; game < SEED_GAMES; game++) {
+        play(argv[1], game, PRED_ORDERED);
+        play(argv[1], game, PRED_DATAGRAM);
+    }
+    return 0;
+}
