@@ -1,0 +1,17 @@
+if not is_variable('bots_program') or not predict_ws_dep.found() or not predict_enet_dep.found()
+  subdir_done()
+endif
+
+test_programs += {
+  'name': 'examples',
+  'sources': files('bots_test.c', 'main.c', 'mechanics_test.c', 'options_test.c',
+    'programs_test.c', 'support.c', 'trace_test.c'),
+  'dependencies': bots_dep,
+  'env': {
+    'BOTS': bots_program.full_path(),
+    'ROOM': room_program.full_path(),
+    'MINIMAL': minimal_program.full_path(),
+  },
+  'depends': [bots_program, room_program, minimal_program],
+  'priority': 1,
+}
