@@ -1,0 +1,268 @@
+<abi-corpus version='2.1' soname='libpredict-enet.so.0'>
+  <elf-function-symbols>
+    <elf-symbol name='pred_enet_address' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_client' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_connect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_listen' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_port' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_server' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_enet_wait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+  </elf-function-symbols>
+  <abi-instr address-size='64' path='enet.c' language='LANG_C11'>
+    <type-decl name='bool' size-in-bits='8' id='c894953d'/>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2016' id='116ad34e'>
+      <subrange length='252' type-id='f0981eeb' id='36eeb456'/>
+    </array-type-def>
+    <enum-decl name='pred_result' id='7dc35891'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PRED_OK' value='0'/>
+      <enumerator name='PRED_ERROR_ARGUMENT' value='1'/>
+      <enumerator name='PRED_ERROR_DESCRIPTION' value='2'/>
+      <enumerator name='PRED_ERROR_SETTING' value='3'/>
+      <enumerator name='PRED_ERROR_MEMORY' value='4'/>
+      <enumerator name='PRED_ERROR_NOT_FOUND' value='5'/>
+      <enumerator name='PRED_ERROR_EXISTS' value='6'/>
+      <enumerator name='PRED_ERROR_FULL' value='7'/>
+      <enumerator name='PRED_ERROR_RATE' value='8'/>
+      <enumerator name='PRED_ERROR_BUSY' value='9'/>
+      <enumerator name='PRED_ERROR_NOT_READY' value='10'/>
+      <enumerator name='PRED_ERROR_MESSAGE' value='11'/>
+      <enumerator name='PRED_ERROR_REFUSED' value='12'/>
+      <enumerator name='PRED_ERROR_TRANSPORT' value='13'/>
+      <enumerator name='PRED_ERROR_FORMAT' value='14'/>
+    </enum-decl>
+    <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='pred_allocator' size-in-bits='192' is-struct='yes' visibility='default' id='6a523afc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='allocate' type-id='ee703720' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='release' type-id='242fa526' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_enet_config' size-in-bits='512' is-struct='yes' visibility='default' id='180ff508'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='max_message_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='queue_bytes' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='connect_timeout_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='allocator' type-id='79c45849' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='address' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='port' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='max_peers' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='clients' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_error' size-in-bits='2048' is-struct='yes' visibility='default' id='42fc1a8b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='result' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='message' type-id='116ad34e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_packet' size-in-bits='256' is-struct='yes' visibility='default' id='e708942f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='waited_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='peer' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_transport' size-in-bits='576' is-struct='yes' visibility='default' id='41ecde58'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='delivery' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='max_message_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='max_peers' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='open' type-id='178dd604' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='poll' type-id='f1eb0faf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='receive' type-id='eac28232' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='send' type-id='e2c7c58a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='flush' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='close' type-id='2b2b0cb0' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='pred_allocator' type-id='6a523afc' id='79c45849'/>
+    <typedef-decl name='pred_enet' type-id='4d6caab5' id='a44c0946'/>
+    <typedef-decl name='pred_enet_config' type-id='180ff508' id='eb83ed89'/>
+    <typedef-decl name='pred_error' type-id='42fc1a8b' id='0d9b4b22'/>
+    <typedef-decl name='pred_packet' type-id='e708942f' id='751e0d0c'/>
+    <typedef-decl name='pred_result' type-id='7dc35891' id='5f2984cd'/>
+    <typedef-decl name='pred_transport' type-id='41ecde58' id='152a7381'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <pointer-type-def type-id='a97e5420' size-in-bits='64' id='eac28232'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <qualified-type-def type-id='a44c0946' const='yes' id='53098b36'/>
+    <pointer-type-def type-id='53098b36' size-in-bits='64' id='d405fd14'/>
+    <qualified-type-def type-id='eb83ed89' const='yes' id='1c7553b9'/>
+    <pointer-type-def type-id='1c7553b9' size-in-bits='64' id='5fb29069'/>
+    <pointer-type-def type-id='a44c0946' size-in-bits='64' id='32f99e35'/>
+    <pointer-type-def type-id='32f99e35' size-in-bits='64' id='5df3eacd'/>
+    <pointer-type-def type-id='eb83ed89' size-in-bits='64' id='d7db37be'/>
+    <pointer-type-def type-id='0d9b4b22' size-in-bits='64' id='05d2b4cb'/>
+    <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
+    <pointer-type-def type-id='b2b95170' size-in-bits='64' id='e2c7c58a'/>
+    <pointer-type-def type-id='59363a6a' size-in-bits='64' id='178dd604'/>
+    <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
+    <pointer-type-def type-id='e54274f6' size-in-bits='64' id='2b2b0cb0'/>
+    <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
+    <pointer-type-def type-id='1a81754c' size-in-bits='64' id='242fa526'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <pointer-type-def type-id='f588b6ce' size-in-bits='64' id='ee703720'/>
+    <type-decl name='void' id='48b5725f'/>
+    <class-decl name='pred_enet' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d6caab5'/>
+    <function-decl name='pred_enet_config_init' mangled-name='pred_enet_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_config_init'>
+      <parameter type-id='d7db37be'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='pred_enet_listen' mangled-name='pred_enet_listen' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_listen'>
+      <parameter type-id='5fb29069'/>
+      <parameter type-id='5df3eacd'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_enet_connect' mangled-name='pred_enet_connect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_connect'>
+      <parameter type-id='5fb29069'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='5df3eacd'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_enet_destroy' mangled-name='pred_enet_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_destroy'>
+      <parameter type-id='32f99e35'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='pred_enet_server' mangled-name='pred_enet_server' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_server'>
+      <parameter type-id='32f99e35'/>
+      <return type-id='152a7381'/>
+    </function-decl>
+    <function-decl name='pred_enet_client' mangled-name='pred_enet_client' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_client'>
+      <parameter type-id='32f99e35'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='152a7381'/>
+    </function-decl>
+    <function-decl name='pred_enet_address' mangled-name='pred_enet_address' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_address'>
+      <parameter type-id='d405fd14'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='pred_enet_port' mangled-name='pred_enet_port' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_port'>
+      <parameter type-id='d405fd14'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='pred_enet_wait' mangled-name='pred_enet_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_enet_wait'>
+      <parameter type-id='32f99e35'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='a97e5420'>
+      <parameter type-id='2c2a7387'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b2b95170'>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='5f2984cd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='59363a6a'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='5f2984cd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7b5ced03'>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e54274f6'>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c5c76c9c'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1a81754c'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f588b6ce'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='eaa32e2f'/>
+    </function-type>
+  </abi-instr>
+</abi-corpus>
