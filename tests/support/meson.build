@@ -1,0 +1,4 @@
+support = static_library('support', 'post.c', 'rig.c', 'toy.c',
+  include_directories: [public_include, include_directories('..')], dependencies: cmocka,
+  build_by_default: false)
+support_dep = declare_dependency(link_with: support)

@@ -1,0 +1,5 @@
+test_programs += {
+  'name': 'core',
+  'sources': files('main.c', 'test_input.c'),
+  'dependencies': support_dep,
+}

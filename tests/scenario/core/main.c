@@ -1,0 +1,6 @@
+#include "scenario/core/core.h"
+
+int main(void)
+{
+    return test_input() != 0;
+}
