@@ -17,7 +17,7 @@ enet_option = get_option('enet').require(has_sockets, error_message: 'it needs P
 
 libwebsockets = dependency('libwebsockets', version: '>=4.1', include_type: 'system',
   required: websocket_option)
-openssl = dependency('openssl', version: '>=1.1.1', required: websocket_option)
+openssl = dependency('openssl', method: 'pkg-config', version: '>=1.1.1', required: websocket_option)
 if libwebsockets.found() and openssl.found()
   net_parts += {'ws': {
     'sources': [files('ws/client.c', 'ws/connection.c', 'ws/server.c', 'ws/ws.c'), net_hub_sources],

@@ -1,0 +1,14 @@
+if meson.is_cross_build() or not is_variable('bots_program')
+  subdir_done()
+endif
+
+bench_sources = files('allocation_bench.c', 'bench.c', 'delay_bench.c', 'memo_bench.c',
+  'tick_bench.c', 'width_bench.c', 'workload.c')
+bench_args = ['-D_GNU_SOURCE', '-DBOTS_PROGRAM="@0@"'.format(bots_program.full_path())]
+bench_needs = [predict_static_dep, predict_sim_dep, dependency('popt'), dependency('libcjson')]
+
+executable('bench', bench_sources,
+  c_args: bench_args,
+  link_args: ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'],
+  link_depends: bots_program,
+  dependencies: bench_needs)

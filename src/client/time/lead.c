@@ -17,7 +17,7 @@ void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
 static void report_second(pd_lead *lead)
 {
     lead->reports[lead->report_count++ % PD_LEAD_WINDOW_S] =
-        lead->offset_then + WINDOW_MARGIN_TICKS - round(lead->least_early);
+        lead->offset_then + WINDOW_MARGIN_TICKS - floor(lead->least_early);
     double wanted = lead->reports[0];
     for (uint32_t i = 1; i < PD_MIN(lead->report_count, (uint32_t)PD_LEAD_WINDOW_S); i++)
         wanted = PD_MAX(wanted, lead->reports[i]);
