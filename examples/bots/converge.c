@@ -97,7 +97,8 @@ static bool predicts_its_own(const judge *self, uint32_t bot)
     const pred_room *room = self->watched->host.room;
     const pred_role *roles = room ? pred_room_roles(room, &count) : NULL;
     for (uint32_t i = 0; i < count; i++)
-        if (roles[i].owner == pred_client_player(client) && !(roles[i].flags & PRED_ROLE_UNPREDICTED) &&
+        if (roles[i].owner == pred_client_player(client) &&
+            !(roles[i].flags & PRED_ROLE_UNPREDICTED) &&
             !pred_client_is_predicted(client, roles[i].entity))
             return false;
     pred_entity own = 0;
