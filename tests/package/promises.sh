@@ -64,7 +64,7 @@ links_only() {
     gcc -x c - -x none "${@:3}" "$1/lib/libpredict.a" -lm -o client -Wl,-Map=client.map \
         <<<'int main(void) { return 0; }'
     grep -oE 'libpredict\.a\(src_client_' client.map >/dev/null
-    grep -oE 'libpredict\.a\([^)]*' client.map | sort -u | sed -E "/\(src_($2)_/d" |
+    grep -oE 'libpredict\.a\([^)]*\)' client.map | sort -u | sed -E "/\(src_($2)_/d" |
         expect_none "A client must not need:"
 }
 
