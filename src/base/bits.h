@@ -6,9 +6,8 @@
 #ifndef PD_BASE_BITS_H
 #define PD_BASE_BITS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/maths.h"
+
 #include <string.h>
 
 enum {
@@ -85,11 +84,12 @@ static inline void pd_bits_put(pd_bits *bits, uint64_t value, uint32_t count)
 static inline uint64_t pd_bits_peek(const pd_bits *bits)
 {
     uint64_t word = 0;
-    size_t left = bits->end / 8 - bits->at / 8;
-    if (left >= sizeof word)
-        memcpy(&word, bits->in + bits->at / 8, sizeof word);
-    else if (left)
-        memcpy(&word, bits->in + bits->at / 8, left);
+    size_t first = bits->at / 8;
+    if (first + sizeof word <= bits->end / 8)
+        memcpy(&word, bits->in + first, sizeof word);
+    else
+        for (size_t at = bits->end / 8; at > first; at--)
+            word = word << 8 | bits->in[at - 1];
     return word >> bits->at % 8;
 }
 
@@ -144,7 +144,7 @@ static inline uint64_t pd_bits_get_number(pd_bits *bits, uint32_t k)
         uint32_t length = (uint32_t)pd_low_bits(head >> PD_NUMBER_STEPS, PD_NUMBER_LENGTH);
         return (uint64_t)1 << length | pd_pass_bits(bits, 0, length);
     }
-    uint32_t steps = pd_bit_length((word & (0 - word)) >> 1);
+    uint32_t steps = pd_lowest_bit(word);
     uint64_t value = pd_low_bits(word >> (steps + 1), steps + k) + (pd_low_bits(~0U, steps) << k);
     return pd_bits_skip(bits, 2 * steps + k + 1) ? value : 0;
 }

@@ -229,7 +229,7 @@ static inline uint32_t expect_lane(const pd_lanes *plan, pd_forecast forecast, u
     *order = 0;
     if (!forecast.newer)
         return 0;
-    if (!forecast.reach || !plan->linear[lane])
+    if (!forecast.reach || forecast.newer[lane] == forecast.older[lane] || !plan->linear[lane])
         return forecast.newer[lane];
     int64_t last = (int32_t)(forecast.newer[lane] - forecast.older[lane]);
     int32_t change = (int32_t)(uint32_t)((uint64_t)(last * forecast.reach + REACH_ONE / 2) >> 8);
@@ -237,23 +237,38 @@ static inline uint32_t expect_lane(const pd_lanes *plan, pd_forecast forecast, u
     return forecast.newer[lane] + (uint32_t)change;
 }
 
+/* These two work on copies of the stream and the plan, which stay in registers while they store. */
+static void write_lanes(pd_bits *to, pd_lanes plan, const uint32_t *lanes, pd_forecast forecast)
+{
+    pd_bits bits = *to;
+    for (uint32_t lane = 0; lane < plan.count; lane++) {
+        uint32_t order;
+        uint32_t expected = expect_lane(&plan, forecast, lane, &order);
+        pd_bits_put_number(&bits, pd_zigzag((int32_t)(lanes[lane] - expected)), order);
+    }
+    *to = bits;
+}
+
+static void read_lanes(pd_bits *from, pd_lanes plan, uint32_t *lanes, pd_forecast forecast)
+{
+    pd_bits bits = *from;
+    for (uint32_t lane = 0; lane < plan.count; lane++) {
+        uint32_t order;
+        uint32_t expected = expect_lane(&plan, forecast, lane, &order);
+        lanes[lane] = expected + (uint32_t)pd_unzigzag(pd_bits_get_number(&bits, order));
+    }
+    *from = bits;
+}
+
 void pd_lanes_pass(pd_bits *bits, const pd_lanes *plan, uint32_t *lanes, pd_forecast forecast)
 {
     size_t size = plan->count * sizeof *lanes;
-    if (forecast.newer && pd_pass_flag(bits, bits->out && !memcmp(lanes, forecast.newer, size))) {
+    if (forecast.newer && pd_pass_flag(bits, bits->out && !memcmp(lanes, forecast.newer, size)))
         memmove(lanes, forecast.newer, size);
-        return;
-    }
-    pd_bits stream = *bits; /* A local stays in registers while bytes are stored. */
-    for (uint32_t lane = 0; lane < plan->count; lane++) {
-        uint32_t order;
-        uint32_t expected = expect_lane(plan, forecast, lane, &order);
-        if (stream.out)
-            pd_bits_put_number(&stream, pd_zigzag((int32_t)(lanes[lane] - expected)), order);
-        else
-            lanes[lane] = expected + (uint32_t)pd_unzigzag(pd_bits_get_number(&stream, order));
-    }
-    *bits = stream;
+    else if (bits->out)
+        write_lanes(bits, *plan, lanes, forecast);
+    else
+        read_lanes(bits, *plan, lanes, forecast);
 }
 
 const void *pd_struct_pass(pd_bits *bits, const pd_lanes *plan, const void *value, void *store,

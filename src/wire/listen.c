@@ -58,7 +58,7 @@ typedef struct listener {
     pd_hello hello; /* What a client of this game says. */
     pd_format format;
     pd_snapshots snapshots;
-    pd_outbox outbox;
+    pd_parcel parcel;
     pd_action_store *action_store;
     wire_peer *peers;
     wire_seat *seats; /* By player, from 1. */
@@ -362,7 +362,7 @@ static void write_state(listener *self, wire_seat *seat, pred_tick tick)
         .budget_bytes = self->config.state_budget_bytes,
         .most_parts = congested ? CONGESTED_PARTS : PRED_MAX_PARTS};
     plan.audience.roles = pred_room_roles(self->room, &plan.audience.role_count);
-    pd_viewer_write(&seat->viewer, &self->snapshots, &self->outbox, channel, &plan);
+    pd_viewer_write(&seat->viewer, &self->snapshots, &self->parcel, channel, &plan);
 }
 
 static void send_state(listener *self, wire_seat *seat, pred_tick tick)
@@ -373,17 +373,17 @@ static void send_state(listener *self, wire_seat *seat, pred_tick tick)
         session->reported_tick = session->seen_tick;
         session->flight_tick = 0;
     }
-    pd_viewer_survey(&seat->viewer, &self->snapshots, &self->outbox, self->room,
+    pd_viewer_survey(&seat->viewer, &self->snapshots, &self->parcel, self->room,
                      session->given.player, &self->room_config);
     wire_peer *peer = session->peer; /* The relevance hook may have removed the player. */
     if (!peer || session->welcome_due || !has_window(self, session, tick))
         return;
     write_state(self, seat, tick);
-    const pd_outbox *outbox = &self->outbox;
+    const pd_parcel *parcel = &self->parcel;
     pd_receipt sent = {.tick = tick};
-    for (uint32_t part = 0; part < outbox->part_count; part++) {
-        uint32_t start = outbox->starts[part];
-        if (!send_to_peer(self, peer, outbox->data + start, outbox->starts[part + 1] - start))
+    for (uint32_t part = 0; part < parcel->part_count; part++) {
+        uint32_t start = parcel->starts[part];
+        if (!send_to_peer(self, peer, parcel->data + start, parcel->starts[part + 1] - start))
             break;
         sent.parts |= pd_bit(part);
     }
@@ -452,7 +452,7 @@ static void lay_out_listener(listener *self, pd_arena *arena)
     const pd_format *format = &self->format;
     pd_format_lay_out(&self->format, arena);
     pd_snapshots_lay_out(&self->snapshots, format, &self->room_config, channel.ordered, arena);
-    pd_outbox_lay_out(&self->outbox, format, channel.message_size, arena);
+    pd_parcel_lay_out(&self->parcel, format, channel.message_size, arena);
     self->action_store = PD_TAKE(arena, 1, pd_action_store);
     self->peers = PD_TAKE(arena, self->config.transport.max_peers, wire_peer);
     self->seats = PD_TAKE(arena, self->room_config.max_players, wire_seat);

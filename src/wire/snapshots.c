@@ -26,10 +26,10 @@ void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
     snapshots->order = PD_TAKE(arena, entities, uint16_t);
     snapshots->next_order = PD_TAKE(arena, entities, uint16_t);
     snapshots->free_slots = PD_TAKE(arena, entities, uint16_t);
-    for (uint32_t view = 0; view < PD_VIEW_NONE; view++) {
-        snapshots->lanes[view] =
+    for (uint32_t sight = 0; sight < PD_SIGHT_NONE; sight++) {
+        snapshots->lanes[sight] =
             pd_arena_take(arena, format->world_lanes, depth * sizeof(uint32_t));
-        snapshots->offsets[view] = PD_TAKE(arena, (size_t)entities * depth, uint32_t);
+        snapshots->offsets[sight] = PD_TAKE(arena, (size_t)entities * depth, uint32_t);
     }
     snapshots->pool = PD_TAKE(arena, snapshots->pool_size + PD_BITS_SLACK, uint8_t);
     snapshots->tables = PD_TAKE(arena, (size_t)entities * snapshots->most_tables, pd_code);
@@ -40,23 +40,23 @@ static size_t ring_place(const pd_snapshots *snapshots, uint32_t age)
     return (snapshots->sends - age) & (snapshots->depth - 1);
 }
 
-static uint32_t *slot_offset(const pd_snapshots *snapshots, uint32_t view, uint32_t age,
+static uint32_t *slot_offset(const pd_snapshots *snapshots, uint32_t sight, uint32_t age,
                              uint32_t slot)
 {
     size_t entities = snapshots->format->schema.game.max_entities;
-    return &snapshots->offsets[view][ring_place(snapshots, age) * entities + slot];
+    return &snapshots->offsets[sight][ring_place(snapshots, age) * entities + slot];
 }
 
-static uint32_t *slot_lanes(const pd_snapshots *snapshots, uint32_t view, uint32_t age,
+static uint32_t *slot_lanes(const pd_snapshots *snapshots, uint32_t sight, uint32_t age,
                             uint32_t slot)
 {
-    return snapshots->lanes[view] + ring_place(snapshots, age) * snapshots->format->world_lanes +
-           *slot_offset(snapshots, view, age, slot);
+    return snapshots->lanes[sight] + ring_place(snapshots, age) * snapshots->format->world_lanes +
+           *slot_offset(snapshots, sight, age, slot);
 }
 
-static uint64_t traits_in_view(const pd_format *format, uint64_t traits, uint32_t view)
+static uint64_t traits_in_sight(const pd_format *format, uint64_t traits, uint32_t sight)
 {
-    return view == PD_VIEW_OWNED ? traits : traits & ~format->schema.owner_only;
+    return sight == PD_SIGHT_OWNED ? traits : traits & ~format->schema.owner_only;
 }
 
 /* Leaves each entity's slot in `order`. Slots are freed first, as a full room has none to spare. */
@@ -85,25 +85,25 @@ static void assign_slots(pd_snapshots *snapshots, const pred_role *roles, uint32
     snapshots->count = count;
 }
 
-/* Packs one view of an entity at `*used`. False if it was to be rounded and cannot be. */
-static bool capture_view(pd_snapshots *snapshots, uint32_t slot, uint32_t view,
-                         const pd_identity *identity, const void *const *values, uint32_t *used)
+/* Packs one sight of an entity at `*used`. False if it was to be rounded and cannot be. */
+static bool capture_sight(pd_snapshots *snapshots, uint32_t slot, uint32_t sight,
+                          const pd_identity *identity, const void *const *values, uint32_t *used)
 {
     const pd_format *format = snapshots->format;
-    *slot_offset(snapshots, view, 0, slot) = *used;
-    uint32_t *lanes = slot_lanes(snapshots, view, 0, slot);
+    *slot_offset(snapshots, sight, 0, slot) = *used;
+    uint32_t *lanes = slot_lanes(snapshots, sight, 0, slot);
     uint32_t count = 0;
-    PD_EACH_BIT (trait, traits_in_view(format, identity->traits, view)) {
-        bool rounded = identity->rounded && view == PD_VIEW_SHARED;
+    PD_EACH_BIT (trait, traits_in_sight(format, identity->traits, sight)) {
+        bool rounded = identity->rounded && sight == PD_SIGHT_SHARED;
         if (!pd_lanes_pack(&format->traits[trait], values[trait], rounded, lanes + count))
             return false;
         count += format->traits[trait].count;
     }
     pd_slot *it = &snapshots->slots[slot];
     it->renewed = !pd_identity_equal(identity, &it->identity);
-    bool steady =
-        !it->renewed && !memcmp(lanes, slot_lanes(snapshots, view, 1, slot), count * sizeof *lanes);
-    it->steady[view] = steady ? it->steady[view] << 1 | 1 : 1;
+    bool steady = !it->renewed &&
+                  !memcmp(lanes, slot_lanes(snapshots, sight, 1, slot), count * sizeof *lanes);
+    it->steady[sight] = steady ? it->steady[sight] << 1 | 1 : 1;
     *used += count;
     return true;
 }
@@ -140,12 +140,12 @@ void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room)
             (roles[i].flags & PRED_ROLE_PREDICTED || (snapshots->relays && roles[i].owner));
         identity.rounded = !it->predictable && identity.traits & format->rounding;
         /* What cannot be rounded travels exactly, so nothing is ever clamped or lost. */
-        while (!capture_view(snapshots, slot, PD_VIEW_SHARED, &identity, values, &used[0]))
+        while (!capture_sight(snapshots, slot, PD_SIGHT_SHARED, &identity, values, &used[0]))
             identity.rounded = false;
         if (roles[i].owner)
-            capture_view(snapshots, slot, PD_VIEW_OWNED, &identity, values, &used[1]);
+            capture_sight(snapshots, slot, PD_SIGHT_OWNED, &identity, values, &used[1]);
         it->identity = identity;
-        it->steady[PD_VIEW_NONE] = UINT32_MAX;
+        it->steady[PD_SIGHT_NONE] = UINT32_MAX;
     }
 }
 
@@ -181,7 +181,8 @@ static void empty_table(pd_snapshots *snapshots, uint32_t index)
     memset(table_at(snapshots, index), 0, snapshots->slot_limit * sizeof(pd_code));
 }
 
-pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_view view, uint32_t baselines)
+pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight,
+                          uint32_t baselines)
 {
     const pd_format *format = snapshots->format;
     if (snapshots->pool_size - snapshots->pool_used < pd_record_limit(format)) {
@@ -193,14 +194,14 @@ pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_view view, 
     pd_bits bits =
         pd_bits_writer(snapshots->pool + code.offset, snapshots->pool_size - code.offset);
     pd_identity identity = snapshots->slots[slot].identity;
-    identity.traits = traits_in_view(format, identity.traits, view);
-    identity.rounded &= view == PD_VIEW_SHARED;
-    uint32_t *lanes = slot_lanes(snapshots, view, 0, slot);
+    identity.traits = traits_in_sight(format, identity.traits, sight);
+    identity.rounded &= sight == PD_SIGHT_SHARED;
+    uint32_t *lanes = slot_lanes(snapshots, sight, 0, slot);
     pd_forecast forecast = {0};
     if (baselines) {
         pd_record_head head = pd_snapshots_head(snapshots, baselines);
-        forecast = (pd_forecast){slot_lanes(snapshots, view, newer_age(baselines), slot),
-                                 slot_lanes(snapshots, view, older_age(baselines), slot),
+        forecast = (pd_forecast){slot_lanes(snapshots, sight, newer_age(baselines), slot),
+                                 slot_lanes(snapshots, sight, older_age(baselines), slot),
                                  pd_forecast_reach(head.age, head.gap)};
     } else {
         pd_identity_pass(&bits, format, &identity);

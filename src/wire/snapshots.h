@@ -7,18 +7,19 @@
 #include <pred/room.h>
 
 /* How a player sees an entity. */
-typedef enum pd_view {
-    PD_VIEW_SHARED, /* Without owner-only traits, and rounded unless anyone may predict it. */
-    PD_VIEW_OWNED,
-    PD_VIEW_NONE
-} pd_view;
+typedef enum pd_sight {
+    PD_SIGHT_SHARED, /* Without owner-only traits, and rounded unless anyone may predict it. */
+    PD_SIGHT_OWNED,
+    PD_SIGHT_NONE
+} pd_sight;
 
 /* An entity keeps its slot for life. Bit n of a set of sends stands for n sends ago. */
 typedef struct pd_slot {
-    pd_identity identity; /* All of its traits; `rounded` is for the shared view. No id if empty. */
-    uint32_t steady[3];   /* By pd_view: the sends since which it has not changed. */
-    bool renewed;         /* Its identity is new with this send. */
-    bool predictable;     /* By players other than its owner. */
+    pd_identity
+        identity;       /* All of its traits; `rounded` is for the shared sight. No id if empty. */
+    uint32_t steady[3]; /* By pd_sight: the sends since which it has not changed. */
+    bool renewed;       /* Its identity is new with this send. */
+    bool predictable;   /* By players other than its owner. */
 } pd_slot;
 
 /* The body of a record: `bits` bits from byte `offset` of the pool. */
@@ -34,8 +35,8 @@ typedef struct pd_snapshots {
     pd_slot *slots;
     uint16_t *order, *next_order; /* The slots in use, by rising entity id. */
     uint16_t *free_slots;
-    uint32_t *lanes[2];   /* By view, then send. */
-    uint32_t *offsets[2]; /* Into one send's lanes: by view, then send, then slot. */
+    uint32_t *lanes[2];   /* By sight, then send. */
+    uint32_t *offsets[2]; /* Into one send's lanes: by sight, then send, then slot. */
     pred_tick ticks[PD_DATAGRAM_DEPTH];
     uint32_t sends;
     uint32_t depth;
@@ -70,7 +71,8 @@ static inline pred_tick pd_snapshots_tick(const pd_snapshots *snapshots, uint32_
 pd_record_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines);
 
 /* Codes a record's body. It lasts until the next call, which may also empty the tables. */
-pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_view view, uint32_t baselines);
+pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight,
+                          uint32_t baselines);
 
 /* Where to keep shared bodies for a set of baselines; no bits means not yet coded. Null if this
  * send has used up its tables. */

@@ -13,7 +13,7 @@ typedef struct part_writer {
     pd_bits bits; /* Of the open part. */
     pd_record_head head;
     pd_part_header header;
-    pd_outbox *outbox;
+    pd_parcel *parcel;
     pd_dispatch *dispatch;
     const pd_channel *channel;
     size_t header_at;
@@ -34,23 +34,23 @@ void pd_viewer_lay_out(pd_viewer *viewer, const pd_format *format, bool ordered,
     }
 }
 
-void pd_outbox_lay_out(pd_outbox *outbox, const pd_format *format, uint32_t message_size,
+void pd_parcel_lay_out(pd_parcel *parcel, const pd_format *format, uint32_t message_size,
                        pd_arena *arena)
 {
     size_t everything = pd_world_limit(format) + PD_REPORT_BYTES +
                         (size_t)PRED_MAX_PARTS * (PD_PART_HEADER_BYTES + PD_RECORD_HEAD_BYTES);
-    outbox->most_bytes = (uint32_t)PD_MIN(everything, (size_t)PRED_MAX_PARTS * message_size);
+    parcel->most_bytes = (uint32_t)PD_MIN(everything, (size_t)PRED_MAX_PARTS * message_size);
     /* Each rank may go one record past that. */
-    outbox->capacity = outbox->most_bytes + (PD_RANKS + 1) * pd_part_limit(format);
-    outbox->data = PD_TAKE(arena, outbox->capacity + PD_BITS_SLACK, uint8_t);
+    parcel->capacity = parcel->most_bytes + (PD_RANKS + 1) * pd_part_limit(format);
+    parcel->data = PD_TAKE(arena, parcel->capacity + PD_BITS_SLACK, uint8_t);
     for (uint32_t rank = 0; rank < PD_RANKS; rank++)
-        outbox->queues[rank] = PD_TAKE(arena, format->schema.game.max_entities, uint16_t);
+        parcel->queues[rank] = PD_TAKE(arena, format->schema.game.max_entities, uint16_t);
 }
 
 void pd_viewer_start(pd_viewer *viewer, const pd_format *format)
 {
     for (uint32_t slot = 0; slot < format->schema.game.max_entities; slot++)
-        viewer->holdings[slot] = (pd_holding){.sends = 1, .view = PD_VIEW_NONE};
+        viewer->holdings[slot] = (pd_holding){.sends = 1, .sight = PD_SIGHT_NONE};
     for (uint32_t i = 0; i < viewer->dispatch_count; i++)
         viewer->dispatches[i].unconfirmed = 0;
     memset(viewer->turns, 0, sizeof viewer->turns);
@@ -63,7 +63,7 @@ void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots)
         viewer->holdings[slot].sends = 0;
 }
 
-void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_outbox *outbox,
+void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_parcel *parcel,
                       pred_room *room, pred_player player, const pred_room_config *config)
 {
     uint32_t kept = UINT32_MAX >> (32 - snapshots->depth);
@@ -71,46 +71,46 @@ void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_outbo
     for (uint32_t slot = 0; slot < snapshots->slot_limit; slot++) {
         const pd_slot *it = &snapshots->slots[slot];
         const pred_role *role = &it->identity.role;
-        pd_view view = PD_VIEW_NONE;
+        pd_sight sight = PD_SIGHT_NONE;
         pd_rank rank = PD_RANK_DRAWN;
         if (role->owner == player) {
-            view = PD_VIEW_OWNED;
+            sight = PD_SIGHT_OWNED;
             rank = PD_RANK_OWNED;
         } else if (role->entity &&
                    (!config->hooks.relevant ||
                     config->hooks.relevant(room, player, role->entity, config->user))) {
-            view = PD_VIEW_SHARED;
+            sight = PD_SIGHT_SHARED;
             rank = it->predictable ? PD_RANK_PREDICTABLE : PD_RANK_DRAWN;
         }
         pd_holding holding = viewer->holdings[slot];
         /* A removal may be of something that the player predicts, so it does not wait its turn. */
-        if (view == PD_VIEW_NONE)
+        if (sight == PD_SIGHT_NONE)
             rank = PD_RANK_PREDICTABLE;
-        if (view != holding.view || (it->renewed && view != PD_VIEW_NONE)) {
-            holding = (pd_holding){.view = (uint8_t)view};
+        if (sight != holding.sight || (it->renewed && sight != PD_SIGHT_NONE)) {
+            holding = (pd_holding){.sight = (uint8_t)sight};
         } else {
             holding.sends = holding.sends << 1 & kept;
             holding.age = (uint8_t)PD_MIN(holding.age + 1, PD_DATAGRAM_DEPTH);
         }
         /* What has not changed since a send that the player holds, it holds for this send too. */
-        bool resting = holding.sends & it->steady[view];
+        bool resting = holding.sends & it->steady[sight];
         holding.sends |= resting;
         viewer->holdings[slot] = holding;
         /* Where a part may go missing, silence cannot say that a prediction should be at rest. */
-        if (!resting || (viewer->crowded && view != PD_VIEW_NONE && rank != PD_RANK_DRAWN))
-            outbox->queues[rank][queued[rank]++] = (uint16_t)slot;
+        if (!resting || (viewer->crowded && sight != PD_SIGHT_NONE && rank != PD_RANK_DRAWN))
+            parcel->queues[rank][queued[rank]++] = (uint16_t)slot;
     }
-    memcpy(outbox->queued, queued, sizeof queued);
+    memcpy(parcel->queued, queued, sizeof queued);
 }
 
 static void open_part(part_writer *writer)
 {
-    pd_outbox *outbox = writer->outbox;
-    uint32_t start = outbox->starts[outbox->part_count];
+    pd_parcel *parcel = writer->parcel;
+    uint32_t start = parcel->starts[parcel->part_count];
     writer->bits =
-        pd_channel_begin(writer->channel, PD_PLAY, outbox->data + start, outbox->capacity - start);
+        pd_channel_begin(writer->channel, PD_PLAY, parcel->data + start, parcel->capacity - start);
     writer->header_at = writer->bits.at;
-    writer->header.index = outbox->part_count;
+    writer->header.index = parcel->part_count;
     pd_part_header_pass(&writer->bits, &writer->header, writer->header.tick);
     writer->header.restated = false;
     writer->head = pd_record_origin();
@@ -119,24 +119,24 @@ static void open_part(part_writer *writer)
 
 static void close_part(part_writer *writer)
 {
-    pd_outbox *outbox = writer->outbox;
-    uint32_t part = outbox->part_count++;
+    pd_parcel *parcel = writer->parcel;
+    uint32_t part = parcel->part_count++;
     pd_record_head_pass(&writer->bits, &writer->head, (pd_record_head){.kind = PD_RECORD_END});
-    outbox->starts[part + 1] = outbox->starts[part] + pd_bits_finish(&writer->bits);
+    parcel->starts[part + 1] = parcel->starts[part] + pd_bits_finish(&writer->bits);
     writer->dispatch->ends[part] = (uint16_t)writer->records;
 }
 
 /* Makes room for a record, in a new part if need be. False if the send has no more room. */
 static bool make_room(part_writer *writer, uint32_t bits, size_t most_bytes, uint32_t most_parts)
 {
-    const pd_outbox *outbox = writer->outbox;
+    const pd_parcel *parcel = writer->parcel;
     size_t end = (writer->bits.at + HEAD_BITS + bits + 7) / 8;
     bool fits = end <= writer->channel->message_size || writer->records == writer->part_records;
-    if (outbox->starts[outbox->part_count] + end + (fits ? 0 : PD_PART_HEADER_BYTES) > most_bytes)
+    if (parcel->starts[parcel->part_count] + end + (fits ? 0 : PD_PART_HEADER_BYTES) > most_bytes)
         return false;
     if (fits)
         return true;
-    if (outbox->part_count + 1 >= most_parts)
+    if (parcel->part_count + 1 >= most_parts)
         return false;
     close_part(writer);
     open_part(writer);
@@ -157,7 +157,7 @@ static uint32_t write_run(part_writer *writer, const uint16_t *queue, uint32_t c
                           const pd_holding *holdings, const pd_code *table, const uint8_t *pool,
                           size_t most_bytes)
 {
-    size_t start = writer->outbox->starts[writer->outbox->part_count];
+    size_t start = writer->parcel->starts[writer->parcel->part_count];
     size_t end = PD_MIN(writer->channel->message_size, most_bytes - PD_MIN(start, most_bytes)) * 8;
     uint16_t *slots = writer->dispatch->slots + writer->records;
     uint32_t slot = writer->head.slot;
@@ -166,7 +166,7 @@ static uint32_t write_run(part_writer *writer, const uint16_t *queue, uint32_t c
     uint32_t done = 0;
     for (; done < count && queue[done] == ++slot; done++) {
         pd_code code = table[slot];
-        if (!code.bits || holdings[slot].view != PD_VIEW_SHARED ||
+        if (!code.bits || holdings[slot].sight != PD_SIGHT_SHARED ||
             choose_baselines(holdings[slot].sends) != baselines ||
             bits.at + HEAD_BITS + code.bits > end)
             break;
@@ -185,8 +185,8 @@ static uint32_t write_run(part_writer *writer, const uint16_t *queue, uint32_t c
 static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *snapshots,
                        uint32_t rank, size_t most_bytes, uint32_t most_parts)
 {
-    const uint16_t *queue = writer->outbox->queues[rank];
-    uint32_t count = writer->outbox->queued[rank];
+    const uint16_t *queue = writer->parcel->queues[rank];
+    uint32_t count = writer->parcel->queued[rank];
     uint32_t at = 0;
     while (at < count && queue[at] < viewer->turns[rank])
         at++;
@@ -199,7 +199,7 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
         uint16_t slot = queue[at];
         pd_holding holding = viewer->holdings[slot];
         pd_code code = {0};
-        if (holding.view == PD_VIEW_NONE) {
+        if (holding.sight == PD_SIGHT_NONE) {
             baselines = NO_BASELINES;
             head.kind = PD_RECORD_GONE;
         } else {
@@ -210,7 +210,7 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
             }
             code = table && table[slot].bits
                        ? table[slot]
-                       : pd_snapshots_code(snapshots, slot, holding.view, baselines);
+                       : pd_snapshots_code(snapshots, slot, holding.sight, baselines);
             if (table)
                 table[slot] = code;
         }
@@ -222,7 +222,7 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
         pd_record_head_pass(&writer->bits, &writer->head, head);
         pd_bits_append(&writer->bits, snapshots->pool + code.offset, code.bits);
         writer->dispatch->slots[writer->records++] = slot;
-        if (table && holding.view == PD_VIEW_SHARED) {
+        if (table && holding.sight == PD_SIGHT_SHARED) {
             uint32_t run = write_run(writer, queue + at + 1, count - 1 - PD_MAX(at, done),
                                      viewer->holdings, table, snapshots->pool, most_bytes);
             at += run;
@@ -232,26 +232,26 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
     return true;
 }
 
-void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_outbox *outbox,
+void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_parcel *parcel,
                      const pd_channel *channel, const pd_send_plan *plan)
 {
     pd_dispatch *dispatch = &viewer->dispatches[snapshots->sends % viewer->dispatch_count];
     part_writer writer = {
-        .header = plan->header, .outbox = outbox, .dispatch = dispatch, .channel = channel};
-    outbox->part_count = 0;
+        .header = plan->header, .parcel = parcel, .dispatch = dispatch, .channel = channel};
+    parcel->part_count = 0;
     open_part(&writer);
     pd_report_write(&writer.bits, snapshots->format, plan->report, &plan->audience);
 
     /* A long report takes no more than a quarter of the budget from the entities. */
-    size_t budget = outbox->most_bytes;
+    size_t budget = parcel->most_bytes;
     if (plan->budget_bytes)
         budget = PD_MIN(budget, PD_MAX(plan->budget_bytes, (size_t)plan->budget_bytes -
                                                                plan->budget_bytes / 4 +
                                                                writer.bits.at / 8));
-    bool reserves = outbox->queued[PD_RANK_DRAWN] > 0;
+    bool reserves = parcel->queued[PD_RANK_DRAWN] > 0;
     uint32_t parts = plan->most_parts;
     uint32_t reserved_parts = parts / RESERVE_SHARE;
-    bool whole = write_rank(&writer, viewer, snapshots, PD_RANK_OWNED, outbox->most_bytes,
+    bool whole = write_rank(&writer, viewer, snapshots, PD_RANK_OWNED, parcel->most_bytes,
                             parts - 2 * reserved_parts);
     whole &=
         write_rank(&writer, viewer, snapshots, PD_RANK_PREDICTABLE,
@@ -259,9 +259,9 @@ void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_outbox *outb
     whole &= write_rank(&writer, viewer, snapshots, PD_RANK_DRAWN, budget, parts);
     close_part(&writer);
 
-    uint32_t last = outbox->part_count - 1;
+    uint32_t last = parcel->part_count - 1;
     for (uint32_t part = 0; part <= last; part++)
-        pd_part_header_patch(outbox->data + outbox->starts[part], writer.header_at, last, whole);
+        pd_part_header_patch(parcel->data + parcel->starts[part], writer.header_at, last, whole);
     dispatch->tick = plan->header.tick;
     dispatch->unconfirmed = pd_bit(last) * 2 - 1;
     viewer->crowded = last > 0 || !whole;

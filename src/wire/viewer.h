@@ -12,8 +12,8 @@ typedef enum pd_rank { PD_RANK_OWNED, PD_RANK_PREDICTABLE, PD_RANK_DRAWN, PD_RAN
 /* What a player holds of one slot. */
 typedef struct pd_holding {
     uint32_t sends; /* Those whose value it is sure to have. */
-    uint8_t view;   /* A pd_view. */
-    uint8_t age;    /* Sends since this view began, up to the depth. */
+    uint8_t sight;  /* A pd_sight. */
+    uint8_t age;    /* Sends since this sight began, up to the depth. */
 } pd_holding;
 
 /* The parts of one send. */
@@ -33,7 +33,7 @@ typedef struct pd_viewer {
 } pd_viewer;
 
 /* One send to one player. All players use the same, in turn. */
-typedef struct pd_outbox {
+typedef struct pd_parcel {
     uint16_t *queues[PD_RANKS]; /* The slots to send, rising. */
     uint32_t queued[PD_RANKS];
     uint8_t *data;
@@ -41,7 +41,7 @@ typedef struct pd_outbox {
     uint32_t part_count;
     uint32_t most_bytes; /* Of records, in one send. */
     uint32_t capacity;
-} pd_outbox;
+} pd_parcel;
 
 /* What a send holds besides records, and how large it may be. */
 typedef struct pd_send_plan {
@@ -54,7 +54,7 @@ typedef struct pd_send_plan {
 
 void pd_viewer_lay_out(pd_viewer *viewer, const pd_format *format, bool ordered, pd_arena *arena);
 
-void pd_outbox_lay_out(pd_outbox *outbox, const pd_format *format, uint32_t message_size,
+void pd_parcel_lay_out(pd_parcel *parcel, const pd_format *format, uint32_t message_size,
                        pd_arena *arena);
 
 /* For a new player, who holds no entity. */
@@ -64,11 +64,11 @@ void pd_viewer_start(pd_viewer *viewer, const pd_format *format);
 void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots);
 
 /* Queues what the player lacks. Call it after every capture, whether or not anything is sent. */
-void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_outbox *outbox,
+void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_parcel *parcel,
                       pred_room *room, pred_player player, const pred_room_config *config);
 
-/* Writes the queued records into the outbox as parts. */
-void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_outbox *outbox,
+/* Writes the queued records into the parcel as parts. */
+void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_parcel *parcel,
                      const pd_channel *channel, const pd_send_plan *plan);
 
 /* Notes that the player took these parts. */

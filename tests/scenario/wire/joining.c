@@ -206,6 +206,19 @@ static void rejoining_in_play_ends_one_session_and_begins_another(void **state)
     rig_assert_plays(rig, me);
 }
 
+static void rejoin_at_once(const pred_session *session, void *user)
+{
+    (void)session;
+    assert_int_equal(pred_client_rejoin(((rig_player *)user)->client), PRED_ERROR_BUSY);
+}
+
+static void rejoining_from_a_callback_is_refused(void **state)
+{
+    wire_rig *rig = *state;
+    rig->players[0].config.hooks.join = rejoin_at_once;
+    rig_assert_plays(rig, rig_start(rig));
+}
+
 static bool lose_all(const tap *it, const tap_message *message)
 {
     (void)it;
@@ -380,6 +393,7 @@ int test_joining(void)
         ON_BOTH(a_client_that_its_host_takes_out_stays_out),
         ON_BOTH(a_kicked_client_stays_out_until_it_is_told_to_rejoin),
         ON_BOTH(rejoining_in_play_ends_one_session_and_begins_another),
+        ON_ORDERED(rejoining_from_a_callback_is_refused),
         ON_BOTH(silence_times_out_on_both_sides),
         ON_BOTH(a_short_pause_keeps_the_session_and_builds_no_backlog),
         ON_BOTH(a_client_plays_again_two_seconds_after_a_ten_minute_pause),

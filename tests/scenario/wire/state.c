@@ -282,6 +282,24 @@ static void a_client_with_too_little_room_counts_that_and_recovers(void **state)
     rig_assert_plays(rig, me);
 }
 
+static void a_trait_at_its_capacity_may_pass_to_an_entity_in_an_earlier_part(void **state)
+{
+    wire_rig *rig = *state;
+    rig->link.max_message_size = 512;
+    rig_player *me = rig_start(rig);
+    spawn_shaken_crates(rig, 0);
+    static const Bulk bulk = {{7}};
+    assert_int_equal(pred_room_set(rig->room, CRATE + 62, BULK, &bulk), PRED_OK);
+    assert_int_equal(pred_room_set(rig->room, CRATE + 63, BULK, &bulk), PRED_OK);
+    rig_run(rig, 0.5);
+    assert_int_equal(pred_room_remove(rig->room, CRATE + 63, BULK), PRED_OK);
+    assert_int_equal(pred_room_set(rig->room, 1, BULK, &bulk), PRED_OK);
+    rig_run(rig, 0.5);
+    assert_non_null(pred_client_received(me->client, 1, BULK));
+    assert_null(pred_client_received(me->client, CRATE + 63, BULK));
+    assert_crates_converge(rig, me);
+}
+
 int test_state(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +315,7 @@ int test_state(void)
         ON_BOTH(an_entity_longer_than_a_message_travels_in_pieces),
         ON_BOTH(a_round_trip_longer_than_the_baselines_reach_still_converges),
         ON_BOTH(a_client_with_too_little_room_counts_that_and_recovers),
+        ON_BOTH(a_trait_at_its_capacity_may_pass_to_an_entity_in_an_earlier_part),
     };
     return cmocka_run_group_tests_name("state", tests, NULL, NULL);
 }
