@@ -2,6 +2,7 @@
 #ifndef PRED_EVENT_H
 #define PRED_EVENT_H
 
+#include <pred/game.h>
 #include <pred/message.h>
 
 #ifdef __cplusplus
@@ -24,11 +25,18 @@ typedef enum pred_cause {
 /* A name such as "late_input". */
 PRED_API const char *pred_cause_text(pred_cause cause);
 
-/* One element of a field. Real numbers and vectors are in `numbers`; `text` shows any type. */
+/* One element of a field. */
 typedef struct pred_value {
-    double numbers[4];
-    char text[64];
+    double numbers[4]; /* A number, or a vector's. */
+    uint64_t exact;    /* A 64-bit integer or a reference, which a double may round. */
+    uint32_t type;     /* A pred_type. */
+    char words[44];    /* For PRED_TEXT: its start, in printable ASCII. */
 } pred_value;
+
+enum { PRED_VALUE_TEXT_SIZE = 72 };
+
+/* Writes any value for people to read, such as "(1.5, 0, 2)", and returns `text`. */
+PRED_API const char *pred_value_text(const pred_value *value, char text[PRED_VALUE_TEXT_SIZE]);
 
 enum {
     PRED_NO_FIELD = 0xFFFF /* The difference is in having the trait, or there is none. */

@@ -234,22 +234,30 @@ pred_value pd_field_value(const pred_field *field, const void *row, uint32_t ele
 {
     const pd_type *type = pd_type_of(field->type);
     const uint8_t *at = (const uint8_t *)row + field->offset + (size_t)element * type->size;
-    pred_value value = {0};
-    const double *n = value.numbers;
+    pred_value value = {.type = field->type};
     pd_field_numbers(field, row, element, value.numbers);
-    any_number wide = {0};
-    if (type->size == sizeof wide)
-        memcpy(&wide, at, sizeof wide);
-    char *text = value.text;
-    size_t room = sizeof value.text;
     if (type->class == PD_TEXT)
-        pd_text_copy(text, room, (const char *)at, field->size);
+        pd_text_copy(value.words, sizeof value.words, (const char *)at, field->size);
+    else if (type->class != PD_REAL && type->size == sizeof value.exact)
+        memcpy(&value.exact, at, sizeof value.exact);
+    return value;
+}
+
+const char *pred_value_text(const pred_value *value, char text[PRED_VALUE_TEXT_SIZE])
+{
+    if (!value || !text || value->type > PRED_BASE)
+        return "";
+    const pd_type *type = pd_type_of(value->type);
+    const double *n = value->numbers;
+    size_t room = PRED_VALUE_TEXT_SIZE;
+    if (type->class == PD_TEXT)
+        pd_text_copy(text, room, value->words, sizeof value->words);
     else if (type->class == PD_FLAG)
-        (void)snprintf(text, room, "%s", *at ? "true" : "false");
-    else if (field->type == PRED_I64)
-        (void)snprintf(text, room, "%lld", (long long)wide.i64);
-    else if (field->type == PRED_U64 || type->class == PD_REFERENCE)
-        (void)snprintf(text, room, "%llu", (unsigned long long)wide.u64);
+        (void)snprintf(text, room, "%s", n[0] != 0 ? "true" : "false");
+    else if (value->type == PRED_I64)
+        (void)snprintf(text, room, "%lld", (long long)value->exact);
+    else if (value->type == PRED_U64 || type->class == PD_REFERENCE)
+        (void)snprintf(text, room, "%llu", (unsigned long long)value->exact);
     else if (type->numbers == 1)
         (void)snprintf(text, room, "%.*g", type->size == 4 && type->class == PD_REAL ? 9 : 17,
                        n[0]);
@@ -259,5 +267,5 @@ pred_value pd_field_value(const pred_field *field, const void *row, uint32_t ele
         (void)snprintf(text, room, "(%.7g, %.7g, %.7g)", n[0], n[1], n[2]);
     else
         (void)snprintf(text, room, "(%.7g, %.7g, %.7g, %.7g)", n[0], n[1], n[2], n[3]);
-    return value;
+    return text;
 }

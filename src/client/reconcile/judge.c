@@ -53,15 +53,15 @@ static bool is_judged(const hearing *trial, pred_entity entity)
 
 static pred_value word_value(const char *word, double number)
 {
-    pred_value value = {.numbers = {number}};
-    (void)snprintf(value.text, sizeof value.text, "%s", word);
+    pred_value value = {.numbers = {number}, .type = PRED_TEXT};
+    (void)snprintf(value.words, sizeof value.words, "%s", word);
     return value;
 }
 
 static pred_value owner_value(const pd_role *role)
 {
-    pred_value value = {.numbers = {role->owner, role->flags}};
-    (void)snprintf(value.text, sizeof value.text, "owner %u, flags %u", role->owner, role->flags);
+    pred_value value = {.numbers = {role->owner, role->flags}, .type = PRED_TEXT};
+    (void)snprintf(value.words, sizeof value.words, "owner %u, flags %u", role->owner, role->flags);
     return value;
 }
 

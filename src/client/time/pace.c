@@ -9,13 +9,15 @@
 
 void pd_pace_reset(pd_pace *pace, double round_trip)
 {
-    *pace = (pd_pace){.speed = 1, .round_trip = round_trip};
+    *pace = (pd_pace){.speed = 1, .state_staleness = INFINITY, .round_trip = round_trip};
 }
 
 void pd_pace_hear_state(pd_pace *pace, double tick, double waited)
 {
     if (!pace->state_waits || tick + waited > pace->state_freshness)
         pace->state_freshness = tick + waited;
+    if (waited > 0 && pace->mark_count)
+        pace->state_staleness = PD_MIN(pace->state_staleness, pace->newest + waited);
     pace->state_waits = true;
     pace->newest = tick;
 }
@@ -91,5 +93,7 @@ void pd_pace_advance(pd_pace *pace, double ticks, double frame, double ticks_per
         time_state(pace, frame, ticks_per_s);
     if (pace->trip_waits)
         time_trip(pace);
+    pace->drought = pace->local - pace->state_staleness;
+    pace->state_staleness = INFINITY;
     pace->state_waits = pace->trip_waits = false;
 }

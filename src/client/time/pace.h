@@ -21,7 +21,10 @@ typedef struct pd_pace {
     double speed;      /* The room's rate over its stated one. */
     double lag;        /* `local` less the tick of a state that arrives by the fastest path. */
     double round_trip; /* Smoothed. */
-    double newest;     /* The newest state. */
+    /* How far the newest state was behind `local` just before the next arrived, at worst, in the
+     * last frame. Minus infinity if no arrival was timed. */
+    double drought;
+    double newest; /* The newest state. */
 
     double stated;  /* The clock of pd_pace_mark. */
     double lags[2]; /* The least `lag` in this bucket and the last. */
@@ -33,6 +36,7 @@ typedef struct pd_pace {
     /* Messages are handed in before their frame's time is known, so they wait here for it. */
     bool state_waits, trip_waits;
     double state_freshness; /* The state's tick, and how long it had waited. */
+    double state_staleness; /* The tick before a state, and how long that state had waited. */
     double trip_began;
 } pd_pace;
 

@@ -50,7 +50,9 @@ void pd_timeline_advance(pred_client *client)
     double rate = client->schema.game.tick_rate_hz;
     double local = client->clock.pace.local;
     double newest = pd_states_newest(&client->states)->time;
-    pd_envelope_add(&timeline->staleness, client->now_s, local - newest, TIMELINE_EPISODES);
+    /* Frames alone would hide the worst for as long as their phase happens to miss it. */
+    double staleness = PD_MAX(local - newest, client->clock.pace.drought);
+    pd_envelope_add(&timeline->staleness, client->now_s, staleness, TIMELINE_EPISODES);
 
     double behind = timeline->offset - wanted_offset(client);
     bool jumps = !timeline->started || behind > config->jump_s * rate;
