@@ -77,6 +77,15 @@ enum { EFFECT_FOOTSTEP, EFFECT_BURST, EFFECT_SHOT, EFFECT_IMPACT };
 
 enum { MAX_CHARGES = 3, MAX_HEALTH = 100 };
 
+/* Players see each other in groups of this many, so a client's work does not grow with the room. */
+enum { NEIGHBOURS = 32 };
+
+/* Each walker's id is its player's number. */
+static inline bool arena_are_neighbours(pred_entity walker, pred_entity other)
+{
+    return (walker - 1) / NEIGHBOURS == (other - 1) / NEIGHBOURS;
+}
+
 #define WALKER_RADIUS_M 0.4F
 #define KART_RADIUS_M 0.8F
 #define GRENADE_RADIUS_M 0.15F

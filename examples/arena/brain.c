@@ -36,7 +36,7 @@ static void turn(scene_mind *mind, pred_client *client, const Body *body, const 
 static void take_aim(pred_client *client, const Body *body, scene_controls *controls)
 {
     const pred_entity me = arena_me(client);
-    pred_entity others[64];
+    pred_entity others[NEIGHBOURS];
     const uint32_t count =
         pred_client_drawn_rows(client, TRAIT_WALKER, others, NULL, PRED_COUNT(others));
     for (uint32_t i = 0; i < count; i++) {

@@ -6,7 +6,7 @@
 
 #define WALL_HALF_HEIGHT_M 1.5F
 
-enum { MOST_DRAWN = 256 };
+enum { MOST_DRAWN = 2 * NEIGHBOURS };
 
 static scene_shape box(pred_vec3 foot, pred_vec3 half_size, uint32_t colour)
 {

@@ -85,8 +85,16 @@ static const pred_system systems[] = {
     {"grant_pickups", arena_grant_pickups, PRED_SYSTEM_ROOM_ONLY},
 };
 
-/* A walker, a yard of its own, and as many grenades as the rate of lobbing keeps in the air. */
-enum { ENTITIES_PER_PLAYER = 1 + 4 + 4 };
+/* Four grenades is more than the rate of lobbing keeps in the air. */
+enum { FIXTURES_PER_YARD = 4, GRENADES_PER_PLAYER = 4, PLAYERS_PER_YARD = 8 };
+
+/* The two sides need not agree on this. A client knows only of its neighbours and its yard. */
+static uint32_t most_entities(const scene_setup *setup)
+{
+    if (setup->for_client && setup->max_players > PLAYERS_PER_YARD)
+        return NEIGHBOURS + FIXTURES_PER_YARD + PLAYERS_PER_YARD * GRENADES_PER_PLAYER;
+    return setup->max_players * (1 + FIXTURES_PER_YARD + GRENADES_PER_PLAYER);
+}
 
 static void describe(const scene_setup *setup, pred_game *game)
 {
@@ -97,7 +105,7 @@ static void describe(const scene_setup *setup, pred_game *game)
     game->command_type_count = PRED_COUNT(command_types);
     game->systems = systems;
     game->system_count = PRED_COUNT(systems);
-    game->max_entities = setup->max_players * ENTITIES_PER_PLAYER;
+    game->max_entities = most_entities(setup);
     /* The furthest that one predicted thing touches another: a kart's corner on the door's. */
     game->reach_m = 3;
 }
@@ -112,7 +120,7 @@ static void *create_side(arena_side rules)
 
 static void *create_arena_side(const scene_setup *setup)
 {
-    return create_side((arena_side){setup->witness, 8, true});
+    return create_side((arena_side){setup->witness, PLAYERS_PER_YARD, true});
 }
 
 static void *create_open_side(const scene_setup *setup)

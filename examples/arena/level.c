@@ -67,11 +67,11 @@ static void leave(pred_room *room, pred_player player, pred_leave_reason reason,
     pred_room_set(room, parked.entity, TRAIT_KART, &(Kart){0});
 }
 
-/* Everybody sees every player, and the other things in their own yard. */
+/* Players see their neighbours, and the other things in their own yard. */
 static bool relevant(pred_room *room, pred_player player, pred_entity entity, void *user)
 {
     if (entity < FIRST_FIXTURE)
-        return true;
+        return arena_are_neighbours(player, entity);
     const uint32_t yard = yard_of_player(user, player);
     const bool spawned = entity >> 63;
     if (!spawned)

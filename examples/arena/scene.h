@@ -19,6 +19,7 @@ typedef struct scene_setup {
     uint32_t max_players;  /* A client's must be at least its room's. */
     uint32_t bodies;       /* Loose bodies, in a scene that has any; 0 is its own choice. */
     scene_witness witness; /* Optional. */
+    bool for_client;       /* A client may need room for fewer entities than its room does. */
 } scene_setup;
 
 /* What a player or a bot does in one frame. */

@@ -35,7 +35,7 @@ static void judge(pred_step *step, const pred_command *shot, const scene_witness
     for (uint32_t i = 0; i < targets.count; i++) {
         const pred_entity target = targets.entities[i];
         Body seen;
-        if (target == shot->entity ||
+        if (target == shot->entity || !arena_are_neighbours(target, shot->entity) ||
             pred_step_rewind(step, shot, target, TRAIT_BODY, &seen) != PRED_OK)
             continue;
         if (witness->rewound)

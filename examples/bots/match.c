@@ -31,7 +31,7 @@ static bool create_player(match *self, uint32_t index, pred_error *error)
         return fail(error, "Out of memory.");
 
     pred_client_config config;
-    pred_client_config_init(&config, sizeof config, &self->game);
+    pred_client_config_init(&config, sizeof config, &self->client_game);
     config.user = one->side;
     config.estimator = chosen->estimator;
     config.caution = (float)chosen->caution;
@@ -57,6 +57,9 @@ bool match_create(match *self, const match_plan *plan, pred_error *error)
                               .bodies = chosen->bodies,
                               .witness = plan->witness}};
     scene_describe(chosen->scene, &self->setup, &self->game);
+    scene_setup client_setup = self->setup;
+    client_setup.for_client = true;
+    scene_describe(chosen->scene, &client_setup, &self->client_game);
     self->players = calloc(count + 1, sizeof *self->players);
     if (!self->players)
         return fail(error, "Out of memory.");

@@ -36,7 +36,7 @@ typedef struct match_plan {
 typedef struct match {
     match_plan plan;
     scene_setup setup;
-    pred_game game;
+    pred_game game, client_game;
     network *net;
     host host; /* Its room is null with --connect. */
     /* The bots, then the guests, numbered as the network's clients are. The program itself controls
