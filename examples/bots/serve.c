@@ -63,7 +63,7 @@ static room_reading serve_until(match *served, double until_s, uint32_t *most_pl
     return now;
 }
 
-/* The players who left other than by their own choice. */
+/* The players who left without a goodbye. */
 static double dropped(const pred_room_stats *stats)
 {
     uint64_t count = 0;
