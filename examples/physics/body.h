@@ -1,0 +1,29 @@
+/* A rigid body. This one trait holds all that the simulation remembers from tick to tick. */
+#ifndef PHYSICS_BODY_H
+#define PHYSICS_BODY_H
+
+#include <pred/base.h>
+
+enum { PHYSICS_BODY }; /* The trait's index. */
+
+typedef enum body_kind { BODY_BALL, BODY_CRATE, BODY_PUCK, BODY_KIND_COUNT } body_kind;
+
+#define RINK_HALF_M 14.0F
+#define BALL_RADIUS_M 0.5F
+#define CRATE_HALF_M 0.4F
+#define PUCK_RADIUS_M 0.35F
+#define PUCK_HEIGHT_M 0.5F
+/* Bodies whose centres are further apart cannot touch: two crates, corner to corner. */
+#define BODY_REACH_M 1.4F
+
+typedef struct Body {
+    pred_vec3 position;
+    pred_vec3 velocity;
+    pred_quat rotation;
+    pred_vec3 spin;
+    uint16_t still_ticks; /* How long it has hardly moved. Set it to 0 to wake the body. */
+    uint8_t kind;         /* A body_kind. */
+    bool grounded;
+} Body;
+
+#endif
