@@ -31,7 +31,7 @@ typedef struct connection_session {
     pd_receipt receipts[2];
     pred_tick missed_tick;
     /* If stranded: a tick whose other parts can still be taken. One of them may free the room that
-     * the dropped one lacked. */
+     * a partial one lacked. */
     pred_tick sound_tick;
     double restate_s;   /* When to ask for all state again, if stranded. */
     uint32_t held_size; /* Of a message in the buffer that an ordered stream has yet to take. */
@@ -171,7 +171,8 @@ static void note_part(connection *self, const pd_part_header *header)
         session->receipts[1] = session->receipt_due ? session->receipts[0] : (pd_receipt){0};
         session->receipts[0] = (pd_receipt){.tick = header->tick};
     }
-    session->receipts[0].parts |= pd_bit(header->index);
+    if (!self->replica.partial)
+        session->receipts[0].parts |= pd_bit(header->index);
     session->receipt_due = true;
 
     self->backoff_s = 0;
@@ -206,18 +207,19 @@ static uint32_t give_part(connection *self, pd_message *message, const pd_part_h
     if (drop == PRED_DROP_MALFORMED)
         return drop;
     drop = turn == PD_INTACT ? drop : turn;
-    bool sound = (drop == PD_INTACT || drop == PRED_DROP_OVERSIZED) &&
-                 (header->index > 0 || give_report(self, report));
-    if (sound && drop == PD_INTACT && pred_client_receive_state(self->client, &state) == PRED_OK) {
+    bool taken = drop == PD_INTACT && (header->index > 0 || give_report(self, report)) &&
+                 pred_client_receive_state(self->client, &state) == PRED_OK;
+    if (taken) {
         self->channel.taken = message->stamp + 1;
         session->stranded &= !header->restated;
         note_part(self, header);
-    } else if (self->channel.ordered) {
-        session->stranded = true;
-        session->sound_tick = sound ? header->tick : 0;
-        session->restate_s = self->now_s;
     }
-    return drop;
+    if (taken && !self->replica.partial)
+        return PD_INTACT;
+    session->stranded = self->channel.ordered;
+    session->sound_tick = taken ? header->tick : 0;
+    session->restate_s = self->now_s;
+    return taken ? PRED_DROP_OVERSIZED : drop;
 }
 
 static uint32_t take_part(connection *self, pd_message *message, uint32_t turn)

@@ -359,7 +359,9 @@ static void write_state(listener *self, wire_seat *seat, pred_tick tick)
                    .restated = session->restate_due},
         .audience = {.player = player, .spare_bytes = channel->message_size / 4 * 3},
         .report = &report,
-        .budget_bytes = self->config.state_budget_bytes,
+        /* A client takes nothing later until it has taken a restatement, so that cannot take turns.
+         */
+        .budget_bytes = session->restate_due ? 0 : self->config.state_budget_bytes,
         .most_parts = congested ? CONGESTED_PARTS : PRED_MAX_PARTS};
     plan.audience.roles = pred_room_roles(self->room, &plan.audience.role_count);
     pd_viewer_write(&seat->viewer, &self->snapshots, &self->parcel, channel, &plan);

@@ -140,6 +140,7 @@ static void stage_end(pd_replica *replica, uint32_t twin)
     if (twin == NO_TWIN || replica->twins[twin].ends == replica->part)
         return;
     replica->twins[twin].ends = replica->part;
+    replica->twins[twin].heir = NO_TWIN;
     replica->ending[replica->ending_count++] = (uint16_t)twin;
 }
 
@@ -154,10 +155,8 @@ static void stage_identity(pd_replica *replica, pd_bits *bits, pd_staged_record 
     record->twin = NO_TWIN;
     uint32_t former = index_find(&replica->by_entity, record->identity.role.entity);
     stage_end(replica, former);
-    if (former != NO_TWIN) {
-        replica->twins[former].moves = replica->part;
-        replica->twins[former].kept_traits = record->identity.traits;
-    }
+    if (former != NO_TWIN)
+        replica->twins[former].heir = replica->record_count;
 }
 
 static uint32_t stage_record(pd_replica *replica, pd_bits *bits, const pd_record_head *head,
@@ -211,38 +210,69 @@ static uint32_t stage_record(pd_replica *replica, pd_bits *bits, const pd_record
     return PD_INTACT;
 }
 
-/* Lists what the part removes, and checks that what it leaves has room. */
-static uint32_t stage_removals(pd_replica *replica, pred_state *state)
+static void cut_row(void *rows, size_t size, uint32_t row, uint32_t left)
+{
+    uint8_t *at = (uint8_t *)rows + row * size;
+    memmove(at, at + size, (left - row) * size);
+}
+
+static void unstage_row(pd_replica *replica, uint32_t trait, uint32_t row)
+{
+    const pd_lanes *plan = &replica->format->traits[trait];
+    pd_replica_trait *it = &replica->traits[trait];
+    it->staged--;
+    cut_row(it->staged_lanes, plan->count * sizeof(uint32_t), row, it->staged);
+    cut_row(it->entities, sizeof(pred_entity), row, it->staged);
+    cut_row(it->values, plan->layout.size, row, it->staged);
+    replica->partial = true;
+}
+
+/* Checks that the part's new identities have room. A trait may be full only because the news of who
+ * lost it has yet to come. Dropping the part could drop that news for ever, so the entity goes
+ * without the trait for now. */
+static uint32_t fit_records(pd_replica *replica)
 {
     const pd_schema *schema = &replica->format->schema;
     uint32_t twins = pool_in_use(&replica->numbers) - replica->ending_count;
-    uint32_t rows[PRED_MAX_TRAITS];
+    uint32_t used[PRED_MAX_TRAITS] = {0};
+    uint32_t rows[PRED_MAX_TRAITS] = {0};
     PD_EACH_BIT (trait, replica->format->sent)
-        rows[trait] = pool_in_use(&replica->traits[trait].rows);
+        used[trait] = pool_in_use(&replica->traits[trait].rows);
+    for (uint32_t i = 0; i < replica->ending_count; i++)
+        PD_EACH_BIT (trait, replica->twins[replica->ending[i]].identity.traits)
+            used[trait]--;
+    for (uint32_t i = 0; i < replica->record_count; i++) {
+        pd_staged_record *record = &replica->records[i];
+        bool begins = record->twin == NO_TWIN;
+        if (!begins && replica->twins[record->twin].ends == replica->part)
+            return PRED_DROP_MALFORMED; /* One id in two slots. */
+        twins += begins;
+        PD_EACH_BIT (trait, record->identity.traits) {
+            if (begins && used[trait] == schema->traits[trait].capacity) {
+                record->identity.traits &= ~pd_bit(trait);
+                unstage_row(replica, trait, rows[trait]);
+            } else {
+                used[trait] += begins;
+                rows[trait]++;
+            }
+        }
+    }
+    return twins <= schema->game.max_entities ? PD_INTACT : PRED_DROP_OVERSIZED;
+}
+
+/* An id whose identity ends is gone, unless it has a new one: then only some traits may be. */
+static void list_losses(pd_replica *replica, pred_state *state)
+{
     for (uint32_t i = 0; i < replica->ending_count; i++) {
         const pd_twin *twin = &replica->twins[replica->ending[i]];
         pred_entity entity = twin->identity.role.entity;
-        bool moves = twin->moves == replica->part;
-        if (!moves)
+        if (twin->heir == NO_TWIN) {
             replica->removals[state->removal_count++] = (pred_removal){entity, PRED_WHOLE_ENTITY};
-        PD_EACH_BIT (trait, twin->identity.traits) {
-            rows[trait]--;
-            if (moves && !(twin->kept_traits & pd_bit(trait)))
-                replica->removals[state->removal_count++] = (pred_removal){entity, trait};
-        }
-    }
-    bool fits = true;
-    for (uint32_t i = 0; i < replica->record_count; i++) {
-        uint32_t twin = replica->records[i].twin;
-        if (twin != NO_TWIN && replica->twins[twin].ends == replica->part)
-            return PRED_DROP_MALFORMED; /* One id in two slots. */
-        if (twin != NO_TWIN)
             continue;
-        fits &= ++twins <= schema->game.max_entities;
-        PD_EACH_BIT (trait, replica->records[i].identity.traits)
-            fits &= ++rows[trait] <= schema->traits[trait].capacity;
+        }
+        PD_EACH_BIT (trait, twin->identity.traits & ~replica->records[twin->heir].identity.traits)
+            replica->removals[state->removal_count++] = (pred_removal){entity, trait};
     }
-    return fits ? PD_INTACT : PRED_DROP_OVERSIZED;
 }
 
 uint32_t pd_replica_read(pd_replica *replica, pd_bits *bits, pred_state *state)
@@ -250,6 +280,7 @@ uint32_t pd_replica_read(pd_replica *replica, pd_bits *bits, pred_state *state)
     const pd_format *format = replica->format;
     replica->part++;
     replica->record_count = replica->ending_count = 0;
+    replica->partial = false;
     PD_EACH_BIT (trait, format->sent)
         replica->traits[trait].staged = 0;
     state->roles = replica->roles;
@@ -263,15 +294,17 @@ uint32_t pd_replica_read(pd_replica *replica, pd_bits *bits, pred_state *state)
         if (drop != PD_INTACT)
             return drop;
     }
-    if (!pd_bits_complete(bits))
-        return PRED_DROP_MALFORMED;
+    uint32_t drop = pd_bits_complete(bits) ? fit_records(replica) : PRED_DROP_MALFORMED;
+    list_losses(replica, state);
+    if (replica->partial)
+        state->omitted = PRED_OMITTED_UNKNOWN;
     PD_EACH_BIT (trait, format->sent) {
         const pd_replica_trait *it = &replica->traits[trait];
         if (it->staged)
             replica->columns[state->column_count++] = (pred_column){
                 it->entities, it->values, it->staged, trait, format->schema.traits[trait].size};
     }
-    return stage_removals(replica, state);
+    return drop;
 }
 
 static void end_twin(pd_replica *replica, uint32_t twin)

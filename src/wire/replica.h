@@ -24,11 +24,10 @@ typedef struct pd_twin_index {
 /* The client's record of one entity. The room's slots may be more than the client has room for. */
 typedef struct pd_twin {
     pd_identity identity;
-    uint64_t kept_traits; /* If `moves`: those that it has under its new identity. */
-    uint32_t named;       /* The last part that had a record for its slot. */
-    uint32_t ends;        /* The last part that ends this identity. */
-    uint32_t moves;       /* The last part that gives its id a new identity. */
-    uint8_t newest;       /* Its place in the ring of values. */
+    uint32_t named; /* The last part that had a record for its slot. */
+    uint32_t ends;  /* The last part that ends this identity. */
+    uint32_t heir;  /* The record of that part that gives its id a new one, or UINT32_MAX. */
+    uint8_t newest; /* Its place in the ring of values. */
     uint8_t count;
 } pd_twin;
 
@@ -66,6 +65,7 @@ typedef struct pd_replica {
     pred_column columns[PRED_MAX_TRAITS];
     uint32_t record_count;
     uint32_t ending_count;
+    bool partial; /* It lacks a trait that had no room, so the room must not count on it. */
 } pd_replica;
 
 void pd_replica_lay_out(pd_replica *replica, const pd_format *format, bool ordered,

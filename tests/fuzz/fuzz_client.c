@@ -3,6 +3,7 @@
 #include "script.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void check_events(pred_client *client)
 {
@@ -19,6 +20,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_script script;
     wire_witness witness = {0};
     pred_game game = wire_game();
+    pred_trait traits[WIRE_TRAITS];
+    memcpy(traits, game.traits, sizeof traits);
+    /* Small enough for a fuzzer to fill. */
+    traits[SAMPLER].capacity = 3;
+    game.traits = traits;
     game.max_entities = 8;
     pred_client_config config;
     pred_client_config_init(&config, sizeof config, &game);

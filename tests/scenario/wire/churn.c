@@ -154,7 +154,9 @@ static void check_client(const churn *it, pred_client *client, pred_tick from, p
         bool found = false;
         for (pred_tick tick = to + 1; !found && tick-- > from;) {
             const shown *then = &it->history[tick][i];
-            found = !memcmp(held.versions, then->versions, sizeof held.versions) &&
+            /* A trait with so small a capacity may have to wait for the news of who lost it. */
+            size_t compared = from < to && !held.versions[BULK] ? BULK : WIRE_TRAITS;
+            found = !memcmp(held.versions, then->versions, compared * sizeof *held.versions) &&
                     (held.exact || !then->exact || !held.versions[SAMPLER]);
         }
         if (!found)
@@ -213,6 +215,9 @@ static void a_client_holds_what_the_room_showed_it(void **state)
     const wire_rig *like = *state;
     for (uint32_t seed = 0; seed < SEEDS; seed++)
         run_seed(like->link.delivery, seed);
+    /* These pass a full trait around under a budget. */
+    run_seed(like->link.delivery, 112);
+    run_seed(like->link.delivery, 394);
 }
 
 int test_churn(void)
