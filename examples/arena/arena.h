@@ -102,6 +102,7 @@ typedef struct arena_side {
     scene_witness witness;
     uint32_t players_per_yard;
     bool pickups_recharge; /* A grant is a surprise, so the open scene's pickups only heal. */
+    bool relaying;
 } arena_side;
 
 /* The systems, in the order that they run. */

@@ -120,12 +120,13 @@ static void *create_side(arena_side rules)
 
 static void *create_arena_side(const scene_setup *setup)
 {
-    return create_side((arena_side){setup->witness, PLAYERS_PER_YARD, true});
+    return create_side((arena_side){
+        .witness = setup->witness, .players_per_yard = PLAYERS_PER_YARD, .pickups_recharge = true});
 }
 
 static void *create_open_side(const scene_setup *setup)
 {
-    return create_side((arena_side){setup->witness, 1, false});
+    return create_side((arena_side){.witness = setup->witness, .players_per_yard = 1});
 }
 
 #define ARENA_GAME                                                                                 \

@@ -70,9 +70,12 @@ static void leave(pred_room *room, pred_player player, pred_leave_reason reason,
 /* Players see their neighbours, and the other things in their own yard. */
 static bool relevant(pred_room *room, pred_player player, pred_entity entity, void *user)
 {
+    const arena_side *side = user;
+    const uint32_t yard = yard_of_player(side, player);
+    /* A relayed player is predicted, which only a client that knows their yard can do. */
     if (entity < FIRST_FIXTURE)
-        return arena_are_neighbours(player, entity);
-    const uint32_t yard = yard_of_player(user, player);
+        return side->relaying ? yard_of_player(side, (pred_player)entity) == yard
+                              : arena_are_neighbours(player, entity);
     const bool spawned = entity >> 63;
     if (!spawned)
         return yard_of_fixture(entity) == yard;
@@ -82,5 +85,7 @@ static bool relevant(pred_room *room, pred_player player, pred_entity entity, vo
 
 void arena_set_room_hooks(pred_room_config *config)
 {
+    arena_side *side = config->user;
+    side->relaying = config->flags & PRED_ROOM_RELAY_INPUT;
     config->hooks = (pred_room_hooks){.join = join, .leave = leave, .relevant = relevant};
 }

@@ -86,7 +86,8 @@ static void show_status(harness *self)
 static bool is_hopeless(const harness *self)
 {
     const tally *counts = self->counts;
-    return counts->joins == 0 && counts->failed_joins >= self->played.plan.chosen->bots &&
+    const options *chosen = self->played.plan.chosen;
+    return chosen->connect && counts->joins == 0 && counts->failed_joins >= chosen->bots &&
            (counts->turned_away || now_s(self) > PATIENCE_S);
 }
 

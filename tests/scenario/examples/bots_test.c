@@ -57,9 +57,10 @@ static void arena_converges_after_every_kind_of_bad_day(void **state)
         "--tick-rate 10",
         "--tick-rate 240 --send-rate 30 --fps 20",
         "--rtt 2500",
+        "--loss 100",
         "--lead window",
         "--lead rtt",
-        "--relay",
+        "--relay --bots 20",
         "--rebase",
     };
     for (uint32_t i = 0; i < PRED_COUNT(days); i++) {
