@@ -103,9 +103,12 @@ pred_result pd_channel_send(pd_channel *channel, uint8_t *data, uint32_t size)
 
 void pd_channel_close(pd_channel *channel, uint8_t *data, uint32_t size)
 {
-    /* Nobody will be here to repeat it. */
-    for (int copies = channel->ordered ? 1 : 3; copies > 0; copies--)
+    /* Nobody will be here to repeat it later. Each flush keeps two copies out of one packet. */
+    for (int copies = channel->ordered ? 0 : 2; copies > 0; copies--) {
         pd_channel_send(channel, data, size);
+        channel->transport->flush(channel->transport->user);
+    }
+    pd_channel_send(channel, data, size);
     channel->transport->close(channel->peer, channel->transport->user);
 }
 

@@ -7,6 +7,10 @@ bench_sources = files('allocation_bench.c', 'bench.c', 'delay_bench.c', 'memo_be
 bench_args = ['-D_GNU_SOURCE', '-DBOTS_PROGRAM="@0@"'.format(bots_program.full_path())]
 bench_needs = [predict_static_dep, predict_sim_dep, dependency('popt'), dependency('libcjson')]
 
+bench_sources += files('wire_bench.c')
+bench_args += '-DWITH_WIRE'
+bench_needs += declare_dependency(include_directories: private_include)
+
 executable('bench', bench_sources,
   c_args: bench_args,
   link_args: ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'],
