@@ -61,6 +61,12 @@ pred_result pred_client_send(pred_client *client)
     return result;
 }
 
+/* The newest tick that has its input and is past the input delay. */
+static pred_tick delayed_tick(const pred_client *client)
+{
+    return pd_tick_back(client->inputs.newest, (uint32_t)client->clock.input_delay);
+}
+
 /* Moves on without stepping. The next state is re-run through the gap. */
 static void skip_ticks(pred_client *client, uint64_t ticks, bool starts)
 {
@@ -69,8 +75,7 @@ static void skip_ticks(pred_client *client, uint64_t ticks, bool starts)
         pd_reconciler_demand(client, PRED_CAUSE_LATE_INPUT);
     }
     pd_inputs_skip(&client->inputs, ticks);
-    pred_tick delayed = pd_tick_back(client->inputs.newest, (pred_tick)client->clock.input_delay);
-    client->tick = PD_MAX(client->tick, delayed);
+    client->tick = PD_MAX(client->tick, delayed_tick(client));
     client->reconciler.skipped_tick = client->tick;
     pd_client_record(client, client->tick);
     pd_view_skip(client);
@@ -163,7 +168,7 @@ pred_result pred_client_step(pred_client *client, float delta_s)
     client->fills -= filled;
     client->stats.filled_ticks += filled;
     client->in_callback = true;
-    pd_client_predict(client);
+    pd_client_run(client, client->tick, delayed_tick(client), false);
     client->in_callback = false;
     return pd_client_done(client, (pd_call){PD_CALL_STEP, .data = &delta_s});
 }

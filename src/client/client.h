@@ -116,7 +116,8 @@ void pd_client_run_tick(pred_client *client, pd_world *world, pred_tick tick, bo
 /* Records the predicted world as that of a tick. Null if the tick is too old to keep. */
 pd_record *pd_client_record(pred_client *client, pred_tick tick);
 
-/* Predicts the ticks that have their input and are past the input delay. */
-void pd_client_predict(pred_client *client);
+/* Steps and records the whole predicted set for some ticks. A re-run returns the most entities that
+ * one of them had. */
+uint32_t pd_client_run(pred_client *client, pred_tick after, pred_tick through, bool rerun);
 
 #endif

@@ -123,7 +123,7 @@ static void lay_out_client(pred_client *client, pd_arena *arena)
     client->states = pd_states_make(arena, store, states, 2 * predicted);
     pd_reconciler_lay_out(client, arena, predicted, record_ticks);
     pd_view_lay_out(client, arena, predicted);
-    client->events = pd_events_make(arena, config->max_events, 3 * client->view.residents.capacity,
+    client->events = pd_events_make(arena, config->max_events, 2 * client->view.residents.capacity,
                                     config->event_mask);
 }
 

@@ -33,7 +33,7 @@ pd_state *pd_client_outside(const pred_client *client, pred_tick tick)
     return states->kept[index];
 }
 
-void pd_client_aim_step(pred_client *client, pd_world *world, pred_tick tick, bool rerun)
+static inline void aim_step(pred_client *client, pd_world *world, pred_tick tick, bool rerun)
 {
     pred_step *step = &client->step;
     step->world = world;
@@ -41,26 +41,27 @@ void pd_client_aim_step(pred_client *client, pd_world *world, pred_tick tick, bo
     step->tick = tick;
     step->rerun = rerun;
     step->order_count = 0;
-    step->delta_s = pd_inputs_prepare(&client->inputs, tick, client->step_input, step->user);
     client->reconciler.passes++;
     client->view.effects.staged_count = 0;
+    step->delta_s = pd_inputs_prepare(&client->inputs, tick, client->step_input, step->user);
 }
 
-void pd_client_run_tick(pred_client *client, pd_world *world, pred_tick tick, bool rerun)
+static inline void run_tick(pred_client *client, pd_world *world, pred_tick tick, bool rerun)
 {
-    pd_client_aim_step(client, world, tick, rerun);
-    client->step.order_count = pd_commands_orders(&client->commands, tick, client->step.orders);
+    aim_step(client, world, tick, rerun);
+    if (client->commands.first != client->commands.unstamped)
+        client->step.order_count = pd_commands_orders(&client->commands, tick, client->step.orders);
     pd_step_run(&client->step);
 }
 
-pd_record *pd_client_record(pred_client *client, pred_tick tick)
+static inline pd_record *record_tick(pred_client *client, pred_tick tick)
 {
-    pd_record *record = pd_records_open(&client->records, tick);
-    if (!record)
+    pd_record *record = pd_records_at(&client->records, tick);
+    if (!record && (record = pd_records_open(&client->records, tick)) == NULL)
         return NULL;
-    pd_world_copy(&record->world, &client->world);
     record->read_serial = pd_client_outside(client, tick)->serial;
     record->travel = INFINITY;
+    pd_world_copy(&record->world, &client->world);
     if (client->config.hooks.save) {
         bool was_in_callback = client->in_callback;
         client->in_callback = true;
@@ -70,18 +71,45 @@ pd_record *pd_client_record(pred_client *client, pred_tick tick)
     return record;
 }
 
-void pd_client_predict(pred_client *client)
+void pd_client_aim_step(pred_client *client, pd_world *world, pred_tick tick, bool rerun)
 {
-    pred_tick goal = pd_tick_back(client->inputs.newest, (pred_tick)client->clock.input_delay);
-    while (client->tick < goal) {
-        pred_tick tick = ++client->tick;
-        pd_client_run_tick(client, &client->world, tick, false);
-        pd_residents_follow(client);
-        pd_effects_commit(client);
-        pd_record *record = pd_client_record(client, tick);
-        pd_record *before = pd_records_at(&client->records, tick - 1);
-        if (client->reconciler.selects && before)
+    aim_step(client, world, tick, rerun);
+}
+
+void pd_client_run_tick(pred_client *client, pd_world *world, pred_tick tick, bool rerun)
+{
+    run_tick(client, world, tick, rerun);
+}
+
+pd_record *pd_client_record(pred_client *client, pred_tick tick)
+{
+    return record_tick(client, tick);
+}
+
+uint32_t pd_client_run(pred_client *client, pred_tick after, pred_tick through, bool rerun)
+{
+    const pd_table *roster = &client->world.roster;
+    pred_tick first_drawn = pd_view_first_drawn(client);
+    uint32_t most = 0;
+    for (pred_tick tick = after + 1; tick <= through; tick++) {
+        if (rerun) {
+            most = PD_MAX(most, roster->count);
+            client->stats.rerun_entity_ticks += roster->count;
+        } else {
+            client->tick = tick;
+            client->stats.ticks++;
+        }
+        run_tick(client, &client->world, tick, rerun);
+        if (!roster->lineup || roster->lineup != client->view.present.lineup)
+            pd_residents_follow(client);
+        if (client->view.effects.staged_count)
+            pd_effects_commit(client);
+        if (rerun && tick >= first_drawn)
+            pd_smoothing_hold_changed(client, tick);
+        pd_record *record = record_tick(client, tick);
+        pd_record *before = client->reconciler.selects && !rerun ? pd_records_at(&client->records, tick - 1) : NULL;
+        if (record && before)
             record->travel = pd_selective_travel(&before->world, &client->world);
-        client->stats.ticks++;
     }
+    return most;
 }

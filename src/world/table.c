@@ -55,25 +55,6 @@ bool pd_table_drop(pd_table *table, pred_entity entity)
     return row != PD_NO_ROW;
 }
 
-void pd_table_assign(pd_table *to, pd_table *from, const void *rows, uint64_t *stamps)
-{
-    pd_table_stamp(from, stamps);
-    if (to->lineup != from->lineup)
-        memcpy(to->ids, from->ids, from->count * sizeof *from->ids);
-    memcpy(to->rows, rows, (size_t)from->count * to->size);
-    to->count = from->count;
-    to->lineup = from->lineup;
-    to->version = 0;
-}
-
-void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps)
-{
-    if (from->version && to->version == from->version)
-        return;
-    pd_table_assign(to, from, from->rows, stamps);
-    to->version = from->version;
-}
-
 void pd_table_inherit(pd_table *table, const pd_table *other)
 {
     if (!other->lineup || !pd_table_same_ids(table, other))
@@ -124,12 +105,6 @@ bool pd_table_admit(pd_table *table, const pd_ranked *ids, uint32_t count)
     return true;
 }
 
-bool pd_table_same_ids(const pd_table *a, const pd_table *b)
-{
-    return a->count == b->count && ((a->lineup && a->lineup == b->lineup) ||
-                                    memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0);
-}
-
 bool pd_run_next(const pd_table *a, const pd_table *b, pd_run *run)
 {
     run->a += run->side == PD_ONLY_B ? 0 : run->count;
@@ -158,17 +133,16 @@ bool pd_run_next(const pd_table *a, const pd_table *b, pd_run *run)
 uint32_t pd_run_differs(const pd_table *a, const pd_table *b, const pd_run *run, uint32_t start)
 {
     /* Strides that grow over equal rows and shrink onto a different one. */
-    uint32_t stride = 1;
-    while (start < run->count) {
+    for (uint32_t stride = start ? 1 : 128; start < run->count;) {
         uint32_t rows = PD_MIN(stride, run->count - start);
         if (memcmp(pd_table_row(a, run->a + start), pd_table_row(b, run->b + start),
                    (size_t)rows * a->size) == 0) {
             start += rows;
-            stride = PD_MIN(stride * 4, 64U);
+            stride = PD_MIN(stride * 4, 128U);
         } else if (rows == 1) {
             return start;
         } else {
-            stride = 1;
+            stride = (rows + 15) / 16;
         }
     }
     return run->count;

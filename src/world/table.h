@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
+#include <string.h>
+
 #define PD_NO_ROW UINT32_MAX
 
 typedef struct pd_table {
@@ -75,11 +77,29 @@ static inline void pd_table_stamp(pd_table *table, uint64_t *stamps)
         table->version = ++*stamps;
 }
 
-/* `to` has room for all of `from`, and the same row size or 0. */
-void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps);
+/* Gives `to` the ids of `from`, with other rows. It has room for them. */
+static inline void pd_table_assign(pd_table *to, pd_table *from, const void *rows, uint64_t *stamps)
+{
+    if (!from->lineup || to->lineup != from->lineup) {
+        pd_table_stamp(from, stamps);
+        memcpy(to->ids, from->ids, from->count * sizeof *from->ids);
+        to->count = from->count;
+        to->lineup = from->lineup;
+    }
+    to->version = 0;
+    memcpy(to->rows, rows, (size_t)to->count * to->size);
+}
 
-/* Gives `to` the ids of `from`, with other rows. */
-void pd_table_assign(pd_table *to, pd_table *from, const void *rows, uint64_t *stamps);
+/* `to` has room for all of `from`, and the same row size. */
+static inline void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps)
+{
+    if (!from->version)
+        from->version = ++*stamps;
+    if (to->version != from->version) {
+        pd_table_assign(to, from, from->rows, stamps);
+        to->version = from->version;
+    }
+}
 
 /* Takes the stamps of another table as far as the two are the same. */
 void pd_table_inherit(pd_table *table, const pd_table *other);
@@ -92,7 +112,11 @@ bool pd_table_admit(pd_table *table, const pd_ranked *ids, uint32_t count);
 void pd_table_move_row(pd_table *table, uint32_t to, uint32_t from);
 void pd_table_truncate(pd_table *table, uint32_t count);
 
-bool pd_table_same_ids(const pd_table *a, const pd_table *b);
+static inline bool pd_table_same_ids(const pd_table *a, const pd_table *b)
+{
+    return (a->lineup && a->lineup == b->lineup) ||
+           (a->count == b->count && memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0);
+}
 
 typedef enum pd_run_side { PD_IN_BOTH, PD_ONLY_A, PD_ONLY_B } pd_run_side;
 

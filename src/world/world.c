@@ -29,14 +29,6 @@ void pd_world_clear(pd_world *world)
         pd_table_clear(&world->tables[trait]);
 }
 
-void pd_world_copy(pd_world *to, pd_world *from)
-{
-    uint64_t *stamps = &to->store->stamps;
-    pd_table_copy(&to->roster, &from->roster, stamps);
-    PD_EACH_BIT (trait, to->traits)
-        pd_table_copy(&to->tables[trait], &from->tables[trait], stamps);
-}
-
 static void copy_row(pd_table *to, pd_table *from, pred_entity entity)
 {
     const void *source = pd_table_get(from, entity);

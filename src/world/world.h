@@ -2,6 +2,7 @@
 #ifndef PD_WORLD_WORLD_H
 #define PD_WORLD_WORLD_H
 
+#include "base/maths.h"
 #include "world/schema.h"
 #include "world/table.h"
 
@@ -34,7 +35,13 @@ pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32
 void pd_world_clear(pd_world *world);
 
 /* Copies the traits that `to` holds. */
-void pd_world_copy(pd_world *to, pd_world *from);
+static inline void pd_world_copy(pd_world *to, pd_world *from)
+{
+    uint64_t *stamps = &to->store->stamps;
+    pd_table_copy(&to->roster, &from->roster, stamps);
+    PD_EACH_BIT (trait, to->traits)
+        pd_table_copy(&to->tables[trait], &from->tables[trait], stamps);
+}
 
 /* Makes one entity in `to` what it is in `from`, which may be absent. */
 void pd_world_copy_entity(pd_world *to, pd_world *from, pred_entity entity);

@@ -24,7 +24,8 @@ typedef struct contender {
 } contender;
 
 /* Times the client and the floor in turns, so that both meet the same machine. */
-static void compare(uint32_t count, surprise kind, float reach_m, cost *ours, cost *plain)
+static void compare(uint32_t count, surprise kind, float reach_m, bool spins, cost *ours,
+                    cost *plain)
 {
     contender all[] = {
         {workload_make(count, kind), workload_client_tick, INFINITY},
@@ -33,6 +34,8 @@ static void compare(uint32_t count, surprise kind, float reach_m, cost *ours, co
         {workload_make(count, kind), workload_room_tick, INFINITY},
         {workload_make(count, AGREES), workload_bare_step, INFINITY},
     };
+    for (contender *it = all; it < all + PRED_COUNT(all); it++)
+        it->load.spins = spins;
     workload_add_client(&all[0].load, reach_m);
     workload_add_floor(&all[1].load);
     pred_tick first[] = {all[0].load.tick, all[1].load.tick};
@@ -74,7 +77,7 @@ static void report_overhead(const char *name, uint32_t count, surprise kind, dou
 {
     cost ours;
     cost plain;
-    compare(count, kind, 0, &ours, &plain);
+    compare(count, kind, 0, false, &ours, &plain);
     bench_report(key_of(name, "us", count), ours.overhead_us);
     if (kind == AGREES || kind == ONE_IS_WRONG)
         bench_report(key_of(name, "floor_us", count), plain.overhead_us);
@@ -97,9 +100,11 @@ void bench_ticks(void)
     report_overhead("all_wrong", 1024, ALL_ARE_WRONG, 0);
     cost ours;
     cost plain;
-    compare(1024, ONE_IS_WRONG, SELECTIVE_REACH_M, &ours, &plain);
+    compare(1024, ONE_IS_WRONG, SELECTIVE_REACH_M, false, &ours, &plain);
     bench_report("selective_tick_us_1024", ours.whole_us);
     bench_at_least("selective_speedup_1024", plain.whole_us / ours.whole_us, 5);
+    compare(1024, ONE_IS_WRONG, SELECTIVE_REACH_M, true, &ours, &plain);
+    bench_report("selective_speedup_spinning_1024", plain.whole_us / ours.whole_us);
 
     pred_game game = workload_game(1024);
     pred_client_config config;

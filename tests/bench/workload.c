@@ -11,7 +11,7 @@ typedef struct Input {
     float move_x, move_z;
 } Input;
 
-__attribute__((noinline)) static void integrate(Body *bodies, uint32_t count)
+static void translate(Body *bodies, uint32_t count)
 {
     const float delta_s = 1.0F / 60;
     for (Body *body = bodies; body < bodies + count; body++) {
@@ -21,11 +21,32 @@ __attribute__((noinline)) static void integrate(Body *bodies, uint32_t count)
     }
 }
 
+static void spin(Body *bodies, uint32_t count)
+{
+    const float half_s = 0.5F / 60;
+    for (Body *body = bodies; body < bodies + count; body++) {
+        pred_quat q = body->rotation;
+        pred_vec3 w = {body->spin.x * half_s, body->spin.y * half_s, body->spin.z * half_s};
+        float unit = 1.5F - 0.5F * (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+        body->rotation = (pred_quat){unit * (q.x + w.x * q.w + w.y * q.z - w.z * q.y),
+                                     unit * (q.y - w.x * q.z + w.y * q.w + w.z * q.x),
+                                     unit * (q.z + w.x * q.y - w.y * q.x + w.z * q.w),
+                                     unit * (q.w - w.x * q.x - w.y * q.y - w.z * q.z)};
+    }
+}
+
+__attribute__((noinline)) static void integrate(const workload *load, Body *bodies, uint32_t count)
+{
+    translate(bodies, count);
+    if (load->spins)
+        spin(bodies, count);
+}
+
 static void integrate_system(pred_step *step, void *user)
 {
     workload *load = user;
     pred_rows rows = pred_step_rows(step, 0);
-    integrate(rows.data, rows.count);
+    integrate(load, rows.data, rows.count);
     load->steps++;
 }
 
@@ -90,7 +111,7 @@ static void blur(workload *load)
 void workload_room_tick(void *context)
 {
     workload *load = context;
-    integrate(load->room, load->count);
+    integrate(load, load->room, load->count);
     float push = ++load->tick % 2 ? 0.25F : -0.25F;
     /* Turning round keeps positions small, however long the run. */
     for (uint32_t i = 0; load->tick % 4096 == 0 && i < load->count; i++)
@@ -107,7 +128,7 @@ void workload_room_tick(void *context)
 void workload_bare_step(void *context)
 {
     workload *load = context;
-    integrate(load->room, load->count);
+    integrate(load, load->room, load->count);
 }
 
 /* All that a game asks of the library in a frame, but for drawing. */
@@ -170,7 +191,7 @@ static Body *floor_slot(const workload *load, pred_tick tick)
 
 static void floor_step(workload *load, pred_tick tick)
 {
-    integrate(load->live, load->count);
+    integrate(load, load->live, load->count);
     memcpy(floor_slot(load, tick), load->live, load->count * sizeof(Body));
     load->steps++;
 }

@@ -20,6 +20,7 @@ typedef enum surprise { AGREES, DIFFERS_SLIGHTLY, ONE_IS_WRONG, ALL_ARE_WRONG } 
 typedef struct workload {
     uint32_t count;
     surprise surprise;
+    bool spins;     /* The step turns each body too, which makes it several times dearer. */
     pred_tick tick; /* The room's. */
     Body *room;
     Body *told; /* What is handed in: `room`, or a blurred copy. */

@@ -243,6 +243,14 @@ static bool roles_unchanged(const pd_table *roster, const pred_state *message)
     return true;
 }
 
+static bool covers_all(const pred_state *message, uint64_t covered)
+{
+    for (uint32_t i = 0; i < message->column_count; i++)
+        if (message->columns[i].count && !(covered & pd_bit(message->columns[i].trait)))
+            return false;
+    return true;
+}
+
 static pred_drop apply_message(pd_states *states, pd_state *state, const pred_state *message,
                                uint64_t covered)
 {
@@ -254,6 +262,11 @@ static pred_drop apply_message(pd_states *states, pd_state *state, const pred_st
         same_roles || (message->omitted == PRED_OMITTED_UNCHANGED && pd_state_has_all_parts(state));
     PD_EACH_BIT (trait, covered)
         names_all |= world->tables[trait].count == roster->count;
+
+    state->all_fresh |= names_all;
+    /* In steady play the columns have been taken whole, and there is nothing more to do. */
+    if (names_all && (same_roles || !message->role_count) && !states->aliases.count && covers_all(message, covered))
+        return STATE_TAKEN;
 
     pred_drop drop = STATE_TAKEN;
     for (uint32_t i = 0; i < message->column_count && drop == STATE_TAKEN; i++) {
@@ -282,7 +295,7 @@ static pred_drop apply_message(pd_states *states, pd_state *state, const pred_st
             resolve_references(states, &world->tables[column->trait],
                                world->store->schema->traits[column->trait].layout);
     }
-    state->all_fresh |= names_all || state->fresh.count == roster->count;
+    state->all_fresh |= state->fresh.count == roster->count;
     return drop;
 }
 
@@ -342,9 +355,10 @@ pred_drop pd_states_take(pd_states *states, const pred_state *message, uint64_t 
 
     uint64_t *stamps = &state->world.store->stamps;
     if (newest && newest != state) {
-        pd_table_inherit(&state->world.roster, &newest->world.roster);
+        if (!state->world.roster.version)
+ pd_table_inherit(&state->world.roster, &newest->world.roster);
         PD_EACH_BIT (trait, state->world.traits & ~covered)
-            pd_table_inherit(&state->world.tables[trait], &newest->world.tables[trait]);
+ if (!state->world.tables[trait].version) pd_table_inherit(&state->world.tables[trait], &newest->world.tables[trait]);
     }
     pd_table_stamp(&state->world.roster, stamps);
     PD_EACH_BIT (trait, state->world.traits)

@@ -244,7 +244,9 @@ static void judge_run(const hearing *trial, uint32_t trait, const pd_run *run)
     const pd_table *a = &trial->recorded->tables[trait];
     const pd_table *b = &trial->state->world.tables[trait];
     bool screens = trial->state->all_fresh && !reconciler->tolerance_tuned;
-    for (uint32_t i = 0; (i = pd_run_differs(a, b, run, i)) < run->count;) {
+    pd_row_span *differing = &reconciler->differing[trait];
+    for (uint32_t i = 0; (i = pd_run_differs(a, b, run, i)) < run->count; differing->end = run->a + i) {
+        differing->first = PD_MIN(differing->first, run->a + i);
         if (screens)
             i +=
                 pd_screen_rows(&reconciler->screens[trait], pd_table_row(a, run->a + i),
@@ -262,6 +264,11 @@ static void judge_trait(const hearing *trial, uint32_t trait)
     pd_table *recorded = &trial->recorded->tables[trait];
     const pd_table *actual = &trial->state->world.tables[trait];
     bool more_actual = false;
+    trial->client->reconciler.differing[trait] = (pd_row_span){UINT32_MAX, 0};
+    if (pd_table_same_ids(recorded, actual)) {
+        judge_run(trial, trait, &(pd_run){.count = recorded->count});
+        return;
+    }
     for (pd_run run = {0}; pd_run_next(recorded, actual, &run);) {
         more_actual |= run.side == PD_ONLY_B;
         if (run.side == PD_IN_BOTH)

@@ -21,7 +21,8 @@ void pd_reconciler_lay_out(pred_client *client, pd_arena *arena, uint32_t predic
         if (reconciler->screens)
             reconciler->screens[trait] = screen;
     }
-    reconciler->chosen = pd_table_make(arena, predicted, 0);
+    reconciler->differing = PD_TAKE(arena, schema->game.trait_count, pd_row_span);
+ reconciler->chosen = pd_table_make(arena, predicted, 0);
     reconciler->was_chosen = pd_table_make(arena, predicted, 0);
     reconciler->ranking = PD_TAKE(arena, schema->game.max_entities, pd_ranked);
     reconciler->mark_capacity = 2 * predicted + 64;
@@ -95,24 +96,29 @@ static void profile_rerun(pred_client *client, int64_t took_ns, const pred_corre
     }
 }
 
-static void rerecord(pred_client *client, pred_tick tick)
+/* Restores and re-runs as far as that can be done selectively. Returns the tick that the client's
+ * world is then at. */
+static pred_tick restore(pred_client *client, pd_state *state, pd_record *record, pd_finding *finding)
 {
+    pred_tick tick = state->tick;
+    if (record && !finding->structural && !client->config.host_state_size) {
+        /* Only values change, so they go straight into the record. */
+        bool selective = pd_selective_begin(client, tick);
+        pd_restore(client, &record->world, state, selective ? PD_RESTORE_SEEDS : PD_RESTORE_VALUES);
+        if (selective)
+            return pd_selective_rerun(client, tick, &finding->first);
+        pd_world_copy(&client->world, &record->world);
+        pd_residents_follow(client);
+        return tick;
+    }
+    if (record)
+        pd_world_copy(&client->world, &record->world);
+    if (record && client->config.hooks.load)
+        client->config.hooks.load(record->host_state, client->config.user);
+    pd_restore(client, &client->world, state, record && !finding->structural ? PD_RESTORE_VALUES : PD_RESTORE_ALL);
     pd_smoothing_hold_changed(client, tick);
     pd_client_record(client, tick);
-}
-
-/* Re-runs the whole predicted set, which is as it was after `from`. */
-static void rerun_whole(pred_client *client, pred_tick from, pred_correction *work)
-{
-    pd_effects_orphan(client, from, 0);
-    for (pred_tick tick = from + 1; tick <= client->tick; tick++) {
-        work->rerun_entities = PD_MAX(work->rerun_entities, client->world.roster.count);
-        client->stats.rerun_entity_ticks += client->world.roster.count;
-        pd_client_run_tick(client, &client->world, tick, true);
-        pd_residents_follow(client);
-        pd_effects_commit(client);
-        rerecord(client, tick);
-    }
+    return tick;
 }
 
 static void restore_and_rerun(pred_client *client, pd_state *state, pd_record *record,
@@ -128,20 +134,11 @@ static void restore_and_rerun(pred_client *client, pd_state *state, pd_record *r
     pd_changes_begin(client, from);
     pd_effects_expect_shifts(client, from);
 
-    pred_tick done = from;
-    if (record && !finding->structural && pd_selective_begin(client, from)) {
-        pd_restore(client, &record->world, state, false);
-        done = pd_selective_rerun(client, from, &finding->first);
-    } else {
-        if (record)
-            pd_world_copy(&client->world, &record->world);
-        if (record && hooks->load)
-            hooks->load(record->host_state, user);
-        pd_restore(client, &client->world, state, finding->structural || !record);
-        rerecord(client, from);
-    }
-    rerun_whole(client, done, &finding->first);
+    pred_tick done = restore(client, state, record, finding);
+    pd_effects_orphan(client, done, 0);
+    uint32_t entities = pd_client_run(client, done, client->tick, true);
 
+    finding->first.rerun_entities = PD_MAX(finding->first.rerun_entities, entities);
     finding->first.rerun_ticks = (uint32_t)(client->tick - from);
     client->stats.rerun_ticks += client->tick - from;
     reconciler->restored_tick = from;
@@ -155,7 +152,7 @@ static void restore_and_rerun(pred_client *client, pd_state *state, pd_record *r
 static void snap(pred_client *client, pd_state *state)
 {
     pd_smoothing_hold_all(client);
-    pd_restore(client, &client->world, state, true);
+    pd_restore(client, &client->world, state, PD_RESTORE_ALL);
     for (pred_tick tick = PD_MAX(pd_view_first_drawn(client), state->tick + 1);
          tick <= client->tick; tick++)
         if (tick == client->tick || pd_records_at(&client->records, tick))
@@ -238,7 +235,8 @@ static pred_update_kind settle_with(pred_client *client, pd_state *state)
     bool refreshes = client->relays.revised || client->config.flags & PRED_CLIENT_REBASE;
     if (corrects)
         finding.first.cause = pd_explain(client, record, state, &finding, true);
-    pd_effects_judge(client, state->tick, wrong || !record);
+    if (client->view.effects.count)
+ pd_effects_judge(client, state->tick, wrong || !record);
     client->stats.suppressed += kind == PRED_UPDATE_SUPPRESSED;
     if (!corrects && !rebases && !(refreshes && can_rerun))
         return kind;
@@ -257,6 +255,21 @@ static pred_update_kind settle_with(pred_client *client, pd_state *state)
     return kind;
 }
 
+/* Old states serve what is not predicted. With nothing of that kind, a few stay in the cache. */
+static void release_states(pred_client *client, const pd_state *judged)
+{
+    pd_states *states = &client->states;
+    if (client->reconciler.chosen.count != judged->world.roster.count ||
+        client->step.outside_reads & client->schema.streamed)
+        return;
+    uint32_t *shown = &client->view.timeline.shown;
+    while (*shown > 0 && states->count > 2 && states->kept[0] != judged &&
+           states->kept[0]->world.roster.version == judged->world.roster.version) {
+        pd_states_release(states, 1);
+        --*shown;
+    }
+}
+
 void pd_reconcile(pred_client *client)
 {
     pd_reconciler *reconciler = &client->reconciler;
@@ -270,7 +283,8 @@ void pd_reconcile(pred_client *client)
             pd_retire_marks(client, state);
         pd_commands_release(&client->commands, state->tick);
         pd_records_release(&client->records, PD_MIN(state->tick, pd_view_first_drawn(client)));
-        if (client->events.mask >> PRED_EVENT_JUDGED & 1)
+        release_states(client, state);
+ if (client->events.mask >> PRED_EVENT_JUDGED & 1)
             pd_client_raise(
                 client,
                 &(pred_event){.kind = PRED_EVENT_JUDGED, .tick = state->tick, .detail = kind});

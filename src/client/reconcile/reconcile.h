@@ -15,6 +15,10 @@ typedef struct pd_pending_mark {
     bool differs; /* In the state being judged. */
 } pd_pending_mark;
 
+typedef struct pd_row_span {
+    uint32_t first, end;
+} pd_row_span;
+
 /* What judging one state found. */
 typedef struct pd_finding {
     bool close;        /* Something differs within tolerance. */
@@ -38,7 +42,8 @@ typedef struct pd_reconciler {
     pd_tolerances tolerances;
     pd_screen *screens;   /* By trait. */
     bool tolerance_tuned; /* Some entity has had its own position tolerance. */
-    pd_pending_mark *marks;
+    pd_row_span *differing; /* By trait: the judged record's rows that may differ. */
+ pd_pending_mark *marks;
     uint32_t mark_count, mark_capacity;
 
     uint64_t judged_serial;
@@ -94,8 +99,13 @@ void pd_retire_marks(pred_client *client, pd_state *state);
 pred_cause pd_explain(pred_client *client, pd_record *record, pd_state *state,
                       const pd_finding *finding, bool thorough);
 
-/* Gives `world` the state's values for the predicted set. It is the client's own world, or in a
- * selective re-run the record itself. */
-void pd_restore(pred_client *client, pd_world *world, pd_state *state, bool structural);
+typedef enum pd_restoring {
+    PD_RESTORE_ALL,    /* Who is there, what they have, and their values. */
+    PD_RESTORE_VALUES, /* Only the values that judging found to differ. */
+    PD_RESTORE_SEEDS   /* The same, and a selective re-run starts from those entities. */
+} pd_restoring;
+
+/* Gives `world` the state's predicted set. It is the client's own world, or the record itself. */
+void pd_restore(pred_client *client, pd_world *world, pd_state *state, pd_restoring what);
 
 #endif

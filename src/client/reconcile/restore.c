@@ -56,7 +56,7 @@ static void restore_structure(pred_client *client, pd_world *world, pd_state *st
 }
 
 static void restore_row(pred_client *client, pd_world *world, uint32_t trait, uint32_t row,
-                        const uint8_t *value)
+                        const uint8_t *value, pd_restoring what)
 {
     const pd_shape *shape = &client->schema.traits[trait];
     pd_table *table = &world->tables[trait];
@@ -65,8 +65,10 @@ static void restore_row(pred_client *client, pd_world *world, uint32_t trait, ui
         pd_compare_row(shape->layout, &client->reconciler.tolerances, -1, target, value).likeness ==
             PD_SAME)
         return;
-    if (world != &client->world)
+    if (what == PD_RESTORE_SEEDS)
         pd_selective_seed(client, world, table->ids[row]);
+    else if (world != &client->world && client->reconciler.restoring->tick >= pd_view_first_drawn(client))
+        pd_smoothing_hold(client, table->ids[row], PD_CLOSE_BY_SIZE);
     const pred_field *position = shape->position;
     if (position &&
         memcmp(target + position->offset, value + position->offset, position->size) != 0)
@@ -78,16 +80,20 @@ static void restore_row(pred_client *client, pd_world *world, uint32_t trait, ui
     table->version = 0;
 }
 
-static void restore_values(pred_client *client, pd_world *world, pd_state *state)
+static void restore_values(pred_client *client, pd_world *world, pd_state *state, pd_restoring what)
 {
     PD_EACH_BIT (trait, client->schema.predicted) {
         const pd_table *a = &world->tables[trait];
         const pd_table *b = &state->world.tables[trait];
-        for (pd_run run = {0}; pd_run_next(a, b, &run);)
-            for (uint32_t i = 0;
-                 run.side == PD_IN_BOTH && (i = pd_run_differs(a, b, &run, i)) < run.count; i++)
+        pd_row_span span = what == PD_RESTORE_ALL ? (pd_row_span){0, a->count} : client->reconciler.differing[trait];
+        for (pd_run run = {0}; span.first < span.end && pd_run_next(a, b, &run) && run.a < span.end;) {
+            pd_run part = run;
+            part.count = run.side == PD_IN_BOTH ? PD_MIN(run.count, span.end - run.a) : 0;
+            for (uint32_t i = span.first > run.a ? span.first - run.a : 0;
+                 (i = pd_run_differs(a, b, &part, i)) < part.count; i++)
                 if (pd_state_is_fresh(state, a->ids[run.a + i]))
-                    restore_row(client, world, trait, run.a + i, pd_table_row(b, run.b + i));
+                    restore_row(client, world, trait, run.a + i, pd_table_row(b, run.b + i), what);
+        }
     }
 }
 
@@ -112,16 +118,17 @@ static void settle_moved(pred_client *client, pd_world *world, pred_tick tick)
     pd_edits_apply(&client->step.edits, world);
 }
 
-void pd_restore(pred_client *client, pd_world *world, pd_state *state, bool structural)
+void pd_restore(pred_client *client, pd_world *world, pd_state *state, pd_restoring what)
 {
-    pd_table_clear(&client->reconciler.moved);
-    if (structural)
+    pd_reconciler *reconciler = &client->reconciler;
+    pd_table_clear(&reconciler->moved);
+    if (what == PD_RESTORE_ALL)
         restore_structure(client, world, state);
-    client->reconciler.restoring = state;
+    reconciler->restoring = state;
     if (world == &client->world)
         pd_residents_follow(client);
-    client->reconciler.restoring = NULL;
-    restore_values(client, world, state);
-    if (client->reconciler.moved.count)
+    restore_values(client, world, state, what);
+    reconciler->restoring = NULL;
+    if (reconciler->moved.count)
         settle_moved(client, world, state->tick);
 }

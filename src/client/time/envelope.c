@@ -9,30 +9,29 @@
 
 enum {
     EPISODE_BUCKETS = 3, /* Rises this close together are one episode. */
-    TRUSTED_BUCKETS = 10
+    TRUSTED_BUCKETS = 10,
+ RISE_STEPS = 256, /* To a tick. */
+ HIGHEST_RISE = 65536
 };
 
 /* The peak of the nth highest episode, or of the lowest if there are fewer. */
 static double recurring_rise(const pd_envelope *envelope, uint32_t episodes)
 {
-    uint32_t count = PD_MIN(envelope->buckets, (uint32_t)PD_ENVELOPE_BUCKETS);
-    float rises[PD_ENVELOPE_BUCKETS];
+    int32_t rises[PD_ENVELOPE_BUCKETS];
     memcpy(rises, envelope->rises, sizeof rises);
-    float peak = 0;
+    int32_t peak = 0;
     for (; episodes > 0; episodes--) {
-        uint32_t highest = 0;
-        float rise = rises[0];
-        for (uint32_t i = 1; i < count; i++) {
-            highest = rises[i] > rise ? i : highest;
-            rise = PD_MAX(rises[i], rise);
-        }
-        if (rise < 0)
+        int32_t highest = 0;
+        for (uint32_t i = 0; i < PD_ENVELOPE_BUCKETS; i++)
+            highest = PD_MAX(rises[i], highest);
+        if (!highest)
             break;
-        peak = rise;
+        peak = highest;
         for (uint32_t i = 0; i <= 2 * EPISODE_BUCKETS; i++)
-            rises[(highest + i - EPISODE_BUCKETS) % PD_ENVELOPE_BUCKETS] = -1;
+            rises[((uint32_t)peak + i - EPISODE_BUCKETS) % PD_ENVELOPE_BUCKETS] = 0;
     }
-    return peak;
+    int32_t steps = peak / PD_ENVELOPE_BUCKETS - 1;
+    return (double)steps / RISE_STEPS;
 }
 
 static void close_bucket(pd_envelope *envelope, uint32_t episodes)
@@ -43,7 +42,9 @@ static void close_bucket(pd_envelope *envelope, uint32_t episodes)
     memcpy(lows, envelope->lows, sizeof lows);
     envelope->floor = pd_median(lows, PD_MIN(envelope->buckets, (uint32_t)PD_ENVELOPE_FLOORS));
     double rise = envelope->high - envelope->floor;
-    envelope->rises[bucket % PD_ENVELOPE_BUCKETS] = (float)PD_MAX(rise, 0);
+    int32_t steps = (int32_t)(pd_clamp(rise, 0, HIGHEST_RISE) * RISE_STEPS) + 1;
+    uint32_t slot = bucket % PD_ENVELOPE_BUCKETS;
+    envelope->rises[slot] = steps * PD_ENVELOPE_BUCKETS + (int32_t)slot;
     envelope->cover = recurring_rise(envelope, episodes);
 }
 

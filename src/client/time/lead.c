@@ -10,7 +10,7 @@ void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
     *lead = (pd_lead){
         .estimator = config->estimator,
         .episodes = (uint32_t)lround(caution < 0.5 ? 8 - 10 * caution : 5 - 4 * caution),
-        .margin = 0.016 * caution * caution * caution * config->game->tick_rate_hz,
+        .margin = 0.024 * caution * caution * caution * config->game->tick_rate_hz,
     };
 }
 

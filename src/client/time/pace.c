@@ -33,7 +33,11 @@ void pd_pace_hear_answer(pd_pace *pace, double began)
 static void measure_speed(pd_pace *pace, double frame)
 {
     uint32_t steps = PD_MIN(pace->mark_count, (uint32_t)PD_PACE_MARKS) - 1;
-    if (steps < 3)
+    /* Two ticks over the whole span can be frame phase and jitter alone. */
+    double noise = 1 + frame;
+    double drift = pace->marks[(pace->mark_count - 1) % PD_PACE_MARKS].lag -
+                   pace->marks[(pace->mark_count - 1 - steps) % PD_PACE_MARKS].lag;
+    if (steps < 3 || (pace->speed == 1 && fabs(drift) <= noise))
         return;
     pd_pace_mark moves[PD_PACE_MARKS];
     double slopes[PD_PACE_MARKS];
@@ -46,13 +50,12 @@ static void measure_speed(pd_pace *pace, double frame)
     double usual = pd_median(slopes, steps);
     pd_pace_mark sum = {0, 0};
     for (uint32_t i = 0; i < steps; i++) {
-        if (fabs(moves[i].lag - usual * moves[i].at) <= 1 + frame) {
+        if (fabs(moves[i].lag - usual * moves[i].at) <= noise) {
             sum.at += moves[i].at;
             sum.lag += moves[i].lag;
         }
     }
-    /* Two ticks over the whole span can be frame phase and jitter alone. */
-    bool clear = sum.at > 0 && fabs(sum.lag) > PD_MAX(PACE_DEAD_BAND * sum.at, 1 + frame);
+    bool clear = sum.at > 0 && fabs(sum.lag) > PD_MAX(PACE_DEAD_BAND * sum.at, noise);
     pace->speed = clear ? pd_clamp(1 - sum.lag / sum.at, 0.25, 2) : 1;
 }
 
