@@ -107,7 +107,8 @@ uint32_t pd_client_run(pred_client *client, pred_tick after, pred_tick through, 
         if (rerun && tick >= first_drawn)
             pd_smoothing_hold_changed(client, tick);
         pd_record *record = record_tick(client, tick);
-        pd_record *before = client->reconciler.selects && !rerun ? pd_records_at(&client->records, tick - 1) : NULL;
+        pd_record *before =
+            client->reconciler.selects && !rerun ? pd_records_at(&client->records, tick - 1) : NULL;
         if (record && before)
             record->travel = pd_selective_travel(&before->world, &client->world);
     }

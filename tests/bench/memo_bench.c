@@ -157,7 +157,8 @@ static double tick_us(bool memoises)
     double best = bench_time_us(corrected_tick, &game, 4, 0.3);
     pred_stats stats = {.size = sizeof stats};
     pred_client_stats(game.client, &stats);
-    bench_check(stats.rerun_ticks >= 17.9 * (double)(game.tick - 1000), "every tick corrects 18");
+    bench_check((double)stats.rerun_ticks >= 17.9 * (double)(game.tick - 1000),
+                "every tick corrects 18");
     pred_client_destroy(game.client);
     return best;
 }

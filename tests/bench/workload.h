@@ -34,7 +34,7 @@ typedef struct workload {
 /* A game with one trait, Body. */
 pred_game workload_game(uint32_t count);
 
-workload workload_make(uint32_t count, surprise surprise);
+workload workload_make(uint32_t count, surprise kind);
 void workload_free(workload *load);
 
 /* Adds a client that predicts everything, and plays until it is steady. */

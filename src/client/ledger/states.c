@@ -265,7 +265,8 @@ static pred_drop apply_message(pd_states *states, pd_state *state, const pred_st
 
     state->all_fresh |= names_all;
     /* In steady play the columns have been taken whole, and there is nothing more to do. */
-    if (names_all && (same_roles || !message->role_count) && !states->aliases.count && covers_all(message, covered))
+    if (names_all && (same_roles || !message->role_count) && !states->aliases.count &&
+        covers_all(message, covered))
         return STATE_TAKEN;
 
     pred_drop drop = STATE_TAKEN;
@@ -356,9 +357,10 @@ pred_drop pd_states_take(pd_states *states, const pred_state *message, uint64_t 
     uint64_t *stamps = &state->world.store->stamps;
     if (newest && newest != state) {
         if (!state->world.roster.version)
- pd_table_inherit(&state->world.roster, &newest->world.roster);
+            pd_table_inherit(&state->world.roster, &newest->world.roster);
         PD_EACH_BIT (trait, state->world.traits & ~covered)
- if (!state->world.tables[trait].version) pd_table_inherit(&state->world.tables[trait], &newest->world.tables[trait]);
+            if (!state->world.tables[trait].version)
+                pd_table_inherit(&state->world.tables[trait], &newest->world.tables[trait]);
     }
     pd_table_stamp(&state->world.roster, stamps);
     PD_EACH_BIT (trait, state->world.traits)

@@ -245,7 +245,8 @@ static void judge_run(const hearing *trial, uint32_t trait, const pd_run *run)
     const pd_table *b = &trial->state->world.tables[trait];
     bool screens = trial->state->all_fresh && !reconciler->tolerance_tuned;
     pd_row_span *differing = &reconciler->differing[trait];
-    for (uint32_t i = 0; (i = pd_run_differs(a, b, run, i)) < run->count; differing->end = run->a + i) {
+    for (uint32_t i = 0; (i = pd_run_differs(a, b, run, i)) < run->count;
+         differing->end = run->a + i) {
         differing->first = PD_MIN(differing->first, run->a + i);
         if (screens)
             i +=

@@ -22,7 +22,7 @@ void pd_reconciler_lay_out(pred_client *client, pd_arena *arena, uint32_t predic
             reconciler->screens[trait] = screen;
     }
     reconciler->differing = PD_TAKE(arena, schema->game.trait_count, pd_row_span);
- reconciler->chosen = pd_table_make(arena, predicted, 0);
+    reconciler->chosen = pd_table_make(arena, predicted, 0);
     reconciler->was_chosen = pd_table_make(arena, predicted, 0);
     reconciler->ranking = PD_TAKE(arena, schema->game.max_entities, pd_ranked);
     reconciler->mark_capacity = 2 * predicted + 64;
@@ -98,7 +98,8 @@ static void profile_rerun(pred_client *client, int64_t took_ns, const pred_corre
 
 /* Restores and re-runs as far as that can be done selectively. Returns the tick that the client's
  * world is then at. */
-static pred_tick restore(pred_client *client, pd_state *state, pd_record *record, pd_finding *finding)
+static pred_tick restore(pred_client *client, pd_state *state, pd_record *record,
+                         pd_finding *finding)
 {
     pred_tick tick = state->tick;
     if (record && !finding->structural && !client->config.host_state_size) {
@@ -115,7 +116,8 @@ static pred_tick restore(pred_client *client, pd_state *state, pd_record *record
         pd_world_copy(&client->world, &record->world);
     if (record && client->config.hooks.load)
         client->config.hooks.load(record->host_state, client->config.user);
-    pd_restore(client, &client->world, state, record && !finding->structural ? PD_RESTORE_VALUES : PD_RESTORE_ALL);
+    pd_restore(client, &client->world, state,
+               record && !finding->structural ? PD_RESTORE_VALUES : PD_RESTORE_ALL);
     pd_smoothing_hold_changed(client, tick);
     pd_client_record(client, tick);
     return tick;
@@ -236,7 +238,7 @@ static pred_update_kind settle_with(pred_client *client, pd_state *state)
     if (corrects)
         finding.first.cause = pd_explain(client, record, state, &finding, true);
     if (client->view.effects.count)
- pd_effects_judge(client, state->tick, wrong || !record);
+        pd_effects_judge(client, state->tick, wrong || !record);
     client->stats.suppressed += kind == PRED_UPDATE_SUPPRESSED;
     if (!corrects && !rebases && !(refreshes && can_rerun))
         return kind;
@@ -284,7 +286,7 @@ void pd_reconcile(pred_client *client)
         pd_commands_release(&client->commands, state->tick);
         pd_records_release(&client->records, PD_MIN(state->tick, pd_view_first_drawn(client)));
         release_states(client, state);
- if (client->events.mask >> PRED_EVENT_JUDGED & 1)
+        if (client->events.mask >> PRED_EVENT_JUDGED & 1)
             pd_client_raise(
                 client,
                 &(pred_event){.kind = PRED_EVENT_JUDGED, .tick = state->tick, .detail = kind});

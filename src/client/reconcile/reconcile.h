@@ -40,10 +40,10 @@ typedef struct pd_reconciler {
     bool rechoose, predicts_nothing, warned_of_cap;
 
     pd_tolerances tolerances;
-    pd_screen *screens;   /* By trait. */
-    bool tolerance_tuned; /* Some entity has had its own position tolerance. */
+    pd_screen *screens;     /* By trait. */
+    bool tolerance_tuned;   /* Some entity has had its own position tolerance. */
     pd_row_span *differing; /* By trait: the judged record's rows that may differ. */
- pd_pending_mark *marks;
+    pd_pending_mark *marks;
     uint32_t mark_count, mark_capacity;
 
     uint64_t judged_serial;

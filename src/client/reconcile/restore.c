@@ -67,7 +67,8 @@ static void restore_row(pred_client *client, pd_world *world, uint32_t trait, ui
         return;
     if (what == PD_RESTORE_SEEDS)
         pd_selective_seed(client, world, table->ids[row]);
-    else if (world != &client->world && client->reconciler.restoring->tick >= pd_view_first_drawn(client))
+    else if (world != &client->world &&
+             client->reconciler.restoring->tick >= pd_view_first_drawn(client))
         pd_smoothing_hold(client, table->ids[row], PD_CLOSE_BY_SIZE);
     const pred_field *position = shape->position;
     if (position &&
@@ -85,8 +86,10 @@ static void restore_values(pred_client *client, pd_world *world, pd_state *state
     PD_EACH_BIT (trait, client->schema.predicted) {
         const pd_table *a = &world->tables[trait];
         const pd_table *b = &state->world.tables[trait];
-        pd_row_span span = what == PD_RESTORE_ALL ? (pd_row_span){0, a->count} : client->reconciler.differing[trait];
-        for (pd_run run = {0}; span.first < span.end && pd_run_next(a, b, &run) && run.a < span.end;) {
+        pd_row_span span = what == PD_RESTORE_ALL ? (pd_row_span){0, a->count}
+                                                  : client->reconciler.differing[trait];
+        for (pd_run run = {0};
+             span.first < span.end && pd_run_next(a, b, &run) && run.a < span.end;) {
             pd_run part = run;
             part.count = run.side == PD_IN_BOTH ? PD_MIN(run.count, span.end - run.a) : 0;
             for (uint32_t i = span.first > run.a ? span.first - run.a : 0;

@@ -10,8 +10,8 @@
 enum {
     EPISODE_BUCKETS = 3, /* Rises this close together are one episode. */
     TRUSTED_BUCKETS = 10,
- RISE_STEPS = 256, /* To a tick. */
- HIGHEST_RISE = 65536
+    RISE_STEPS = 256, /* To a tick. */
+    HIGHEST_RISE = 65536
 };
 
 /* The peak of the nth highest episode, or of the lowest if there are fewer. */

@@ -18,7 +18,7 @@ typedef struct pd_envelope {
     uint32_t buckets; /* Ever closed. */
     double lows[PD_ENVELOPE_FLOORS];
     /* Each bucket's rise, with its index in the low bits so that a plain maximum finds both. */
- int32_t rises[PD_ENVELOPE_BUCKETS];
+    int32_t rises[PD_ENVELOPE_BUCKETS];
 } pd_envelope;
 
 /* `episodes` is how often a rise must have come to be covered. */
