@@ -18,6 +18,9 @@ else
     'soak', 'fuzz', 'bench']
   test('docs', find_program('python3'),
     args: [files('tools/snippets.py'), meson.project_source_root(), meson.global_build_root()])
+  test('single_file', find_program('package/single-file'),
+    args: [meson.current_build_dir() / 'single', cc.cmd_array()],
+    timeout: 300)
 endif
 
 # Each folder appends {'name', 'sources'} and, if it needs them, 'dependencies', 'c_args', 'args',

@@ -105,6 +105,7 @@
     <elf-symbol name='pred_step_tick' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_step_write' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_tick_unwrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_value_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='text.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
@@ -251,13 +252,7 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='1280' id='96a7173e'>
       <subrange length='160' type-id='f0981eec' id='d20f9a26'/>
     </array-type-def>
-    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='512' id='59daf3ef'>
-      <subrange length='64' type-id='f0981eec' id='b10be967'/>
-    </array-type-def>
-    <array-type-def dimensions='1' type-id='a0eb0f08' size-in-bits='256' id='ea094c0e'>
-      <subrange length='4' type-id='f0981eec' id='16fe7105'/>
-    </array-type-def>
-    <class-decl name='pred_correction' size-in-bits='1920' is-struct='yes' visibility='default' id='2a91633b'>
+    <class-decl name='pred_correction' size-in-bits='1792' is-struct='yes' visibility='default' id='2a91633b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
       </data-member>
@@ -267,35 +262,35 @@
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='predicted' type-id='a308508d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='actual' type-id='a308508d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1664'>
+      <data-member access='public' layout-offset-in-bits='1536'>
         <var-decl name='trait' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1696'>
+      <data-member access='public' layout-offset-in-bits='1568'>
         <var-decl name='field' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1728'>
+      <data-member access='public' layout-offset-in-bits='1600'>
         <var-decl name='element' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1760'>
+      <data-member access='public' layout-offset-in-bits='1632'>
         <var-decl name='cause' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1792'>
+      <data-member access='public' layout-offset-in-bits='1664'>
         <var-decl name='rerun_ticks' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1824'>
+      <data-member access='public' layout-offset-in-bits='1696'>
         <var-decl name='rerun_entities' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1856'>
+      <data-member access='public' layout-offset-in-bits='1728'>
         <var-decl name='tolerance' type-id='a6c45d85' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1888'>
+      <data-member access='public' layout-offset-in-bits='1760'>
         <var-decl name='error_m' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_event' size-in-bits='4096' is-struct='yes' visibility='default' id='d12bd551'>
+    <class-decl name='pred_event' size-in-bits='3968' is-struct='yes' visibility='default' id='d12bd551'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -326,21 +321,12 @@
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='correction' type-id='0213d39c' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2816'>
+      <data-member access='public' layout-offset-in-bits='2688'>
         <var-decl name='text' type-id='96a7173e' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='pred_value' size-in-bits='768' is-struct='yes' visibility='default' id='b38327e0'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='numbers' type-id='ea094c0e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='text' type-id='59daf3ef' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pred_correction' type-id='2a91633b' id='0213d39c'/>
     <typedef-decl name='pred_event' type-id='d12bd551' id='6976582c'/>
-    <typedef-decl name='pred_value' type-id='b38327e0' id='a308508d'/>
     <pointer-type-def type-id='6976582c' size-in-bits='64' id='fa9d8b19'/>
     <function-decl name='pred_client_receive' mangled-name='pred_client_receive' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_receive'>
       <parameter type-id='c69c30a2'/>
@@ -1855,11 +1841,42 @@
     </function-decl>
     <class-decl name='pred_step' is-struct='yes' visibility='default' is-declaration-only='yes' id='b6adbce1'/>
   </abi-instr>
+  <abi-instr address-size='64' path='field.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='352' id='36cef6bd'>
+      <subrange length='44' type-id='f0981eec' id='cf8ba455'/>
+    </array-type-def>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <array-type-def dimensions='1' type-id='a0eb0f08' size-in-bits='256' id='ea094c0e'>
+      <subrange length='4' type-id='f0981eec' id='16fe7105'/>
+    </array-type-def>
+    <class-decl name='pred_value' size-in-bits='704' is-struct='yes' visibility='default' id='b38327e0'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='numbers' type-id='ea094c0e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='exact' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='type' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='words' type-id='36cef6bd' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pred_value' type-id='b38327e0' id='a308508d'/>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <qualified-type-def type-id='a308508d' const='yes' id='55d65e7d'/>
+    <pointer-type-def type-id='55d65e7d' size-in-bits='64' id='777682f5'/>
+    <function-decl name='pred_value_text' mangled-name='pred_value_text' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_value_text'>
+      <parameter type-id='777682f5'/>
+      <parameter type-id='26a90f95'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='schema.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2016' id='116ad34e'>
       <subrange length='252' type-id='f0981eec' id='36eeb456'/>
     </array-type-def>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <type-decl name='int' size-in-bits='32' id='95e97e5f'/>
     <class-decl name='pred_command_type' size-in-bits='320' is-struct='yes' visibility='default' id='a433f035'>
       <data-member access='public' layout-offset-in-bits='0'>
