@@ -1,6 +1,7 @@
 #include "client/reconcile/changes.h"
 
 #include "client/client.h"
+#include "world/field.h"
 
 /* Listing a changed row costs about as much as a cheap step of it. Past this many, and four for
  * each predicted entity and state, a whole re-run is the better bet. */
@@ -19,25 +20,33 @@ void pd_changes_begin(pred_client *client, pred_tick from)
     changes->known = false;
 }
 
-static void note_change(pred_client *client, pd_world *worlds[2], pred_entity entity)
+static void list_change(pd_changes *changes, pred_entity entity, pd_box place)
 {
-    pd_changes *changes = &client->reconciler.changes;
     bool is_new = !pd_table_has(&changes->entities, entity);
     pd_box *box = pd_table_put(&changes->entities, entity);
-    if (!box) {
+    if (box)
+        *box = is_new ? place : pd_box_join(*box, place);
+    else
         changes->everywhere = true;
+}
+
+/* Lists an entity as one of the room's states has it, with all that it refers to. */
+static void note_change(pred_client *client, pd_world *world, pred_entity entity)
+{
+    pd_changes *changes = &client->reconciler.changes;
+    if (!pd_table_has(&world->roster, entity))
         return;
-    }
-    if (is_new)
-        *box = pd_box_empty();
-    if (pd_table_has(&client->reconciler.chosen, entity))
-        return;
-    for (size_t i = 0; i < 2; i++) {
-        pd_body body = pd_world_body(worlds[i], entity);
-        if (body.shape)
-            *box = pd_box_join(*box, pd_box_at(body.position));
-        else
-            changes->everywhere |= pd_table_has(&worlds[i]->roster, entity);
+    bool chosen = pd_table_has(&client->reconciler.chosen, entity);
+    pd_body body = chosen ? (pd_body){0} : pd_world_body(world, entity);
+    list_change(changes, entity, body.shape ? pd_box_at(body.position) : pd_box_empty());
+    changes->everywhere |= !chosen && !body.shape;
+    PD_EACH_BIT (trait, client->schema.referring & client->step.outside_reads & world->traits) {
+        const void *row = pd_world_get(world, entity, trait);
+        pred_entity other;
+        for (pd_references walk = {.layout = client->schema.traits[trait].layout};
+             row && pd_references_next(&walk, row, &other);)
+            if (other)
+                list_change(changes, other, pd_box_empty());
     }
 }
 
@@ -50,13 +59,13 @@ static void compare_tables(pred_client *client, pd_world *worlds[2], const pd_ta
                                      pd_table_same_ids(&worlds[1]->roster, chosen)))
         return;
     for (pd_run run = {0}; pd_run_next(a, b, &run);) {
-        for (uint32_t i = 0; *budget > 0; i++, --*budget) {
-            i = run.side == PD_IN_BOTH ? pd_run_differs(a, b, &run, i) : i;
-            if (i >= run.count)
-                break;
-            pred_entity entity = run.side == PD_ONLY_B ? b->ids[run.b + i] : a->ids[run.a + i];
-            if (!hidden || !pd_table_has(chosen, entity))
-                note_change(client, worlds, entity);
+        for (uint32_t i = 0; *budget > 0 && (i = pd_run_next_change(a, b, &run, i)) < run.count;
+             i++, --*budget) {
+            pred_entity entity = pd_run_entity(a, b, &run, i);
+            if (hidden && pd_table_has(chosen, entity))
+                continue;
+            note_change(client, worlds[0], entity);
+            note_change(client, worlds[1], entity);
         }
     }
 }
@@ -73,10 +82,10 @@ pd_changes *pd_changes_find(pred_client *client)
     uint32_t first = states->count - 1;
     while (first > 0 && states->kept[first]->serial > changes->since)
         first--;
-    changes->everywhere = read && states->kept[first]->serial > changes->since;
+    changes->everywhere = states->kept[first]->serial > changes->since;
     int64_t budget =
         CHANGE_BUDGET + 4 * (int64_t)client->reconciler.chosen.count * (states->count - first);
-    for (uint32_t i = first + 1; read && i < states->count && !changes->everywhere; i++) {
+    for (uint32_t i = first + 1; i < states->count && !changes->everywhere; i++) {
         pd_world *worlds[2] = {&states->kept[i - 1]->world, &states->kept[i]->world};
         compare_tables(client, worlds, &worlds[0]->roster, &worlds[1]->roster, true, &budget);
         PD_EACH_BIT (trait, read)

@@ -9,8 +9,9 @@
 #include <pred/client.h>
 
 typedef struct pd_changes {
-    pd_table entities; /* To the pd_box of where each has been; empty for a predicted one. */
-    uint64_t since;    /* The serial of the oldest state that was read. */
+    /* To the pd_box of where each has been: empty if it is predicted, or only referred to. */
+    pd_table entities;
+    uint64_t since; /* The serial of the oldest state that was read. */
     bool known;
     bool everywhere; /* Too much changed to list, or something that has no place. */
 } pd_changes;
@@ -24,5 +25,19 @@ pd_changes *pd_changes_find(pred_client *client);
 
 /* Whether anything changed within `reach` of a box. */
 bool pd_changes_near(const pd_changes *changes, pd_box box, float reach);
+
+/* The first row of a run, from `start` on, that differs or that only one table has; else its count.
+ */
+static inline uint32_t pd_run_next_change(const pd_table *a, const pd_table *b, const pd_run *run,
+                                          uint32_t start)
+{
+    return run->side == PD_IN_BOTH ? pd_run_differs(a, b, run, start) : start;
+}
+
+static inline pred_entity pd_run_entity(const pd_table *a, const pd_table *b, const pd_run *run,
+                                        uint32_t index)
+{
+    return run->side == PD_ONLY_B ? b->ids[run->b + index] : a->ids[run->a + index];
+}
 
 #endif

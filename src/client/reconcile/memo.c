@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "client/client.h"
+#include "world/field.h"
 
 #include <string.h>
 
@@ -46,24 +47,36 @@ static pd_memo_entry *next_entry(pd_memos *memos, pred_tick tick, pred_entity en
     return &entries[page->count++];
 }
 
+static uint64_t hash_neighbour(pred_step *step, uint64_t key, pred_entity entity)
+{
+    PD_EACH_BIT (trait, step->world->traits | (step->outside_reads & step->schema->streamed)) {
+        const void *value = pred_step_read(step, entity, trait);
+        if (value)
+            key = pd_hash_bytes(pd_hash(pd_hash(key, entity), trait), value,
+                                step->schema->traits[trait].size);
+    }
+    return key;
+}
+
 /* The predicted set is small, so hashing the neighbours as they are at the call is cheap, and
- * exact even when an earlier system has moved them. */
+ * exact even when an earlier system has moved them. Who is chosen decides which of the room's
+ * entities show as stand-ins. */
 static uint64_t memo_key(pred_step *step, const pred_memo *memo, const pd_body *body)
 {
-    uint64_t key = pd_hash_bytes(memo->result_size, memo->arguments, memo->arguments_size);
+    pd_table_stamp(step->predicted, &step->world->store->stamps);
+    uint64_t key = pd_hash(step->predicted->lineup, memo->result_size);
+    key = pd_hash_bytes(key, (const void *)&memo->compute, sizeof memo->compute);
+    key = pd_hash_bytes(key, &memo->reach_m, sizeof memo->reach_m);
+    key = pd_hash_bytes(key, memo->arguments, memo->arguments_size);
     key = pd_hash_bytes(key, body->row, body->shape->size);
-    const pd_table *roster = &step->world->roster;
-    for (uint32_t row = 0; row < roster->count; row++) {
-        pred_entity other = roster->ids[row];
-        pd_body neighbour = pd_world_body(step->world, other);
-        if (other == memo->entity || !neighbour.shape ||
-            pd_vec3_length(pd_vec3_sub(neighbour.position, body->position)) > memo->reach_m)
-            continue;
-        PD_EACH_BIT (trait, step->world->traits | (step->outside_reads & step->schema->streamed)) {
-            const void *value = pred_step_read(step, other, trait);
-            if (value)
-                key = pd_hash_bytes(pd_hash(key, other + trait), value,
-                                    step->schema->traits[trait].size);
+    PD_EACH_BIT (trait, step->schema->placed & step->world->traits) {
+        const pd_table *table = &step->world->tables[trait];
+        const pred_field *position = step->schema->traits[trait].position;
+        for (uint32_t row = 0; row < table->count; row++) {
+            pred_vec3 place = pd_field_vec3(position, pd_table_row(table, row));
+            if (table->ids[row] != memo->entity &&
+                !(pd_vec3_length(pd_vec3_sub(place, body->position)) > memo->reach_m))
+                key = hash_neighbour(step, key, table->ids[row]);
         }
     }
     return key;

@@ -86,7 +86,8 @@ void pd_effects_commit(pred_client *client)
             raise_effect(client, PRED_EVENT_EFFECT_STARTED, effect,
                          pd_tick_gap(client->tick, effect->tick));
         if (known)
-            *known = (pd_known_effect){*effect, client->reconciler.passes, .ended = known->ended};
+            *known = (pd_known_effect){*effect, known->room_tick, client->reconciler.passes,
+                                       .ended = known->ended};
         else
             client->stats.effects_dropped++;
     }
@@ -97,14 +98,16 @@ void pd_effects_expect_shifts(pred_client *client, pred_tick from)
 {
     pd_effects *effects = &client->view.effects;
     for (pd_known_effect *known = effects->known; known < effects->known + effects->count; known++)
-        known->open |= known->effect.tick <= from && !known->ended;
+        if (known->effect.tick <= from || known->dropped)
+            known->open |= !known->ended || known->room_tick > from;
 }
 
 void pd_effects_orphan(pred_client *client, pred_tick from, pred_entity entity)
 {
     pd_effects *effects = &client->view.effects;
     for (pd_known_effect *known = effects->known; known < effects->known + effects->count; known++)
-        if (known->effect.tick > from && (!entity || known->effect.entity == entity))
+        if (known->effect.tick > from && !known->dropped &&
+            (!entity || known->effect.entity == entity))
             known->open = known->dropped = true;
 }
 
@@ -113,9 +116,11 @@ static bool confirm(pred_client *client, const pred_effect *effect)
 {
     pd_known_effect *known = find_twin(client, effect, false);
     if (known) {
-        known->effect = *effect;
+        /* It keeps its own tick, where a re-run that changes nothing must find it again. */
+        known->room_tick = effect->tick;
         known->open = false;
-        end_effect(client, known, PRED_EVENT_EFFECT_CONFIRMED);
+        known->ended = true;
+        raise_effect(client, PRED_EVENT_EFFECT_CONFIRMED, effect, 0);
     }
     return known != NULL;
 }
@@ -175,14 +180,16 @@ static bool play_told(pred_client *client, const pred_effect *effect)
 }
 
 /* Whether the room has said all that it will about an effect. */
-static bool is_over(const pred_client *client, const pred_effect *effect)
+static bool is_over(const pred_client *client, const pd_known_effect *known)
 {
+    const pred_effect *effect = &known->effect;
     pred_tick settled = client->reconciler.judged_tick;
     if (client->duties & PRED_DUTY_EFFECTS)
         settled = PD_MIN(settled, client->view.effects.told_through);
     bool awaits_verdict =
         effect->command >= client->commands.unanswered && effect->command < client->commands.next;
-    return !awaits_verdict && effect->tick + client->spans.effect_match <= settled;
+    return !awaits_verdict && known->room_tick <= settled &&
+           effect->tick + client->spans.effect_match <= settled;
 }
 
 void pd_effects_present(pred_client *client)
@@ -196,7 +203,7 @@ void pd_effects_present(pred_client *client)
 
     kept = 0;
     for (uint32_t i = 0; i < effects->count; i++) {
-        if (is_over(client, &effects->known[i].effect))
+        if (is_over(client, &effects->known[i]))
             end_effect(client, &effects->known[i], PRED_EVENT_EFFECT_CANCELLED);
         else
             effects->known[kept++] = effects->known[i];

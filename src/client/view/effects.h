@@ -7,11 +7,12 @@
 #include <pred/client.h>
 
 typedef struct pd_known_effect {
-    pred_effect effect;
-    uint64_t pass; /* The run of a tick that last emitted it. */
-    bool ended;    /* It is kept a little longer, so that a shifted twin does not start. */
-    bool dropped;  /* The last run of its tick did not emit it. */
-    bool open;     /* An emission nearby is taken to be it. */
+    pred_effect effect;  /* As last emitted. */
+    pred_tick room_tick; /* Where the room had it, or 0. */
+    uint64_t pass;       /* The run of a tick that last emitted it. */
+    bool ended;          /* It is kept a little longer, so that a shifted twin does not start. */
+    bool dropped;        /* The last run of its tick did not emit it. */
+    bool open;           /* An emission nearby is taken to be it. */
 } pd_known_effect;
 
 typedef struct pd_effects {

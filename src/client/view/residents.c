@@ -53,10 +53,13 @@ void pd_residents_admit(pred_client *client, pd_state *state)
 pred_result pd_residents_spawn(pred_step *step, pred_entity entity, pred_entity spawner)
 {
     pred_client *client = step->context;
+    (void)spawner;
+    /* A selective re-run throws away a step that spawns, and runs it again for everybody. */
+    if (step->world == &client->reconciler.selective.part)
+        return PRED_OK;
     pd_resident *resident = house(client, entity);
     if (!resident)
         return PRED_ERROR_FULL;
-    resident->spawner = spawner;
     resident->withheld = !resident->predicted;
     resident->predicted_until = client->tick;
     client->view.unswept = true;

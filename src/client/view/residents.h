@@ -17,7 +17,6 @@ typedef struct pd_resident {
     pd_slide slide;
 
     void *pointer;
-    pred_entity spawner;
     pred_tick predicted_until;
     double gone_at; /* The time of the first state without it; infinite while the newest has it. */
     /* The traits that the state with this serial found wrong, or changed on purpose. */
