@@ -1,0 +1,131 @@
+/* The scene's shapes, seen from above. What is off the ground is drawn above its shadow. */
+#include "viewer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MARGIN 36.0F
+#define MIDDLE (CANVAS_HEIGHT / 2.0F)
+#define LIFT 0.6F /* Metres up the picture for each metre of height. */
+#define GRID_M 2.0F
+
+enum { ROUND_POINTS = 48, NOTICE_COLUMNS = 72 };
+
+#define BACKGROUND 0x12161CFFU
+#define GRID 0xFFFFFF0AU
+#define SHADOW 0x00000050U
+#define INK 0x10141AE0U
+#define WHITE 0xF2F5F8FFU
+
+typedef struct camera {
+    const canvas *on;
+    pred_vec3 centre;
+    float scale; /* Points for each metre. */
+} camera;
+
+/* A point of a shape, in metres along its facing and across. */
+static pred_vec2 project(const camera *eye, const scene_shape *shape, float along, float across)
+{
+    const float c = cosf(shape->facing), s = sinf(shape->facing);
+    return (pred_vec2){
+        MIDDLE + (shape->position.x - eye->centre.x + along * c - across * s) * eye->scale,
+        MIDDLE + (shape->position.z - eye->centre.z + along * s + across * c) * eye->scale};
+}
+
+static void paint_line(const camera *eye, const scene_shape *shape, pred_vec2 from, pred_vec2 to,
+                       float width, uint32_t colour)
+{
+    const pred_vec2 ends[] = {project(eye, shape, from.x, from.y), project(eye, shape, to.x, to.y)};
+    eye->on->path(ends, PRED_COUNT(ends), width, colour, eye->on->user);
+}
+
+/* Fills a box or a ball if `width` is 0. */
+static void paint_outline(const camera *eye, const scene_shape *shape, float width, uint32_t colour)
+{
+    static const pred_vec2 corners[] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+    const pred_vec3 half = shape->half_size;
+    const uint32_t count = shape->figure == SCENE_BOX ? PRED_COUNT(corners) : ROUND_POINTS;
+    pred_vec2 points[ROUND_POINTS + 1];
+    for (uint32_t i = 0; i < count; i++) {
+        const float angle = 6.2831853F * (float)i / ROUND_POINTS;
+        points[i] = shape->figure == SCENE_BOX
+                        ? project(eye, shape, corners[i].x * half.x, corners[i].y * half.z)
+                        : project(eye, shape, cosf(angle) * half.x, sinf(angle) * half.x);
+    }
+    points[count] = points[0];
+    eye->on->path(points, count + 1, width, colour, eye->on->user);
+}
+
+static void paint_grid(const camera *eye, const scene_shape *ground)
+{
+    const float x = ground->half_size.x, z = ground->half_size.z;
+    const int lines = (int)(fmaxf(x, z) / GRID_M);
+    for (int i = -lines; i <= lines; i++) {
+        const float at = (float)i * GRID_M;
+        if (fabsf(at) < x)
+            paint_line(eye, ground, (pred_vec2){at, -z}, (pred_vec2){at, z}, 1, GRID);
+        if (fabsf(at) < z)
+            paint_line(eye, ground, (pred_vec2){-x, at}, (pred_vec2){x, at}, 1, GRID);
+    }
+}
+
+static void paint_shape(const camera *eye, scene_shape shape)
+{
+    const float height_m = fmaxf(0, shape.position.y - shape.half_size.y - eye->centre.y);
+    const float reach_m = shape.half_size.x;
+    if (height_m > 0.05F && (shape.colour & 0xFF) == 0xFF && !(shape.flags & SCENE_GHOST))
+        paint_outline(eye, &shape, 0, SHADOW);
+    shape.position.z -= LIFT * height_m;
+
+    if (shape.figure == SCENE_LINE)
+        paint_line(eye, &shape, (pred_vec2){0, 0}, (pred_vec2){reach_m, 0}, 2.5F, shape.colour);
+    else if (shape.flags & SCENE_GHOST)
+        paint_outline(eye, &shape, 1.5F, shape.colour & 0xFFFFFFC0);
+    else
+        paint_outline(eye, &shape, 0, shape.colour);
+
+    if (shape.flags & SCENE_GROUND)
+        paint_grid(eye, &shape);
+    if (shape.flags & SCENE_FACES)
+        paint_line(eye, &shape, (pred_vec2){0.2F * reach_m, 0}, (pred_vec2){0.8F * reach_m, 0}, 3,
+                   INK);
+    if (shape.flags & SCENE_FOCUS) {
+        paint_outline(eye, &shape, 2, WHITE);
+        const pred_vec2 at = project(eye, &shape, 0, 0);
+        eye->on->text("you", at.x, at.y - reach_m * eye->scale - 7, 12, 0.5F, WHITE, eye->on->user);
+    }
+}
+
+/* Broken at spaces, since the reason for a failed join can be long. */
+static void paint_notice(const canvas *on, const char *notice)
+{
+    for (int row = 0; *notice; row++) {
+        char line[NOTICE_COLUMNS + 1];
+        const bool fits = snprintf(line, sizeof line, "%s", notice) <= NOTICE_COLUMNS;
+        char *space = strrchr(line, ' ');
+        if (!fits && space)
+            space[1] = '\0';
+        notice += strlen(line);
+        const float top = MIDDLE - 16 + 32 * (float)row;
+        canvas_fill(on, 0, top, CANVAS_HEIGHT, 32, INK);
+        on->text(line, MIDDLE, top + 21, 16, 0.5F, WHITE, on->user);
+    }
+}
+
+void viewer_paint_world(const viewer *self, const canvas *on)
+{
+    canvas_fill(on, 0, 0, CANVAS_HEIGHT, CANVAS_HEIGHT, BACKGROUND);
+    const scene_shape *ground = viewer_find(self, SCENE_GROUND);
+    if (ground) {
+        const float half_m = fmaxf(ground->half_size.x, ground->half_size.z);
+        const camera eye = {on, ground->position, (MIDDLE - MARGIN) / half_m};
+        for (uint32_t i = 0; i < self->picture.count; i++)
+            paint_shape(&eye, self->shapes[i]);
+    }
+    on->text(self->picture.caption, MARGIN, MARGIN - 12, 14, 0, WHITE, on->user);
+    on->text(self->predicting ? "Outlines show where the room last said that things were."
+                              : "Prediction is off: you see each key a round trip later.",
+             MARGIN, CANVAS_HEIGHT - 13, 13, 0, 0x8B96A5FF, on->user);
+    paint_notice(on, self->notice);
+}
