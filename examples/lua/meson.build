@@ -1,0 +1,1 @@
+lua_client = files('client.lua')
