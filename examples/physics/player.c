@@ -8,6 +8,8 @@
 #define DASH_MPS 10.0F
 #define JUMP_MPS 5.0F
 #define STEER_MPS2 20.0F
+#define ERRAND_S 3.0
+#define SWERVE_M 2.0F
 
 static pred_vec2 at_most(pred_vec2 v, float limit)
 {
@@ -51,14 +53,24 @@ scene_sent physics_control(pred_client *client, const scene_controls *controls)
     return (scene_sent){0};
 }
 
-/* About twice a second, a bot heads for a new spot among the piles. */
+/* A bot goes for one loose body after another, swerving about twice a second. */
 scene_controls physics_think(scene_mind *mind, pred_client *client, double now_s)
 {
+    if (now_s >= mind->errand_until_s) {
+        pred_stats stats = {.size = sizeof stats};
+        pred_client_stats(client, &stats);
+        const uint32_t known = stats.predicted_entities + stats.over_cap;
+        mind->errand = (uint32_t)(scene_random(&mind->random) * (float)known);
+    }
     const Body *ball = pred_client_simulated(client, pred_client_player(client), PHYSICS_BODY);
+    const Body *goal =
+        pred_client_simulated(client, PHYSICS_FIRST_LOOSE + mind->errand, PHYSICS_BODY);
     scene_controls controls = {0};
-    if (ball && now_s >= mind->turn_at_s) {
-        const float x = (scene_random(&mind->random) - 0.5F) * RINK_HALF_M * 1.5F;
-        const float z = (scene_random(&mind->random) - 0.5F) * RINK_HALF_M * 1.5F;
+    if (ball && goal && now_s >= mind->errand_until_s)
+        mind->errand_until_s = now_s + ERRAND_S;
+    if (ball && goal && now_s >= mind->turn_at_s) {
+        const float x = goal->position.x + SWERVE_M * (scene_random(&mind->random) - 0.5F);
+        const float z = goal->position.z + SWERVE_M * (scene_random(&mind->random) - 0.5F);
         mind->move = at_most((pred_vec2){x - ball->position.x, z - ball->position.z}, 1);
         mind->sprint = scene_random(&mind->random) < 0.3F;
         mind->turn_at_s = now_s + 0.3 + 0.4 * scene_random(&mind->random);

@@ -11,6 +11,12 @@ bench_sources += files('wire_bench.c')
 bench_args += '-DWITH_WIRE'
 bench_needs += declare_dependency(include_directories: private_include)
 
+if physics_dep.found()
+  bench_sources += files('physics_bench.c')
+  bench_args += '-DWITH_PHYSICS'
+  bench_needs += physics_dep
+endif
+
 executable('bench', bench_sources,
   c_args: bench_args,
   link_args: ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'],
