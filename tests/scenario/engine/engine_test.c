@@ -145,6 +145,20 @@ static void arrival_reports_shorten_the_lead(void **state)
     game_destroy(told);
 }
 
+static void a_server_that_repeats_input_hides_a_long_frame(void **state)
+{
+    (void)state;
+    game *played = start((game_plan){STAGE_REPORTS, 0, 60, 100, 0});
+    game_run(played, 5000);
+    played->frozen = true;
+    game_run(played, 150);
+    played->frozen = false;
+    game_run(played, 2000);
+    expect_corrections(played, 0);
+    assert_in_range(game_stats(played).filled_ticks, 6, 12);
+    game_destroy(played);
+}
+
 static void play_recovers_from_loss_and_a_long_frame(void **state)
 {
     (void)state;
@@ -198,6 +212,7 @@ int main(void)
         cmocka_unit_test(only_a_server_with_verdicts_can_say_that_a_dash_failed),
         cmocka_unit_test(the_millisecond_clock_wraps_and_the_guard_is_drawn_smoothly),
         cmocka_unit_test(arrival_reports_shorten_the_lead),
+        cmocka_unit_test(a_server_that_repeats_input_hides_a_long_frame),
         cmocka_unit_test(play_recovers_from_loss_and_a_long_frame),
         cmocka_unit_test(stale_doubled_and_far_off_packets_change_nothing),
     };
