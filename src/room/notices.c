@@ -1,5 +1,7 @@
 #include "room/notices.h"
 
+#include "base/maths.h"
+
 #include <string.h>
 
 pd_notices pd_notices_make(pd_arena *arena, uint32_t capacity, uint32_t item_size,
@@ -40,11 +42,9 @@ void pd_notices_admit(pd_notices *notices, pred_player player)
 
 uint64_t pd_notices_after(const pd_notices *notices, pred_tick since)
 {
+    uint64_t oldest = notices->count - PD_MIN(notices->count, notices->capacity);
     uint64_t first = notices->count;
-    while (first > 0 &&
-           notices->count -
-               first<notices->capacity &&*(const pred_tick *)pd_notices_item(notices, first - 1)>
-                   since)
+    while (first > oldest && *(const pred_tick *)pd_notices_item(notices, first - 1) > since)
         first--;
     return first;
 }

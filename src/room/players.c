@@ -6,6 +6,8 @@
 
 /* Input older than this cannot come from a player that is still connected. */
 #define OLDEST_INPUT_S 10
+/* Each time that a client starts over, it may abort commands that the room never heard of. */
+#define MOST_SKIPPED_COMMANDS (64 * PRED_MAX_PENDING_COMMANDS)
 
 pd_seat *pd_room_seat(const pred_room *room, pred_player player)
 {
@@ -106,7 +108,7 @@ static pred_drop screen_actions(const pred_room *room, const pd_seat *seat,
         if (command->type >= game->command_type_count || command->tick >= PD_TICK_LIMIT ||
             (game->command_types[command->type].layout.size && !command->payload))
             return PRED_DROP_MALFORMED;
-        if (command->id > (uint64_t)seat->last_command_id + PRED_MAX_PENDING_COMMANDS)
+        if (command->id > (uint64_t)seat->last_command_id + MOST_SKIPPED_COMMANDS)
             return PRED_DROP_FAR;
     }
     return PRED_DROP_COUNT;

@@ -130,7 +130,9 @@ void pd_seat_add_command(pd_seat *seat, const pred_command *command, pred_tick n
 {
     if (command->id <= seat->last_command_id)
         return;
-    /* Commands whose message was lost for good still get their verdict. */
+    /* Commands whose message was lost for good get their verdict, if they can still await one. */
+    if (command->id - seat->last_command_id > PRED_MAX_PENDING_COMMANDS)
+        seat->last_command_id = command->id - PRED_MAX_PENDING_COMMANDS;
     while (++seat->last_command_id < command->id)
         log_verdict(seat, seat->last_command_id, PRED_REFUSED, PRED_REASON_LATE, next);
     pred_reason reason = judge_command(seat, command, next, plausible);

@@ -141,22 +141,19 @@ pred_role pred_step_role(pred_step *step, pred_entity entity)
     return role ? (pred_role){entity, role->owner, role->flags} : (pred_role){0};
 }
 
-/* The order that holds a command of this tick, or null. */
-static pd_order *order_of(pred_step *step, const pred_command *command)
+/* Which of this tick's orders holds a command. Their count if none does. */
+static size_t order_index(const pred_step *step, const pred_command *command)
 {
-    if (!step)
-        return NULL;
     uintptr_t offset = (uintptr_t)command - (uintptr_t)step->orders;
     bool inside = offset % sizeof(pd_order) == 0 && offset / sizeof(pd_order) < step->order_count;
-    return inside ? &step->orders[offset / sizeof(pd_order)] : NULL;
+    return inside ? offset / sizeof(pd_order) : step->order_count;
 }
 
 const pred_command *pred_step_command(pred_step *step, uint32_t type, const pred_command *previous)
 {
-    const pd_order *last = order_of(step, previous);
-    if (!step || (previous && !last))
+    if (!step)
         return NULL;
-    for (size_t i = last ? (size_t)(last - step->orders) + 1 : 0; i < step->order_count; i++) {
+    for (size_t i = previous ? order_index(step, previous) + 1 : 0; i < step->order_count; i++) {
         const pd_order *order = &step->orders[i];
         pred_entity entity = order->command.entity;
         if (order->command.type == type && !order->refusal &&
@@ -168,10 +165,10 @@ const pred_command *pred_step_command(pred_step *step, uint32_t type, const pred
 
 pred_result pred_step_refuse(pred_step *step, const pred_command *command, uint32_t reason)
 {
-    pd_order *order = order_of(step, command);
-    if (!order || reason < PRED_REASON_GAME || reason > UINT16_MAX)
+    if (!step || order_index(step, command) == step->order_count || reason < PRED_REASON_GAME ||
+        reason > UINT16_MAX)
         return PRED_ERROR_ARGUMENT;
-    order->refusal = reason;
+    step->orders[order_index(step, command)].refusal = reason;
     return PRED_OK;
 }
 
@@ -205,7 +202,7 @@ uint32_t pred_step_random(const pred_step *step, pred_entity entity, uint32_t dr
 pred_result pred_step_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                              uint32_t trait, void *value)
 {
-    if (!is_trait(step, trait) || !value || !order_of(step, command) ||
+    if (!is_trait(step, trait) || !value || order_index(step, command) == step->order_count ||
         !(step->schema->game.command_types[command->type].flags & PRED_COMMAND_REWINDS))
         return PRED_ERROR_ARGUMENT;
     const pd_role *role = pd_world_role(step->world, entity);
