@@ -102,7 +102,10 @@ static void enqueue(post *way, letter *sent, int64_t arrives_ns)
     if (way->ordered && arrives_ns < way->last_arrival_ns)
         arrives_ns = way->last_arrival_ns;
     sent->arrives_ns = way->last_arrival_ns = arrives_ns;
-    letter **place = &way->queue;
+    /* A client that sleeps has a long backlog, which is not walked for each letter. */
+    bool follows = way->newest && way->newest->arrives_ns <= arrives_ns;
+    letter **place = follows ? &way->newest->next : &way->queue;
+    way->newest = sent;
     while (*place && (*place)->arrives_ns <= arrives_ns)
         place = &(*place)->next;
     sent->next = *place;
@@ -145,6 +148,8 @@ letter *post_take(post *way, int64_t now_ns)
     if (!first || first->arrives_ns > now_ns || now_ns < way->hold_until_ns)
         return NULL;
     way->queue = first->next;
+    if (first == way->newest)
+        way->newest = NULL;
     if (first->arrives_ns < way->hold_until_ns)
         first->arrives_ns = way->hold_until_ns;
     return first;

@@ -30,7 +30,7 @@ typedef struct post {
 
     uint64_t sent; /* Letters so far, the lost ones too. */
     uint64_t seed;
-    letter *queue, *swapped;
+    letter *queue, *newest, *swapped;
     int64_t last_arrival_ns;
     bool ordered;
 } post;

@@ -67,6 +67,14 @@ int rig_teardown(void **state)
     return 0;
 }
 
+test_rig *rig_renew(void **state)
+{
+    pred_delivery delivery = ((test_rig *)*state)->delivery;
+    rig_destroy(*state);
+    set_up_toy(state, delivery);
+    return *state;
+}
+
 void rig_set_round_trip(test_rig *rig, int64_t round_trip_ns)
 {
     for (uint32_t i = 0; i < RIG_MAX_CLIENTS; i++)
@@ -119,7 +127,7 @@ static void client_receive(pred_client *handle, int64_t now_ns, void *user)
         taken->report.waited_ns = taken->state.waited_ns = waited_ns(rig, taken);
         if (taken->report.tick)
             pred_client_receive_report(handle, &taken->report);
-        if (taken->state.tick)
+        if (taken->state.tick || taken->state.column_count)
             pred_client_receive_state(handle, &taken->state);
     }
 }

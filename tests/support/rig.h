@@ -72,6 +72,9 @@ int rig_setup_ordered(void **state);
 int rig_setup_datagram(void **state);
 int rig_teardown(void **state);
 
+/* Puts a new rig in place of a fixture's, for a test with several cases. */
+test_rig *rig_renew(void **state);
+
 #define RIG_ORDERED(test) cmocka_unit_test_setup_teardown(test, rig_setup_ordered, rig_teardown)
 #define RIG_DATAGRAM(test)                                                                         \
     {                                                                                              \
