@@ -207,7 +207,10 @@ static void a_stream_that_loses_state_has_it_restated(void **state)
         rig->tap.user = run;
         const Body body = {.jumps = lost};
         assert_int_equal(pred_room_set(rig->room, CRATE, BODY, &body), PRED_OK);
+        assert_int_equal(pred_room_set(rig->room, 1, BODY, &body), PRED_OK);
+        assert_int_equal(pred_room_mark(rig->room, 1, BODY, PRED_MARK_GRANT), PRED_OK);
         rig_run(rig, 2);
+        assert_int_equal(rig_stats(me).causes[PRED_CAUSE_GRANT], lost);
         assert_memory_equal(pred_client_received(me->client, CRATE, BODY), &body, sizeof body);
     }
     assert_int_equal(me->events[PRED_EVENT_LEFT], 0);

@@ -101,6 +101,18 @@ static void a_shot_carries_exactly_the_moment_that_its_player_saw(void **state)
     }
 }
 
+static void acknowledgements_bound_how_far_back_a_shot_may_claim_to_see(void **state)
+{
+    wire_rig *rig = *state;
+    rig->config.max_interpolation_s = 0.02F;
+    rig->players[0].config.min_interpolation_s = rig->players[0].config.max_interpolation_s = 0.4F;
+    rig_player *me = rig_start(rig);
+    rig_run(rig, 4);
+    assert_int_equal(pred_client_command(me->client, SHOOT, 1, NULL, NULL), PRED_OK);
+    rig_run(rig, 0.5);
+    assert_int_equal(me->verdict.verdict.reason, PRED_REASON_MOMENT);
+}
+
 static void a_refusal_comes_back_with_the_games_reason(void **state)
 {
     wire_rig *rig = *state;
@@ -113,17 +125,19 @@ static void a_refusal_comes_back_with_the_games_reason(void **state)
     assert_int_equal(me->verdict.verdict.reason, TOO_DEAR);
 }
 
-static void a_late_press_is_reported_and_corrects_once(void **state)
+static void late_presses_are_reported_and_correct_once(void **state)
 {
     wire_rig *rig = *state;
     rig_player *me = rig_start(rig);
     pred_stats before = rig_stats(me);
-    me->input.jump = true;
     rig->tap.deaf = true;
-    rig_run(rig, 0.2);
+    for (int frame = 0; frame < 12; frame++) {
+        me->input.jump = frame < 6 && frame % 2;
+        rig_frame(rig);
+    }
     rig->tap.deaf = false;
     rig_run(rig, 1);
-    assert_int_equal(rig_body(rig, me).jumps, 1);
+    assert_int_equal(rig_body(rig, me).jumps, 3);
     assert_true(rig_stats(me).late_inputs > before.late_inputs);
     assert_int_equal(rig_stats(me).corrections, before.corrections + 1);
 }
@@ -159,6 +173,7 @@ static void another_players_effect_arrives_once_and_whole(void **state)
     assert_int_equal(me->effect.effect.tick, other->effect.effect.tick);
     assert_true(me->effect.effect.value == 0.5F);
     assert_true(me->effect.effect.position.z == rig_body(rig, other).position.z);
+    assert_in_range(rig->tap.last_sent.size, 1, 13); /* It is no longer repeated. */
 }
 
 /* A room-only rule that makes far more noise than a report holds. */
@@ -236,8 +251,9 @@ int test_input(void)
         ON_DATAGRAM(each_press_lands_once_through_loss_doubling_and_swaps),
         ON_BOTH(commands_that_pile_up_in_an_outage_arrive_in_order_and_in_small_messages),
         ON_BOTH(a_shot_carries_exactly_the_moment_that_its_player_saw),
+        ON_BOTH(acknowledgements_bound_how_far_back_a_shot_may_claim_to_see),
         ON_BOTH(a_refusal_comes_back_with_the_games_reason),
-        ON_BOTH(a_late_press_is_reported_and_corrects_once),
+        ON_BOTH(late_presses_are_reported_and_correct_once),
         ON_BOTH(a_mark_survives_the_loss_of_the_first_state_that_has_it),
         ON_BOTH(another_players_effect_arrives_once_and_whole),
         ON_BOTH(a_crowded_report_keeps_the_players_own_verdicts_and_effects),

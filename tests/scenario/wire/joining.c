@@ -352,6 +352,12 @@ static void a_new_room_on_the_old_transport_tells_clients_to_rejoin(void **state
 {
     wire_rig *rig = *state;
     rig_player *me = rig_start(rig);
+    static const Bulk bulk = {{7}};
+    for (pred_entity crate = CRATE; crate < CRATE + 2; crate++) {
+        rig_spawn(rig, (pred_role){.entity = crate}, (Body){0});
+        assert_int_equal(pred_room_set(rig->room, crate, BULK, &bulk), PRED_OK);
+    }
+    rig_run(rig, 0.2);
     rig->tap.lose = lose_all;
     rig->tap.inner.close = ignore_close;
     pred_room_destroy(rig->room);
@@ -359,7 +365,10 @@ static void a_new_room_on_the_old_transport_tells_clients_to_rejoin(void **state
     rig_open_room(rig);
     rig_run(rig, 2);
     assert_left(me, PRED_LEAVE_RESTART, "");
+    /* What the old room filled is free again. */
+    assert_int_equal(pred_room_set(rig->room, 1, BULK, &bulk), PRED_OK);
     rig_assert_plays(rig, me);
+    assert_non_null(pred_client_received(me->client, 1, BULK));
 }
 
 static void failed_attempts_back_off_to_one_a_second(void **state)

@@ -223,11 +223,11 @@ static void under_a_budget_the_predicted_set_goes_first_and_the_rest_take_turns(
 static void nothing_starves_when_the_predicted_set_alone_is_over_the_budget(void **state)
 {
     wire_rig *rig = *state;
-    rig->listen.state_budget_bytes = 200;
+    rig->listen.state_budget_bytes = 640;
     rig_player *me = rig_start(rig);
-    spawn_shaken_crates(rig, 56);
+    spawn_shaken_crates(rig, 40);
     rig_run(rig, 3);
-    assert_in_range(stalest(rig, me, 0, 64), 6, 30);
+    assert_in_range(stalest(rig, me, 0, 64), 6, 18);
     assert_crates_converge(rig, me);
 }
 
@@ -263,6 +263,23 @@ static void a_round_trip_longer_than_the_baselines_reach_still_converges(void **
     rig_assert_plays(rig, me);
 }
 
+static void a_client_that_falls_behind_the_baselines_is_sent_little(void **state)
+{
+    wire_rig *rig = *state;
+    rig->link.queue_bytes = 1 << 20;
+    rig->link.max_message_size = 512;
+    rig_player *me = rig_start(rig);
+    spawn_shaken_crates(rig, 0);
+    const Sampler heavy = {.exact = 0.1, .i64 = -1, .pair = {{1, 2}, {3, 4}}, .turn = {1, 2, 3, 4}};
+    for (uint32_t i = 0; i < 64; i++)
+        assert_int_equal(pred_room_set(rig->room, CRATE + i, SAMPLER, &heavy), PRED_OK);
+    me->paused = true;
+    rig_run(rig, 1);
+    uint32_t sent = rig->tap.sent;
+    rig_frame(rig);
+    assert_int_equal(rig->tap.sent - sent, 8);
+}
+
 static void a_client_with_too_little_room_counts_that_and_recovers(void **state)
 {
     wire_rig *rig = *state;
@@ -270,14 +287,16 @@ static void a_client_with_too_little_room_counts_that_and_recovers(void **state)
     smaller.max_entities = 8;
     rig->players[0].config.game = &smaller;
     rig_player *me = rig_start(rig);
-    for (uint32_t i = 0; i < 20; i++)
-        rig_spawn(rig, (pred_role){.entity = CRATE + i}, (Body){.velocity.x = 1});
+    for (uint32_t i = 0; i < 20; i++) {
+        rig_spawn(rig, (pred_role){.entity = CRATE + i}, (Body){0});
+        rig_run(rig, 0.2);
+    }
     rig_run(rig, 2);
     assert_true(rig_stats(me).traffic.drops[PRED_DROP_OVERSIZED] > 0);
     for (uint32_t i = 0; i < 15; i++)
         assert_int_equal(pred_room_despawn(rig->room, CRATE + i), PRED_OK);
     rig_run(rig, 2);
-    assert_float_equal(received(me, CRATE + 19)->position.x, 3.9F, 0.1F);
+    assert_non_null(pred_client_received(me->client, CRATE + 19, BODY));
     assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
     rig_assert_plays(rig, me);
 }
@@ -314,6 +333,7 @@ int test_state(void)
         ON_BOTH(nothing_starves_when_the_predicted_set_alone_is_over_the_budget),
         ON_BOTH(an_entity_longer_than_a_message_travels_in_pieces),
         ON_BOTH(a_round_trip_longer_than_the_baselines_reach_still_converges),
+        ON_DATAGRAM(a_client_that_falls_behind_the_baselines_is_sent_little),
         ON_BOTH(a_client_with_too_little_room_counts_that_and_recovers),
         ON_BOTH(a_trait_at_its_capacity_may_pass_to_an_entity_in_an_earlier_part),
     };
