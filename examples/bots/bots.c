@@ -1,4 +1,5 @@
 /* examples/run: bots play a predicted game, and the harness says how it went. */
+#include "diagnosis.h"
 #include "fail.h"
 #include "harness.h"
 
@@ -39,6 +40,10 @@ static void print_title(const options *chosen)
 static int run(const options *chosen)
 {
     pred_error error;
+    if (!diagnosis_check_options(chosen, &error))
+        return fail_exit(&error);
+    if (chosen->self_check || chosen->replay)
+        return chosen->replay ? diagnosis_replay(chosen) : diagnosis_self_check(chosen);
     cJSON *figures = harness_run(chosen, stderr, &error);
     if (!figures)
         return fail_exit(&error);
@@ -50,7 +55,10 @@ static int run(const options *chosen)
     const char *trouble = cJSON_GetStringValue(cJSON_GetObjectItem(figures, "last_disconnect"));
     if (!converged && trouble)
         fprintf(stderr, "A bot is not in the room: %s\n", trouble);
+    const bool unrecorded = cJSON_HasObjectItem(figures, "recording_error");
     cJSON_Delete(figures);
+    if (unrecorded)
+        return fail_exit(&error);
     return converged ? EXIT_SUCCESS : EXIT_NOT_CONVERGED;
 }
 

@@ -3,6 +3,7 @@
 
 #include "converge.h"
 #include "delay.h"
+#include "diagnosis.h"
 #include "fail.h"
 #include "shots.h"
 #include "tally.h"
@@ -149,7 +150,8 @@ cJSON *harness_run(const options *chosen, FILE *status, pred_error *error)
                              .witness = {rewound, &self},
                              .virtual_time = in_memory};
     cJSON *figures = NULL;
-    if (match_create(&self.played, &plan, error)) {
+    tape recording = {0};
+    if (match_create(&self.played, &plan, error) && tape_start(&recording, &self.played, error)) {
         self.counts = tally_create(&self.played);
         self.delays = delay_create(&self.played);
         self.shots = shots_create(&self.played);
@@ -161,6 +163,8 @@ cJSON *harness_run(const options *chosen, FILE *status, pred_error *error)
         if (!figures)
             fail(error, "Out of memory.");
     }
+    if (!tape_finish(&recording, error))
+        cJSON_AddStringToObject(figures, "recording_error", error->message);
     match_destroy(&self.played);
     judge_destroy(self.agreement);
     free(self.shots);

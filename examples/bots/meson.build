@@ -10,15 +10,15 @@ foreach need : bots_needs
   endif
 endforeach
 
-bots_needs += [scene_deps, predict_sim_dep, predict_ws_dep, predict_enet_dep]
+bots_needs += [scene_deps, report_dep, predict_sim_dep, predict_ws_dep, predict_enet_dep]
 bots_args = (predict_ws_dep.found() ? ['-DWITH_WS'] : []) + (
   predict_enet_dep.found() ? ['-DWITH_ENET'] : [])
 
 # Options, room hosting, bots and the harness, for every program that plays a scene.
 bots_dep = declare_dependency(
   link_with: static_library('harness',
-    'converge.c', 'delay.c', 'fail.c', 'figures.c', 'harness.c', 'host.c', 'match.c', 'network.c',
-    'options.c', 'serve.c', 'shots.c', 'tally.c', 'trace.c',
+    'converge.c', 'delay.c', 'diagnosis.c', 'fail.c', 'figures.c', 'harness.c', 'host.c', 'match.c',
+    'network.c', 'options.c', 'serve.c', 'shots.c', 'tally.c', 'trace.c',
     c_args: bots_args,
     dependencies: bots_needs),
   compile_args: bots_args,

@@ -10,7 +10,7 @@ const pred_client_link *pd_client_link(const pred_client *client);
 const pred_client_config *pd_client_config(const pred_client *client);
 
 /* Each public function that changes a client, and the members of pd_call that it sets. An update is
- * told as its parts. */
+ * told as its parts. Recordings hold these numbers, so they never change. */
 typedef enum pd_call_kind {
     PD_CALL_JOIN,           /* data: the pred_session. */
     PD_CALL_LEAVE,          /* number: the reason; data: the text, or null. */
@@ -28,7 +28,8 @@ typedef enum pd_call_kind {
     PD_CALL_ALIAS,          /* entity: the server's id; data: the spawned pred_entity. */
     PD_CALL_SET_PREDICTING, /* number. */
     PD_CALL_TUNE,           /* entity; data: the pred_tuning. */
-    PD_CALL_EVENT           /* No call: data is a pred_event that was raised, masked or not. */
+    PD_CALL_EVENT,          /* No call: data is a pred_event that was raised, masked or not. */
+    PD_CALL_DESTROY         /* Nothing. Told just before the client goes. */
 } pd_call_kind;
 
 typedef struct pd_call {

@@ -1,0 +1,15 @@
+core_sources += files(
+  'check/check.c',
+  'check/difference.c',
+  'check/islands.c',
+  'check/script.c',
+  'check/trials.c',
+  'record/calls.c',
+  'record/entries.c',
+  'record/header.c',
+  'record/observations.c',
+  'record/reader.c',
+  'record/recorder.c',
+  'record/replay.c',
+  'record/rows.c',
+)
