@@ -2,7 +2,9 @@
 #ifndef PRED_PRED_H
 #define PRED_PRED_H
 
+#include <pred/check.h>
 #include <pred/client.h>
+#include <pred/record.h>
 #include <pred/room.h>
 #include <pred/wire.h>
 

@@ -200,6 +200,7 @@ void pred_client_destroy(pred_client *client)
 {
     if (!client || client->in_callback || client->in_link)
         return;
+    pd_client_done(client, (pd_call){.kind = PD_CALL_DESTROY});
     if (client->config.link.destroy)
         client->config.link.destroy(client->config.link.user);
     pd_arena_close(&client->arena);
