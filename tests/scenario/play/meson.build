@@ -1,3 +1,17 @@
 if is_variable('play_program')
   test_programs += {'name': 'window', 'sources': files('window_test.c'), 'dependencies': window_dep}
 endif
+
+if is_variable('guide_server_program')
+  guide_callable = static_library('guide_client', guide_client,
+    c_args: ['-Dmain=guide_client_main', '-Wno-missing-prototypes'],
+    dependencies: guide_client_needs)
+  test_programs += {
+    'name': 'guide',
+    'sources': [files('guide_test.c'), guide_game],
+    'dependencies': [guide_client_needs,
+      declare_dependency(link_with: guide_callable, include_directories: examples_include)],
+    'env': {'SERVER': guide_server_program.full_path()},
+    'depends': guide_server_program,
+  }
+endif
