@@ -9,9 +9,11 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^#include (?:<(pred/[^>]+)>|"([^"]+)").*\n', re.MULTILINE)
 PROLOGUE = """#include "predict.h"
 
-/* The headers' inline functions are now in the main file, where clang expects each to be used. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wunused-function"
+/* Joining the files sets these off: a header's inline function may go unused, and a local may share
+ * its name with another file's static function. */
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wshadow"
 #endif
 """
 

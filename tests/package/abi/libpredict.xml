@@ -1,6 +1,7 @@
 <abi-corpus version='2.1' soname='libpredict.so.0'>
   <elf-function-symbols>
     <elf-symbol name='pred_cause_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_check_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_advance' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_alias' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_clock' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -51,6 +52,17 @@
     <elf-symbol name='pred_leave_reason_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_listen_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_reason_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recorder_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recorder_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recorder_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recorder_status' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recording_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_replay_client' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_replay_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_replay_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_replay_get_stats' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_replay_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_replay_next' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_result_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_advance' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_column' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -82,6 +94,7 @@
     <elf-symbol name='pred_room_step' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_tick' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_update' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_self_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_spawn_id' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_step_add' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_step_command' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -945,6 +958,309 @@
       <return type-id='8f92235e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='check.c' language='LANG_C11'>
+    <class-decl name='pred_check_config' size-in-bits='704' is-struct='yes' visibility='default' id='950ec978'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='players' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='room' type-id='088ae3ac' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='second_user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='token' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='build' type-id='e1984839' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='play' type-id='942cc3e0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='command' type-id='93e00d2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='save' type-id='debb4ee8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='load' type-id='debb4ee8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='host_state_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='token_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='play_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='rollback_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_check_finding' size-in-bits='1728' is-struct='yes' visibility='default' id='a3769997'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='fault' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='entity' type-id='4ba4e92f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='first' type-id='a308508d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='second' type-id='a308508d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='trait' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1632'>
+        <var-decl name='field' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='element' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1696'>
+        <var-decl name='ticks_checked' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pred_check_config' type-id='950ec978' id='8a25e04b'/>
+    <typedef-decl name='pred_check_finding' type-id='a3769997' id='7d580a0a'/>
+    <pointer-type-def type-id='63683ec1' size-in-bits='64' id='93e00d2d'/>
+    <qualified-type-def type-id='8a25e04b' const='yes' id='d80ea13b'/>
+    <pointer-type-def type-id='d80ea13b' size-in-bits='64' id='30078dc3'/>
+    <pointer-type-def type-id='8a25e04b' size-in-bits='64' id='331a7eae'/>
+    <pointer-type-def type-id='7d580a0a' size-in-bits='64' id='16d4f81f'/>
+    <pointer-type-def type-id='68d8637d' size-in-bits='64' id='f54707f6'/>
+    <pointer-type-def type-id='193f297d' size-in-bits='64' id='e1984839'/>
+    <pointer-type-def type-id='50391f36' size-in-bits='64' id='942cc3e0'/>
+    <function-decl name='pred_check_config_init' mangled-name='pred_check_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_check_config_init'>
+      <parameter type-id='331a7eae'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='088ae3ac'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='pred_self_check' mangled-name='pred_self_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_self_check'>
+      <parameter type-id='30078dc3'/>
+      <parameter type-id='16d4f81f'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='63683ec1'>
+      <parameter type-id='f54707f6'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='193f297d'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='50391f36'>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='7a1fc349'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='reader.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='1024' id='e3204322'>
+      <subrange length='128' type-id='f0981eec' id='1eb1687a'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2048' id='d1617432'>
+      <subrange length='256' type-id='f0981eec' id='36e5b9fa'/>
+    </array-type-def>
+    <class-decl name='pred_observation' size-in-bits='9344' is-struct='yes' visibility='default' id='f8b757a3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='time_s' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='value' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='state_hash' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='name' type-id='e3204322' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='stats' type-id='429f56df' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='5376'>
+        <var-decl name='event' type-id='6976582c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_recording' size-in-bits='2368' is-struct='yes' visibility='default' id='cfb5772e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='version' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='game_hash' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='entries' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='whole_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='tick_rate_hz' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='cut_short' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='note' type-id='d1617432' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pred_observation' type-id='f8b757a3' id='b8118576'/>
+    <typedef-decl name='pred_observer' type-id='2b8f9e35' id='cd2c5b5e'/>
+    <typedef-decl name='pred_recording' type-id='cfb5772e' id='f03dbd9f'/>
+    <qualified-type-def type-id='b8118576' const='yes' id='7b6ec766'/>
+    <pointer-type-def type-id='7b6ec766' size-in-bits='64' id='9b63bca4'/>
+    <pointer-type-def type-id='f03dbd9f' size-in-bits='64' id='32f92d84'/>
+    <pointer-type-def type-id='810348f1' size-in-bits='64' id='2b8f9e35'/>
+    <function-decl name='pred_recording_read' mangled-name='pred_recording_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recording_read'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='32f92d84'/>
+      <parameter type-id='cd2c5b5e'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='810348f1'>
+      <parameter type-id='9b63bca4'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='recorder.c' language='LANG_C11'>
+    <typedef-decl name='pred_recorder' type-id='2884e645' id='4f9b0a7a'/>
+    <typedef-decl name='pred_sink' type-id='1d5fd26c' id='be618dcf'/>
+    <pointer-type-def type-id='5444ef02' size-in-bits='64' id='1d5fd26c'/>
+    <qualified-type-def type-id='4f9b0a7a' const='yes' id='7da5116a'/>
+    <pointer-type-def type-id='7da5116a' size-in-bits='64' id='0ada27c0'/>
+    <pointer-type-def type-id='4f9b0a7a' size-in-bits='64' id='06056285'/>
+    <pointer-type-def type-id='06056285' size-in-bits='64' id='297a597d'/>
+    <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd75'/>
+    <class-decl name='pred_recorder' is-struct='yes' visibility='default' is-declaration-only='yes' id='2884e645'/>
+    <function-decl name='pred_recorder_memory' mangled-name='pred_recorder_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recorder_memory'>
+      <parameter type-id='efa2e71b'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='pred_recorder_create' mangled-name='pred_recorder_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recorder_create'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='be618dcf'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='297a597d'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_recorder_status' mangled-name='pred_recorder_status' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recorder_status'>
+      <parameter type-id='0ada27c0'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_recorder_destroy' mangled-name='pred_recorder_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recorder_destroy'>
+      <parameter type-id='06056285'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='5444ef02'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='replay.c' language='LANG_C11'>
+    <class-decl name='pred_replay_stats' size-in-bits='256' is-struct='yes' visibility='default' id='78d948b8'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='cut_short' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='ticks' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='differences' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='first_difference' type-id='7a1fc349' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pred_replay' type-id='f436da3c' id='78c76c33'/>
+    <typedef-decl name='pred_replay_stats' type-id='78d948b8' id='88aef82f'/>
+    <qualified-type-def type-id='78c76c33' const='yes' id='47617f23'/>
+    <pointer-type-def type-id='47617f23' size-in-bits='64' id='677afb2b'/>
+    <pointer-type-def type-id='78c76c33' size-in-bits='64' id='8ae0325a'/>
+    <pointer-type-def type-id='8ae0325a' size-in-bits='64' id='0eef6650'/>
+    <pointer-type-def type-id='88aef82f' size-in-bits='64' id='36df44fe'/>
+    <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd76'/>
+    <class-decl name='pred_replay' is-struct='yes' visibility='default' is-declaration-only='yes' id='f436da3c'/>
+    <function-decl name='pred_replay_memory' mangled-name='pred_replay_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_replay_memory'>
+      <parameter type-id='ad8702b8'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='pred_replay_create' mangled-name='pred_replay_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_replay_create'>
+      <parameter type-id='ad8702b8'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='0eef6650'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_replay_destroy' mangled-name='pred_replay_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_replay_destroy'>
+      <parameter type-id='8ae0325a'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='pred_replay_client' mangled-name='pred_replay_client' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_replay_client'>
+      <parameter type-id='8ae0325a'/>
+      <return type-id='c69c30a2'/>
+    </function-decl>
+    <function-decl name='pred_replay_next' mangled-name='pred_replay_next' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_replay_next'>
+      <parameter type-id='8ae0325a'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='pred_replay_get_stats' mangled-name='pred_replay_get_stats' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_replay_get_stats'>
+      <parameter type-id='677afb2b'/>
+      <parameter type-id='36df44fe'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='entities.c' language='LANG_C11'>
     <class-decl name='pred_column' size-in-bits='256' is-struct='yes' visibility='default' id='085ebbe9'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1649,7 +1965,7 @@
     <pointer-type-def type-id='59363a6a' size-in-bits='64' id='178dd604'/>
     <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
     <pointer-type-def type-id='e54274f6' size-in-bits='64' id='2b2b0cb0'/>
-    <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd75'/>
+    <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd77'/>
     <function-decl name='pred_client_rejoin' mangled-name='pred_client_rejoin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_rejoin'>
       <parameter type-id='c69c30a2'/>
       <return type-id='5f2984cd'/>
