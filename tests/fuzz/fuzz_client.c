@@ -29,6 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pred_client_config config;
     pred_client_config_init(&config, sizeof config, &game);
     config.user = &witness;
+    config.allocator = script_allocator();
     pred_connect_config connect;
     pred_connect_config_init(&connect, sizeof connect, script_start(&script, data, size));
     pred_client *client = NULL;

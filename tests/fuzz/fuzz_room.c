@@ -25,6 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pred_room_config config;
     pred_room_config_init(&config, sizeof config, &game);
     config.user = &witness;
+    config.allocator = script_allocator();
     config.flags = PRED_ROOM_RELAY_INPUT;
     config.max_players = 2;
     config.max_notices = 16;

@@ -1,5 +1,6 @@
 #include "script.h"
 
+#include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,4 +98,33 @@ bool script_goes_on(fuzz_script *script)
     if (script->at == script->end)
         free(script->message);
     return script->at < script->end;
+}
+
+/* The core's block and the wire's for each delivery are told apart by their sizes. */
+static void *reuse_block(size_t size, void *user)
+{
+    (void)user;
+    static void *blocks[3];
+    static size_t sizes[3];
+    size_t which = 0;
+    while (sizes[which] && sizes[which] != size)
+        if (++which == PRED_COUNT(sizes))
+            abort();
+    if (!blocks[which]) {
+        sizes[which] = size;
+        blocks[which] = malloc(size);
+    }
+    ASAN_UNPOISON_MEMORY_REGION(blocks[which], sizes[which]);
+    return blocks[which];
+}
+
+static void shelve_block(void *block, size_t size, void *user)
+{
+    (void)user;
+    ASAN_POISON_MEMORY_REGION(block, size);
+}
+
+pred_allocator script_allocator(void)
+{
+    return (pred_allocator){.allocate = reuse_block, .release = shelve_block};
 }

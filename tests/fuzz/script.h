@@ -34,6 +34,9 @@ pred_transport script_start(fuzz_script *script, const uint8_t *data, size_t siz
 /* Whether there is more to play. Frees what the script holds if not. */
 bool script_goes_on(fuzz_script *script);
 
+/* Gives every input the same blocks. Fresh pages would take most of a fuzzer's time. */
+pred_allocator script_allocator(void);
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 #endif
