@@ -1,2 +1,3 @@
-core_sources += files('actions.c', 'channel.c', 'connect.c', 'handshake.c', 'lanes.c', 'listen.c',
-  'part.c', 'replica.c', 'report.c', 'snapshots.c', 'viewer.c')
+core_sources += files('actions.c', 'channel.c', 'handshake.c', 'lanes.c', 'part.c', 'report.c',
+  'client/connect.c', 'client/connection.c', 'client/replica.c',
+  'room/broadcast.c', 'room/listen.c', 'room/peers.c', 'room/snapshots.c', 'room/viewer.c')

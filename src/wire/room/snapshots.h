@@ -1,6 +1,6 @@
 /* The room's entities as lanes over its last sends, and their records, shared by all players. */
-#ifndef PD_WIRE_SNAPSHOTS_H
-#define PD_WIRE_SNAPSHOTS_H
+#ifndef PD_WIRE_ROOM_SNAPSHOTS_H
+#define PD_WIRE_ROOM_SNAPSHOTS_H
 
 #include "wire/part.h"
 

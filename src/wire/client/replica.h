@@ -2,8 +2,8 @@
  *
  * A part is first read into a plain state, which changes nothing. Only once the client has taken
  * that state is it committed here. */
-#ifndef PD_WIRE_REPLICA_H
-#define PD_WIRE_REPLICA_H
+#ifndef PD_WIRE_CLIENT_REPLICA_H
+#define PD_WIRE_CLIENT_REPLICA_H
 
 #include "wire/part.h"
 

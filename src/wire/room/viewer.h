@@ -1,10 +1,10 @@
 /* What one player holds of the room's entities, and so what each send must tell it. */
-#ifndef PD_WIRE_VIEWER_H
-#define PD_WIRE_VIEWER_H
+#ifndef PD_WIRE_ROOM_VIEWER_H
+#define PD_WIRE_ROOM_VIEWER_H
 
 #include "wire/actions.h"
 #include "wire/report.h"
-#include "wire/snapshots.h"
+#include "wire/room/snapshots.h"
 
 /* The order in which entities are sent. */
 typedef enum pd_rank { PD_RANK_OWNED, PD_RANK_PREDICTABLE, PD_RANK_DRAWN, PD_RANKS } pd_rank;

@@ -1,4 +1,4 @@
-#include "wire/viewer.h"
+#include "wire/room/viewer.h"
 
 #include "base/maths.h"
 

@@ -1,4 +1,4 @@
-#include "wire/replica.h"
+#include "wire/client/replica.h"
 
 #include "base/maths.h"
 #include "base/tick.h"

@@ -1,4 +1,4 @@
-#include "wire/snapshots.h"
+#include "wire/room/snapshots.h"
 
 #include "base/maths.h"
 

@@ -1,0 +1,101 @@
+/* Making a client that is joined to a transport. */
+#include "base/error.h"
+#include "wire/client/connection.h"
+
+void pred_connect_config_init(pred_connect_config *config, size_t size, pred_transport transport)
+{
+    const pred_connect_config defaults = {.transport = transport, .timeout_s = 10};
+    pd_sized_give(config, size, &defaults, sizeof defaults);
+}
+
+static void lay_out_connection(pd_connection *self, pd_arena *arena)
+{
+    pd_format_lay_out(&self->format, arena);
+    pd_replica_lay_out(&self->replica, &self->format,
+                       self->config.transport.delivery == PRED_ORDERED, arena);
+    self->log.lanes = PD_TAKE(arena, (size_t)PD_INPUT_LOG * self->format.input.count, uint32_t);
+    self->pieces.capacity = pd_part_limit(&self->format);
+    self->pieces.data = PD_TAKE(arena, self->pieces.capacity, uint8_t);
+    self->report_store = PD_TAKE(arena, 1, pd_report_store);
+    self->buffer = PD_TAKE(arena, PD_ACTIONS_CAPACITY + PD_BITS_SLACK, uint8_t);
+}
+
+/* Checks both configs, fills `core` and `plan` from them, and measures the plan's arena. */
+static pred_result plan_connection(const pred_client_config *config,
+                                   const pred_connect_config *connect, pred_client_config *core,
+                                   pd_connection *plan, pred_error *error)
+{
+    if (!pd_sized_ready(config) || !connect)
+        return pd_fail(error, PRED_ERROR_SETTING,
+                       "a config is null, or not from its init function");
+    *plan = (pd_connection){0};
+    pred_client_config_init(core, sizeof *core, config->game);
+    pred_connect_config_init(&plan->config, sizeof plan->config, (pred_transport){0});
+    if (!pd_sized_take(core, sizeof *core, config) ||
+        !pd_sized_take(&plan->config, sizeof plan->config, connect))
+        return pd_fail(error, PRED_ERROR_SETTING, "size: start each config with its init function");
+    if (core->link.receive || core->link.send || core->link.destroy)
+        return pd_fail(error, PRED_ERROR_SETTING,
+                       "link: must be empty, as the wire format is the link");
+    if (core->flags & PRED_CLIENT_SEQUENCE)
+        return pd_fail(error, PRED_ERROR_SETTING,
+                       "flags: a room does not serve PRED_CLIENT_SEQUENCE");
+    const pred_connect_config *own = &plan->config;
+    const pd_setting settings[] = {
+        PD_SETTING(own, flags, 0, PRED_CONNECT_NO_REJOIN),
+        PD_SETTING(own, token_size, 0, own->token ? PRED_MAX_TOKEN_SIZE : 0),
+        PD_SETTING(own, timeout_s, PD_SHORTEST_TIMEOUT_S, PD_LONGEST_TIMEOUT_S),
+    };
+    pred_result result =
+        pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error);
+    if (result == PRED_OK)
+        result = pd_transport_take(&plan->config.transport, &connect->transport, true, error);
+    if (result == PRED_OK)
+        result = pd_schema_init(&plan->format.schema, core->game, error);
+    if (result != PRED_OK)
+        return result;
+    pd_hello_init(&plan->hello, &plan->format.schema);
+    plan->hello.token_size = own->token_size;
+    if (own->token_size)
+        memcpy(plan->hello.token, own->token, own->token_size);
+    PD_TAKE(&plan->arena, 1, pd_connection);
+    lay_out_connection(plan, &plan->arena);
+    return PRED_OK;
+}
+
+size_t pred_client_connect_memory(const pred_client_config *config,
+                                  const pred_connect_config *connect)
+{
+    pred_client_config core;
+    pd_connection plan;
+    if (plan_connection(config, connect, &core, &plan, NULL) != PRED_OK)
+        return 0;
+    size_t size = pred_client_memory(&core);
+    return size ? size + pd_arena_size(&plan.arena) : 0;
+}
+
+pred_result pred_client_connect(const pred_client_config *config,
+                                const pred_connect_config *connect, pred_client **client,
+                                pred_error *error)
+{
+    if (!client)
+        return pd_fail(error, PRED_ERROR_ARGUMENT, "client is null");
+    *client = NULL;
+    pred_client_config core;
+    pd_connection plan;
+    pred_result result = plan_connection(config, connect, &core, &plan, error);
+    if (result == PRED_OK)
+        result = pd_arena_open(&plan.arena, &core.allocator, error);
+    if (result != PRED_OK)
+        return result;
+    pd_connection *self = PD_TAKE(&plan.arena, 1, pd_connection);
+    *self = plan;
+    lay_out_connection(self, &self->arena);
+    core.link = pd_connection_link(self);
+    result = pred_client_create(&core, client, error);
+    if (result == PRED_OK)
+        self->client = *client;
+    else
+        pd_arena_close(&plan.arena);
+    return result;
+}

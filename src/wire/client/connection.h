@@ -1,0 +1,61 @@
+/* The client's end of the wire. */
+#ifndef PD_WIRE_CLIENT_CONNECTION_H
+#define PD_WIRE_CLIENT_CONNECTION_H
+
+#include "base/tick.h"
+#include "wire/actions.h"
+#include "wire/client/replica.h"
+#include "wire/handshake.h"
+#include "wire/report.h"
+
+enum { PD_ACTIONS_CAPACITY = 2 * PD_LARGEST_MESSAGE };
+
+typedef enum pd_phase {
+    PD_PHASE_WAITING, /* For the next attempt. */
+    PD_PHASE_OPENING,
+    PD_PHASE_GREETING,
+    PD_PHASE_PLAYING,
+    PD_PHASE_OUT /* Until the host asks to rejoin. */
+} pd_phase;
+
+/* What starts over with each session. */
+typedef struct pd_connection_session {
+    pd_receipt receipts[2];
+    pred_tick missed_tick;
+    /* If stranded: a tick whose other parts can still be taken. One of them may free the room that
+     * a partial one lacked. */
+    pred_tick sound_tick;
+    double restate_s;   /* When to ask for all state again, if stranded. */
+    uint32_t held_size; /* Of a message in the buffer that an ordered stream has yet to take. */
+    bool receipt_due;
+    bool stranded; /* A state of an ordered stream was not taken, and later ones rest on it. */
+} pd_connection_session;
+
+typedef struct pd_connection {
+    pd_arena arena;
+    pred_client *client;
+    pred_connect_config config;
+    pd_channel channel;
+    pred_traffic traffic; /* Since it was last added to the stats. */
+    pd_phase phase;
+    pd_connection_session session;
+    pd_stopwatch watch;
+    double now_s;
+    double sent_s;
+    double attempt_s; /* When to try next. */
+    double backoff_s;
+    uint32_t attempts;
+    uint32_t first_epoch;
+    pd_hello hello;
+    pd_format format;
+    pd_replica replica;
+    pd_action_log log;
+    pd_pieces pieces;
+    pd_report_store *report_store;
+    uint8_t *buffer;
+} pd_connection;
+
+/* The link that drives a connection, and frees it with its client. */
+pred_client_link pd_connection_link(pd_connection *self);
+
+#endif
