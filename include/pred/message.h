@@ -87,6 +87,8 @@ typedef struct pred_traffic {
 typedef struct pred_moment {
     pred_tick from, to;
     float fraction;
+    /* Predicted entities were drawn this many ticks after `from`, and their riders with them. */
+    float lead;
 } pred_moment;
 
 /* One tick's input. */

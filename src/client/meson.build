@@ -27,6 +27,7 @@ core_sources += files(
   'time/pace.c',
   'view/effects.c',
   'view/residents.c',
+  'view/riders.c',
   'view/smoothing.c',
   'view/timeline.c',
   'view/view.c',

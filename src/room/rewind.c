@@ -1,6 +1,7 @@
 /* Reading entities as a player saw them. */
 #include "base/maths.h"
 #include "room/room.h"
+#include "world/ride.h"
 
 /* What an honest view may lag beyond the stated interpolation delay: a slow frame, a slewing
  * timeline, and the wait for the client's next tick. */
@@ -15,7 +16,7 @@ bool pd_room_could_see(const pred_room *room, const pred_command *command, pred_
     if (seen->from > seen->to || seen->to > room->tick || seen->from < room->config.start_tick ||
         !(seen->fraction >= 0))
         return false;
-    double at = (double)seen->from + seen->fraction * pd_tick_gap(seen->to, seen->from);
+    double at = pd_moment_tick(seen);
     pred_tick runs = PD_MAX(command->tick, room->tick + 1);
     /* A command that is sent again travels with a newer acknowledgement than it was made with. */
     pred_tick lag = pd_schema_ticks(schema, room->config.max_interpolation_s + VIEW_ALLOWANCE_S) +
@@ -35,16 +36,61 @@ static bool teleported_between(const pred_room *room, pred_entity entity, const 
     return false;
 }
 
+static pd_world *past_world(const pred_room *room, pred_tick tick)
+{
+    return &room->past[tick % room->past_count];
+}
+
+/* Only the ticks that were sent, since those are all that the player knew of. */
+static pd_world *earlier_sent(pd_ride *ride, double *time)
+{
+    const pred_room *room = ride->side;
+    uint64_t rate = room->schema.game.tick_rate_hz;
+    while (ride->cursor > room->config.start_tick &&
+           ride->cursor + room->past_count >= room->tick) {
+        pred_tick tick = ride->cursor--;
+        if (tick * room->config.send_rate_hz % rate < room->config.send_rate_hz) {
+            *time = (double)tick;
+            return past_world(room, tick);
+        }
+    }
+    return NULL;
+}
+
+static pred_vec3 lift_as_seen(const pd_ride *ride, pred_entity base)
+{
+    pred_room *room = ride->side;
+    const pred_moment *seen = &ride->command->seen;
+    double drew_at = pd_command_drew_at(ride->command);
+    pred_vec3 then;
+    pred_vec3 drawn;
+    bool lifted = pd_role_predicted_by(pd_world_role(&room->world, base), ride->command->player) &&
+                  pd_ride_place(past_world(room, seen->from), past_world(room, seen->to), base,
+                                seen->fraction, &then) &&
+                  pd_ride_place(past_world(room, (pred_tick)drew_at),
+                                past_world(room, (pred_tick)ceil(drew_at)), base,
+                                (float)(drew_at - floor(drew_at)), &drawn);
+    return lifted ? pd_vec3_sub(drawn, then) : (pred_vec3){0, 0, 0};
+}
+
 pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                            uint32_t trait, void *value)
 {
     pred_room *room = step->context;
     const pred_moment *seen = &command->seen;
-    if (seen->from + room->past_count < room->tick)
+    if (seen->from + room->past_count < room->tick ||
+        !pd_world_blend(past_world(room, seen->from), past_world(room, seen->to), entity, trait,
+                        seen->fraction, teleported_between(room, entity, seen), value))
         return PRED_ERROR_NOT_FOUND;
-    return pd_world_blend(&room->past[seen->from % room->past_count],
-                          &room->past[seen->to % room->past_count], entity, trait, seen->fraction,
-                          teleported_between(room, entity, seen), value)
-               ? PRED_OK
-               : PRED_ERROR_NOT_FOUND;
+    const pred_field *position = room->schema.traits[trait].position;
+    if (position && room->schema.riding) {
+        pd_ride ride = {room,
+                        command,
+                        pd_moment_tick(seen),
+                        earlier_sent,
+                        seen->fraction < 1 ? seen->from : seen->to,
+                        lift_as_seen};
+        pd_field_move(position, value, pd_ride_shift(&ride, &room->schema, entity));
+    }
+    return PRED_OK;
 }

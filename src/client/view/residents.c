@@ -26,7 +26,9 @@ static pd_resident *house(pred_client *client, pred_entity entity)
         return resident;
     resident = pd_table_put(&client->view.residents, entity);
     if (resident)
-        *resident = (pd_resident){.tuning = client->config.tuning, .gone_at = -INFINITY};
+        *resident = (pd_resident){.tuning = client->config.tuning,
+                                  .riding.shifted_until = -INFINITY,
+                                  .gone_at = -INFINITY};
     return resident;
 }
 
@@ -76,6 +78,7 @@ static void announce(pred_client *client, pred_entity entity, pred_presence chan
         pd_smoothing_hold(client, entity,
                           change >= PRED_PRESENCE_JOINED ? PD_CLOSE_SMOOTHLY : PD_CLOSE_BY_SIZE);
         resident->predicted = enters;
+        resident->riding.base = change == PRED_PRESENCE_LEFT ? 0 : resident->riding.base;
         resident->withheld = change == PRED_PRESENCE_VANISHED;
         resident->predicted_until = client->tick;
     }

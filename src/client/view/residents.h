@@ -4,6 +4,7 @@
 #define PD_CLIENT_RESIDENTS_H
 
 #include "client/ledger/states.h"
+#include "client/view/riders.h"
 #include "client/view/smoothing.h"
 
 typedef struct pd_resident {
@@ -11,7 +12,7 @@ typedef struct pd_resident {
     bool drawn;
     bool withheld; /* Prediction ended it, so the room's older copies are not drawn. */
     pred_tuning tuning;
-    pred_entity base;
+    pd_riding riding;
     pred_tick teleports[2]; /* The room's newest two. */
     pred_tick predicted_teleport;
     pd_slide slide;

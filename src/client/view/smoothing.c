@@ -70,11 +70,21 @@ void pd_smoothing_hold_changed(pred_client *client, pred_tick tick)
     }
 }
 
+static float time_left(const pred_client *client, const pd_slide *slide)
+{
+    return slide->length_s - (float)(client->view.presented_s - slide->began_s);
+}
+
+bool pd_smoothing_is_sliding(const pred_client *client, const pd_resident *resident)
+{
+    return time_left(client, &resident->slide) > 0;
+}
+
 /* What is left of a slide. It closes fastest at first, so a run of corrections still converges. */
 static pd_pose offset_now(const pred_client *client, const pd_slide *slide)
 {
-    double elapsed = client->view.presented_s - slide->began_s;
-    float left = elapsed < slide->length_s ? 1 - (float)elapsed / slide->length_s : 0;
+    float left = time_left(client, slide);
+    left = left > 0 ? left / slide->length_s : 0;
     pd_pose offset = slide->offset;
     left *= left;
     offset.position = pd_vec3_scale(offset.position, left);
@@ -84,14 +94,13 @@ static pd_pose offset_now(const pred_client *client, const pd_slide *slide)
     return offset;
 }
 
-/* How long an offset takes to close; 0 is a jump. */
+/* How long an error takes to close; 0 is a jump. */
 static float slide_length(pred_client *client, pred_entity entity, const pred_tuning *tuning,
-                          const pd_pose *offset, pd_closing closing)
+                          const pd_pose *error, pd_closing closing)
 {
-    const pred_quat *turn = &offset->rotation;
-    float distance = pd_vec3_length(offset->position);
-    float turned =
-        fabsf(offset->angle) / 2 + pd_vec3_length((pred_vec3){turn->x, turn->y, turn->z});
+    const pred_quat *turn = &error->rotation;
+    float distance = pd_vec3_length(error->position);
+    float turned = fabsf(error->angle) / 2 + pd_vec3_length((pred_vec3){turn->x, turn->y, turn->z});
     float shortest = PD_MIN(tuning->slide_min_s, tuning->slide_max_s);
     if (closing == PD_CLOSE_AT_ONCE || !isfinite(distance + turned))
         return 0;
@@ -123,18 +132,21 @@ static void release_pose(pred_client *client, pred_entity entity, const pd_held_
     pd_pose after = pose_of(client, entity, resident);
     if (held->closing != PD_CLOSE_AT_ONCE && same_pose(before, &after))
         return;
-    pd_pose offset = offset_now(client, &resident->slide);
-    offset.position_trait = after.position_trait;
-    offset.facing_trait = after.facing_trait;
+    pd_pose error = {.rotation = pd_quat_identity()};
     if (before->position_trait != PRED_MAX_TRAITS && after.position_trait != PRED_MAX_TRAITS)
-        offset.position =
-            pd_vec3_add(offset.position, pd_vec3_sub(before->position, after.position));
+        error.position = pd_vec3_sub(before->position, after.position);
     if (before->facing_trait == after.facing_trait) {
-        offset.angle = pd_angle_wrap(offset.angle + before->angle - after.angle);
-        pred_quat turn = pd_quat_multiply(before->rotation, pd_quat_inverse(after.rotation));
-        offset.rotation = pd_quat_multiply(offset.rotation, turn);
+        error.angle = pd_angle_wrap(before->angle - after.angle);
+        error.rotation = pd_quat_multiply(before->rotation, pd_quat_inverse(after.rotation));
     }
-    float length_s = slide_length(client, entity, &resident->tuning, &offset, held->closing);
+    /* Only the new error decides on a jump, and a small one does not hurry a slide under way. */
+    float length_s = slide_length(client, entity, &resident->tuning, &error, held->closing);
+    if (length_s > 0 && held->closing != PD_CLOSE_QUICKLY)
+        length_s = fmaxf(length_s, time_left(client, &resident->slide));
+    pd_pose left = offset_now(client, &resident->slide);
+    const pd_pose offset = {
+        pd_vec3_add(left.position, error.position), pd_angle_wrap(left.angle + error.angle),
+        pd_quat_multiply(left.rotation, error.rotation), after.position_trait, after.facing_trait};
     resident->slide =
         length_s > 0 ? (pd_slide){length_s, offset, client->view.presented_s} : (pd_slide){0};
 }
@@ -151,7 +163,7 @@ void pd_smoothing_apply(const pred_client *client, const pd_resident *resident, 
                         void *value)
 {
     const pd_slide *slide = &resident->slide;
-    if (client->view.presented_s - slide->began_s >= slide->length_s)
+    if (!pd_smoothing_is_sliding(client, resident))
         return;
     const pd_shape *shape = &client->schema.traits[trait];
     pd_pose offset = offset_now(client, slide);

@@ -42,6 +42,8 @@ void pd_smoothing_hold_changed(pred_client *client, pred_tick tick);
 
 void pd_smoothing_release(pred_client *client);
 
+bool pd_smoothing_is_sliding(const pred_client *client, const struct pd_resident *resident);
+
 /* Adds what is left of an entity's slide to one of its traits. */
 void pd_smoothing_apply(const pred_client *client, const struct pd_resident *resident,
                         uint32_t trait, void *value);

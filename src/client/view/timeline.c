@@ -1,13 +1,13 @@
 #include "client/view/timeline.h"
 
 #include "client/client.h"
-#include "world/field.h"
+#include "world/ride.h"
 
 #define TIMELINE_MARGIN_S 0.001
 
 enum {
     TIMELINE_EPISODES = 3,
-    MOMENT_STEPS = 1024, /* A moment's fraction is a whole number of these, to travel exactly. */
+    MOMENT_STEPS = 1024,      /* A moment is in whole numbers of these, to travel exactly. */
     LONGEST_EXTRAPOLATION = 8 /* In spans between two states. */
 };
 
@@ -94,7 +94,9 @@ pred_moment pd_timeline_moment(const pred_client *client)
     const pd_state *a = client->states.kept[pair[0]];
     const pd_state *b = client->states.kept[pair[1]];
     double share = share_between(a, b, client->view.timeline.at);
-    return (pred_moment){a->stamp, b->stamp, (float)(floor(share * MOMENT_STEPS) / MOMENT_STEPS)};
+    double lead = pd_client_in_sequence(client) ? 0 : fmax(client->view.predicted_at - a->time, 0);
+    return (pred_moment){a->stamp, b->stamp, (float)(floor(share * MOMENT_STEPS) / MOMENT_STEPS),
+                         (float)(floor(lead * MOMENT_STEPS) / MOMENT_STEPS)};
 }
 
 static bool blend_states(pd_state *a, pd_state *b, float share, pred_entity entity,
@@ -127,19 +129,74 @@ bool pd_timeline_sample(pred_client *client, pred_entity entity, const pd_reside
     return blend_states(a, kept[to], share, entity, resident, trait, value);
 }
 
+static pd_world *earlier_kept(pd_ride *ride, double *time)
+{
+    const pred_client *client = ride->side;
+    if (ride->cursor == 0)
+        return NULL;
+    pd_state *state = client->states.kept[--ride->cursor];
+    *time = state->time;
+    return &state->world;
+}
+
+pd_ride pd_timeline_ride(pred_client *client)
+{
+    const pd_timeline *timeline = &client->view.timeline;
+    return (pd_ride){client, .at = timeline->at, earlier_kept, timeline->shown + 1};
+}
+
+/* The index of the last kept state at or before a stamp, or else of the oldest. */
+static uint32_t index_at(const pd_states *states, uint64_t stamp)
+{
+    uint32_t index = states->count - 1;
+    while (index > 0 && states->kept[index]->stamp > stamp)
+        index--;
+    return index;
+}
+
+/* A re-run may start after the moment that was drawn. Its first record then has to serve. */
+static pd_record *record_near(const pred_client *client, double tick)
+{
+    return pd_records_at(&client->records, PD_MAX((pred_tick)tick, client->records.first));
+}
+
+static pred_vec3 lift_as_recorded(const pd_ride *ride, pred_entity base)
+{
+    pred_client *client = ride->side;
+    const pd_states *states = &client->states;
+    const pred_moment *seen = &ride->command->seen;
+    double drew_at = pd_command_drew_at(ride->command);
+    pd_record *records[] = {record_near(client, drew_at), record_near(client, ceil(drew_at))};
+    pred_vec3 then;
+    pred_vec3 drawn;
+    bool lifted = records[0] && records[1] &&
+                  pd_ride_place(&states->kept[index_at(states, seen->from)]->world,
+                                &states->kept[index_at(states, seen->to)]->world, base,
+                                seen->fraction, &then) &&
+                  pd_ride_place(&records[0]->world, &records[1]->world, base,
+                                (float)(drew_at - floor(drew_at)), &drawn);
+    return lifted ? pd_vec3_sub(drawn, then) : (pred_vec3){0, 0, 0};
+}
+
 pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                                uint32_t trait, void *value)
 {
     pred_client *client = step->context;
-    const pd_states *states = &client->states;
-    uint32_t to = states->count - 1;
-    while (to > 0 && states->kept[to]->stamp > command->seen.to)
-        to--;
-    uint32_t from = to;
-    while (from > 0 && states->kept[from]->stamp > command->seen.from)
-        from--;
-    return blend_states(states->kept[from], states->kept[to], command->seen.fraction, entity,
-                        pd_resident_of(client, entity), trait, value)
-               ? PRED_OK
-               : PRED_ERROR_NOT_FOUND;
+    const pred_moment *seen = &command->seen;
+    uint32_t from = index_at(&client->states, seen->from);
+    uint32_t to = index_at(&client->states, seen->to);
+    if (!blend_states(client->states.kept[from], client->states.kept[to], seen->fraction, entity,
+                      pd_resident_of(client, entity), trait, value))
+        return PRED_ERROR_NOT_FOUND;
+    const pred_field *position = client->schema.traits[trait].position;
+    if (position && client->schema.riding && seen->lead > 0) {
+        pd_ride ride = {client,
+                        command,
+                        pd_moment_tick(seen) - (double)client->origin,
+                        earlier_kept,
+                        (seen->fraction < 1 ? from : to) + 1,
+                        lift_as_recorded};
+        pd_field_move(position, value, pd_ride_shift(&ride, &client->schema, entity));
+    }
+    return PRED_OK;
 }

@@ -5,6 +5,7 @@
 
 #include "client/time/envelope.h"
 #include "client/view/residents.h"
+#include "world/ride.h"
 
 typedef struct pd_timeline {
     double at;
@@ -26,6 +27,9 @@ pred_moment pd_timeline_moment(const pred_client *client);
 
 bool pd_timeline_sample(pred_client *client, pred_entity entity, const pd_resident *resident,
                         uint32_t trait, void *value);
+
+/* The moment that is drawn, for pd_ride_shift. It lacks its `lift`. */
+pd_ride pd_timeline_ride(pred_client *client);
 
 pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                                uint32_t trait, void *value);

@@ -66,25 +66,6 @@ pred_tick pd_view_first_drawn(const pred_client *client)
     return client->origin + (pred_tick)client->view.predicted_at;
 }
 
-/* A rider is drawn on its base even when the two are on different timelines. Boarding then moves
- * it, so that slides too. */
-static void follow_bases(pred_client *client, pd_world *world, bool predicted)
-{
-    PD_EACH_BIT (trait, client->schema.riding & world->traits) {
-        const pd_table *table = &world->tables[trait];
-        for (uint32_t row = 0; row < table->count; row++) {
-            pd_resident *resident = pd_resident_of(client, table->ids[row]);
-            pred_entity base =
-                pd_field_entity(client->schema.traits[trait].base, pd_table_row(table, row), 0);
-            if (resident && resident->predicted == predicted && resident->base != base &&
-                pd_world_base(world, table->ids[row]) == base) {
-                pd_smoothing_hold(client, table->ids[row], PD_CLOSE_SMOOTHLY);
-                resident->base = base;
-            }
-        }
-    }
-}
-
 void pd_view_present(pred_client *client)
 {
     pd_view *view = &client->view;
@@ -97,14 +78,10 @@ void pd_view_present(pred_client *client)
     view->presented_s = client->now_s;
     pd_timeline_advance(client);
 
-    pd_world *shown = &pd_timeline_shown(client)->world;
-    if (view->unswept || shown->roster.lineup != view->shown_lineup)
+    if (view->unswept || pd_timeline_shown(client)->world.roster.lineup != view->shown_lineup)
         pd_residents_sweep(client);
-    if (client->schema.riding) {
-        follow_bases(client, &client->world, true);
-        follow_bases(client, shown, false);
-        pd_smoothing_release(client);
-    }
+    if (client->schema.riding)
+        pd_riders_follow(client);
     if (view->effects.count || view->effects.told_count)
         pd_effects_present(client);
 }
@@ -136,8 +113,8 @@ static bool sample_newest(pred_client *client, pred_entity entity, uint32_t trai
     return row != NULL;
 }
 
-static bool sample_alone(pred_client *client, pred_entity entity, const pd_resident *resident,
-                         uint32_t trait, void *value)
+bool pd_view_sample_alone(pred_client *client, pred_entity entity, const pd_resident *resident,
+                          uint32_t trait, void *value)
 {
     if (resident->predicted && client->world.traits & pd_bit(trait))
         return sample_predicted(client, entity, resident, trait, value);
@@ -146,33 +123,15 @@ static bool sample_alone(pred_client *client, pred_entity entity, const pd_resid
     return pd_timeline_sample(client, entity, resident, trait, value);
 }
 
-/* Where a base is drawn, less where its rider's own timeline has it. */
-static pred_vec3 base_shift(pred_client *client, const pd_resident *rider)
-{
-    const pd_resident *base = pd_resident_of(client, rider->base);
-    pred_vec3 none = {0, 0, 0};
-    if (!base || !base->drawn || (base->predicted && rider->predicted))
-        return none;
-    pd_body body = pd_world_body(&pd_states_newest(&client->states)->world, rider->base);
-    PD_ALIGNED uint8_t drawn[PRED_MAX_TRAIT_SIZE];
-    PD_ALIGNED uint8_t ridden[PRED_MAX_TRAIT_SIZE];
-    if (!body.shape || !sample_alone(client, rider->base, base, body.trait, drawn) ||
-        !(rider->predicted ? sample_newest(client, rider->base, body.trait, ridden)
-                           : pd_timeline_sample(client, rider->base, base, body.trait, ridden)))
-        return none;
-    pd_smoothing_apply(client, base, body.trait, drawn);
-    return pd_vec3_sub(pd_field_vec3(body.shape->position, drawn),
-                       pd_field_vec3(body.shape->position, ridden));
-}
-
 bool pd_view_sample(pred_client *client, pred_entity entity, const pd_resident *resident,
                     uint32_t trait, void *value)
 {
-    if (!sample_alone(client, entity, resident, trait, value))
+    if (!pd_view_sample_alone(client, entity, resident, trait, value))
         return false;
     const pred_field *position = client->schema.traits[trait].position;
-    if (resident->base && position)
-        pd_field_move(position, value, base_shift(client, resident));
+    if (position &&
+        (resident->riding.base || resident->riding.shifted_until > client->view.timeline.at))
+        pd_field_move(position, value, pd_riders_shift(client, entity, resident));
     return true;
 }
 

@@ -42,4 +42,8 @@ pred_tick pd_view_first_drawn(const pred_client *client);
 bool pd_view_sample(pred_client *client, pred_entity entity, const pd_resident *resident,
                     uint32_t trait, void *value);
 
+/* The same, on the entity's own timeline, whatever it rides. */
+bool pd_view_sample_alone(pred_client *client, pred_entity entity, const pd_resident *resident,
+                          uint32_t trait, void *value);
+
 #endif
