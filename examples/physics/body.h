@@ -1,14 +1,14 @@
-/* A rigid body. This one trait holds all that the simulation remembers from tick to tick. */
+/* The rink and its rigid bodies. These traits hold all that the simulation remembers. */
 #ifndef PHYSICS_BODY_H
 #define PHYSICS_BODY_H
 
 #include <pred/base.h>
 
-enum { PHYSICS_BODY }; /* The trait's index. */
+enum { PHYSICS_BODY, PHYSICS_RINK }; /* The traits. */
+enum { RINK_ENTITY = 99999 };
 
 typedef enum body_kind { BODY_BALL, BODY_CRATE, BODY_PUCK, BODY_KIND_COUNT } body_kind;
 
-#define RINK_HALF_M 14.0F
 #define BALL_RADIUS_M 0.5F
 #define CRATE_HALF_M 0.4F
 #define PUCK_RADIUS_M 0.35F
@@ -25,5 +25,10 @@ typedef struct Body {
     uint8_t kind;         /* A body_kind. */
     bool grounded;
 } Body;
+
+/* A square floor between four walls. */
+typedef struct Rink {
+    float half_m;
+} Rink;
 
 #endif

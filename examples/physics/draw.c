@@ -58,7 +58,10 @@ static int by_height(const void *a, const void *b)
 
 void physics_draw(pred_client *client, scene_picture *picture)
 {
-    scene_add_shape(picture, (scene_shape){.half_size = {RINK_HALF_M, 0, RINK_HALF_M},
+    const Rink *rink = pred_client_received(client, RINK_ENTITY, PHYSICS_RINK);
+    if (!rink)
+        return;
+    scene_add_shape(picture, (scene_shape){.half_size = {rink->half_m, 0, rink->half_m},
                                            .colour = 0x232A34FF,
                                            .flags = SCENE_GROUND});
     const uint32_t first = picture->count;

@@ -16,7 +16,12 @@ static const pred_field body_fields[] = {
     PRED_FIELD(Body, grounded, PRED_BOOL, .flags = PRED_FIELD_UNCOMPARED),
 };
 
-static const pred_trait traits[] = {[PHYSICS_BODY] = {.layout = PRED_LAYOUT(Body, body_fields)}};
+static const pred_field rink_fields[] = {PRED_FIELD(Rink, half_m, PRED_FLOAT)};
+
+static const pred_trait traits[] = {
+    [PHYSICS_BODY] = {.layout = PRED_LAYOUT(Body, body_fields)},
+    [PHYSICS_RINK] = {.layout = PRED_LAYOUT(Rink, rink_fields), .kind = PRED_TRAIT_STREAMED},
+};
 
 static const pred_field intent_fields[] = {
     PRED_FIELD(Intent, move, PRED_VEC2, .precision = 1.0F / 64, .min = -1, .max = 1),
@@ -45,7 +50,7 @@ static void describe(const scene_setup *setup, pred_game *game)
     game->input = (pred_layout)PRED_LAYOUT(Intent, intent_fields);
     game->systems = systems;
     game->system_count = PRED_COUNT(systems);
-    game->max_entities = most_bodies(setup);
+    game->max_entities = most_bodies(setup) + 1;
     /* Islands are chains of bodies this near. The rest is room for rounding. */
     game->reach_m = BODY_REACH_M + 0.01F;
 }

@@ -39,12 +39,10 @@ dynamics *dynamics_create(void)
     dWorldSetContactSurfaceLayer(self->world, 0.002);
     dWorldSetContactMaxCorrectingVel(self->world, 3);
 
-    self->planes[0] = dCreatePlane(NULL, 0, 1, 0, 0);
+    for (int i = 0; i < PLANES; i++)
+        self->planes[i] = dCreatePlane(NULL, 0, 1, 0, 0); /* The first stays, as the floor. */
     for (int i = 0; i < 2; i++) {
-        const dReal sign = i ? 1 : -1;
         const dReal side = 2 * CRATE_HALF_M;
-        self->planes[1 + i] = dCreatePlane(NULL, sign, 0, 0, -RINK_HALF_M);
-        self->planes[3 + i] = dCreatePlane(NULL, 0, 0, sign, -RINK_HALF_M);
         self->shapes[i][BODY_BALL] = dCreateSphere(NULL, BALL_RADIUS_M);
         self->shapes[i][BODY_CRATE] = dCreateBox(NULL, side, side, side);
         self->shapes[i][BODY_PUCK] = dCreateCylinder(NULL, PUCK_RADIUS_M, PUCK_HEIGHT_M);
@@ -71,6 +69,14 @@ void dynamics_destroy(dynamics *self)
     dWorldDestroy(self->world);
     dCloseODE();
     free(self);
+}
+
+void dynamics_place_walls(dynamics *self, float half_m)
+{
+    dGeomPlaneSetParams(self->planes[1], 1, 0, 0, -half_m);
+    dGeomPlaneSetParams(self->planes[2], -1, 0, 0, -half_m);
+    dGeomPlaneSetParams(self->planes[3], 0, 0, 1, -half_m);
+    dGeomPlaneSetParams(self->planes[4], 0, 0, -1, -half_m);
 }
 
 static void load(dynamics *self, member *one, float delta_s)

@@ -24,10 +24,12 @@ static inline bool members_near(const member *a, const member *b)
 
 typedef struct dynamics dynamics;
 
-/* The world that both sides build: gravity, the floor and the walls. Null means no memory. */
+/* The world that both sides build. Null means no memory. */
 dynamics *dynamics_create(void);
 
 void dynamics_destroy(dynamics *self);
+
+void dynamics_place_walls(dynamics *self, float half_m);
 
 /* Writes each member's `result`. They must come in the same order on every side. */
 void dynamics_solve(dynamics *self, member *const *island, uint32_t count, uint32_t seed,

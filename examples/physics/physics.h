@@ -30,7 +30,7 @@ typedef pred_result physics_builder(pred_room *room, const scene_setup *setup);
 /* Adds a body that nobody owns and that clients predict. */
 pred_result physics_add_loose(pred_room *room, pred_entity entity, Body body);
 
-/* Puts in `setup->bodies` loose bodies: piles of eight crates, with four pucks around each. */
+/* A rink that fits `setup->bodies`: piles of eight crates, with four pucks around each. */
 physics_builder physics_fill_rink;
 
 bool physics_admit(pred_room *room, pred_player player, const void *token, uint32_t token_size,

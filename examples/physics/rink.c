@@ -5,7 +5,7 @@
 #define STOREY_M 2.0F
 #define HALF_ROOT 0.70710678F
 
-enum { CRATES = 8, PUCKS = 4, PILES_ACROSS = 6, PLAYERS_ACROSS = 7 };
+enum { CRATES = 8, PUCKS = 4, LEAST_PILES_ACROSS = 6, PLAYERS_ACROSS = 7 };
 
 /* The n-th point of a square grid around the origin. A full grid goes on a storey higher. */
 static pred_vec3 grid_point(uint32_t n, uint32_t across, uint32_t first, uint32_t stride)
@@ -29,10 +29,11 @@ pred_result physics_add_loose(pred_room *room, pred_entity entity, Body body)
     return add_body(room, (pred_role){.entity = entity, .flags = PRED_ROLE_PREDICTED}, &body);
 }
 
-static Body loose_body(uint32_t n)
+static Body loose_body(uint32_t n, uint32_t across)
 {
     const uint32_t slot = n % (CRATES + PUCKS);
-    Body body = {.position = grid_point(n / (CRATES + PUCKS), PILES_ACROSS, 14, 7),
+    Body body = {.position = grid_point(n / (CRATES + PUCKS), across,
+                                        (across / 2 - 1) * (across + 1), across + 1),
                  .rotation = {.w = 1},
                  .kind = slot < CRATES ? BODY_CRATE : BODY_PUCK};
     const float out_m = slot < CRATES ? CRATE_HALF_M + 0.02F : 1.3F;
@@ -50,9 +51,15 @@ static Body loose_body(uint32_t n)
 pred_result physics_fill_rink(pred_room *room, const scene_setup *setup)
 {
     const uint32_t count = setup->bodies ? setup->bodies : PHYSICS_DEFAULT_BODIES;
-    pred_result result = PRED_OK;
+    uint32_t across = LEAST_PILES_ACROSS; /* Even, so that players start between the piles. */
+    while (across * across * (CRATES + PUCKS) < count)
+        across += 2;
+    const Rink rink = {PITCH_M * (float)(across + 1) / 2};
+    pred_result result = pred_room_spawn(room, &(pred_role){.entity = RINK_ENTITY});
+    if (result == PRED_OK)
+        result = pred_room_set(room, RINK_ENTITY, PHYSICS_RINK, &rink);
     for (uint32_t n = 0; n < count && result == PRED_OK; n++)
-        result = physics_add_loose(room, PHYSICS_FIRST_LOOSE + n, loose_body(n));
+        result = physics_add_loose(room, PHYSICS_FIRST_LOOSE + n, loose_body(n, across));
     return result;
 }
 

@@ -75,10 +75,14 @@ static void gather(solver *self, pred_step *step, uint16_t sleep_ticks)
 static void wake_near_stand_ins(solver *self)
 {
     member *end = self->known + self->known_count;
-    for (member *sleeper = self->known; sleeper < end; sleeper++)
-        for (member *other = self->known; sleeper->result && !sleeper->awake && other < end;
-             other++)
-            sleeper->awake = !other->result && other->awake && members_near(sleeper, other);
+    member **sleepers = self->island; /* Not in use yet. */
+    uint32_t count = 0;
+    for (member *one = self->known; one < end; one++)
+        if (one->result && !one->awake)
+            sleepers[count++] = one;
+    for (member *one = self->known; one < end; one++)
+        for (uint32_t i = 0; !one->result && one->awake && i < count; i++)
+            sleepers[i]->awake |= members_near(sleepers[i], one);
 }
 
 /* Lists, by rising id, all that a chain of neighbours ties to `first`. A stand-in cannot be moved,
@@ -115,6 +119,8 @@ void solver_step(solver *self, pred_step *step)
 {
     const float delta_s = pred_step_delta(step);
     const uint16_t sleep_ticks = (uint16_t)(SLEEP_AFTER_S / delta_s);
+    const Rink *rink = pred_step_read(step, RINK_ENTITY, PHYSICS_RINK);
+    dynamics_place_walls(self->engine, rink && rink->half_m > 0 ? rink->half_m : SANE_LIMIT);
     gather(self, step, sleep_ticks);
     wake_near_stand_ins(self);
     for (member *first = self->known; first < self->known + self->known_count; first++) {

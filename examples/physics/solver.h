@@ -9,7 +9,7 @@
 
 typedef struct solver solver;
 
-/* Builds the floor and the walls. Null means no memory. All solvers must stay on one thread, since
+/* Null means no memory. All solvers must stay on one thread, since
  * ODE has one random seed for the whole process. */
 solver *solver_create(uint32_t max_bodies);
 
