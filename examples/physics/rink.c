@@ -36,7 +36,7 @@ static Body loose_body(uint32_t n, uint32_t across)
                                         (across / 2 - 1) * (across + 1), across + 1),
                  .rotation = {.w = 1},
                  .kind = slot < CRATES ? BODY_CRATE : BODY_PUCK};
-    const float out_m = slot < CRATES ? CRATE_HALF_M + 0.02F : 1.3F;
+    const float out_m = slot < CRATES ? CRATE_HALF_M + 0.02F : 1.15F;
     body.position.x += slot & 1 ? out_m : -out_m;
     body.position.z += slot & 2 ? out_m : -out_m;
     if (slot < CRATES) {
