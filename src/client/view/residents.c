@@ -18,7 +18,7 @@ pd_resident *pd_resident_judged(pred_client *client, pred_entity entity)
     return resident;
 }
 
-/* Null if there is no room. */
+/* Null if there is no room. One that had to wait for room may be predicted by now. */
 static pd_resident *house(pred_client *client, pred_entity entity)
 {
     pd_resident *resident = pd_resident_of(client, entity);
@@ -26,7 +26,8 @@ static pd_resident *house(pred_client *client, pred_entity entity)
         return resident;
     resident = pd_table_put(&client->view.residents, entity);
     if (resident)
-        *resident = (pd_resident){.tuning = client->config.tuning,
+        *resident = (pd_resident){.predicted = pd_table_has(&client->view.present, entity),
+                                  .tuning = client->config.tuning,
                                   .riding.shifted_until = -INFINITY,
                                   .gone_at = -INFINITY};
     return resident;

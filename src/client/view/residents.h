@@ -6,6 +6,7 @@
 #include "client/ledger/states.h"
 #include "client/view/riders.h"
 #include "client/view/smoothing.h"
+#include "client/view/teleports.h"
 
 typedef struct pd_resident {
     bool predicted;
@@ -13,8 +14,7 @@ typedef struct pd_resident {
     bool withheld; /* Prediction ended it, so the room's older copies are not drawn. */
     pred_tuning tuning;
     pd_riding riding;
-    pred_tick teleports[2]; /* The room's newest two. */
-    pred_tick predicted_teleport;
+    pd_teleports teleports, predicted_teleports;
     pd_slide slide;
 
     void *pointer;

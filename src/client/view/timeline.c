@@ -102,9 +102,7 @@ pred_moment pd_timeline_moment(const pred_client *client)
 static bool blend_states(pd_state *a, pd_state *b, float share, pred_entity entity,
                          const pd_resident *resident, uint32_t trait, void *value)
 {
-    bool teleported = false;
-    for (size_t i = 0; resident && i < 2; i++)
-        teleported |= resident->teleports[i] > a->tick && resident->teleports[i] <= b->tick;
+    bool teleported = resident && pd_teleports_between(&resident->teleports, a->tick, b->tick);
     return pd_world_blend(&a->world, &b->world, entity, trait, share, teleported, value);
 }
 

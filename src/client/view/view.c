@@ -37,23 +37,21 @@ void pd_view_hear_state(pred_client *client, pd_state *state)
 void pd_view_hear_mark(pred_client *client, const pred_mark *mark)
 {
     pd_resident *resident = pd_resident_of(client, mark->entity);
-    if (resident && mark->kind == PRED_MARK_TELEPORT && mark->tick > resident->teleports[0]) {
-        resident->teleports[1] = resident->teleports[0];
-        resident->teleports[0] = mark->tick;
-    }
+    if (resident && mark->kind == PRED_MARK_TELEPORT)
+        pd_teleports_add(&resident->teleports, mark->tick);
 }
 
 void pd_view_predict_mark(pred_step *step, const pred_mark *mark)
 {
     pred_client *client = step->context;
     pd_resident *resident = pd_resident_of(client, mark->entity);
-    if (!resident || mark->kind != PRED_MARK_TELEPORT || resident->predicted_teleport == mark->tick)
+    if (!resident || mark->kind != PRED_MARK_TELEPORT ||
+        !pd_teleports_add(&resident->predicted_teleports, mark->tick))
         return;
     if (step->rerun)
         pd_smoothing_hold(client, mark->entity, PD_CLOSE_AT_ONCE);
     else
         resident->slide.length_s = 0;
-    resident->predicted_teleport = mark->tick;
 }
 
 void pd_view_skip(pred_client *client)
@@ -100,7 +98,8 @@ static bool sample_predicted(pred_client *client, pred_entity entity, const pd_r
         b = pd_world_get(&client->world, entity, trait);
     if (!b)
         return false;
-    bool cut = !a || resident->predicted_teleport == to || resident->teleports[0] == to;
+    bool cut = !a || pd_teleports_between(&resident->predicted_teleports, from, to) ||
+               pd_teleports_between(&resident->teleports, from, to);
     pd_layout_blend(client->schema.traits[trait].layout, cut ? b : a, b, share, value);
     return true;
 }

@@ -2,5 +2,7 @@
 
 int main(void)
 {
-    return test_shortcuts() != 0;
+    return test_smoothing() + test_timeline() + test_riders() + test_effects() + test_spawns() +
+               test_hits() + test_bodies() + test_cost() + test_shortcuts() !=
+           0;
 }

@@ -1,0 +1,236 @@
+/* Chance, and judging an instant hit by what the player saw. */
+#include "scenario/drawing/drawing.h"
+
+enum { MOST_SHOTS = 256 };
+
+/* By command id: where the target was drawn, and the furthest from that each side rewound it. */
+typedef struct shot_log {
+    pred_entity target;
+    float drawn[MOST_SHOTS], miss[2][MOST_SHOTS];
+    pred_result result;
+    uint32_t judged, rejudged;
+    pred_moment claim;
+} shot_log;
+
+static shot_log shots;
+
+/* The stranger zigzags, and the platform carries whatever stands on it. */
+static void judge_shots(pred_step *step, rig_side *side)
+{
+    toy_body *stranger = pred_step_write(step, STRANGER, TOY_BODY);
+    if (stranger && pred_step_random(step, STRANGER, 0) % 10 == 0)
+        stranger->velocity.x = -stranger->velocity.x;
+    const toy_body *base = stranger ? pred_step_read(step, stranger->base, TOY_BODY) : NULL;
+    if (base)
+        stranger->position.x += base->velocity.x * pred_step_delta(step);
+    for (const pred_command *it = NULL; (it = pred_step_command(step, TOY_AIM, it));) {
+        toy_body body = {.base = 0};
+        shots.result = pred_step_rewind(step, it, shots.target, TOY_BODY, &body);
+        float *miss = &shots.miss[side->client != NULL][it->id];
+        *miss = fmaxf(*miss, fabsf(body.position.x - shots.drawn[it->id]));
+        shots.judged += !side->client;
+        shots.rejudged += pred_step_is_rerun(step);
+    }
+}
+
+static rig_client *take_aim(test_rig *rig)
+{
+    shots = (shot_log){.target = STRANGER};
+    rig->rule = judge_shots;
+    rig->config.send_rate_hz = 30;
+    rig_set_round_trip(rig, 130 * MS);
+    rig->clients[0].frame_hz = 144;
+    rig->clients[0].up.jitter_ns = rig->clients[0].down.jitter_ns = 20 * MS;
+    rig_client *client = rig_start(rig);
+    spawn_mover(rig, STRANGER, 0, 0, 6);
+    spawn_mover(rig, PLATFORM, PRED_ROLE_PREDICTED, 0, 3);
+    rig_run(rig, 3 * SECOND);
+    rig_forget(rig);
+    return client;
+}
+
+static void shoot(rig_client *client)
+{
+    float drawn = is_drawn(client, shots.target) ? drawn_x(client, shots.target) : 0;
+    shots.drawn[toy_command(client, TOY_AIM, 0)] = drawn;
+    rig_frames(client, 11);
+}
+
+static void assert_all_within(rig_client *client, uint32_t count, double room_m, double client_m)
+{
+    rig_run(client->side.rig, SECOND);
+    assert_int_equal(shots.judged, count);
+    for (uint32_t id = 1; id <= count; id++) {
+        assert_between(shots.miss[0][id], 0, room_m);
+        assert_between(shots.miss[1][id], 0, client_m);
+    }
+}
+
+static void both_sides_rewind_a_target_to_where_it_was_drawn(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.flags = PRED_CLIENT_REBASE;
+    rig->clients[0].down.drop_every = rig->delivery == PRED_DATAGRAM ? 7 : 0;
+    rig_client *client = take_aim(rig);
+    for (uint32_t i = 0; i < 200; i++)
+        shoot(client);
+    assert_all_within(client, 200, 0.002, 0.002);
+    assert_true(shots.rejudged > 200);
+}
+
+static void a_rider_is_rewound_to_where_it_was_drawn_as_it_steps_on_and_off(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.input_delay_s = 0.03F;
+    rig_client *client = take_aim(rig);
+    for (uint32_t i = 0; i < 100; i++) {
+        toy_body body = toy_room_body(rig, STRANGER);
+        body.base = i % 13 < 7 && i % 29 ? PLATFORM : 0;
+        set_body(rig, STRANGER, body);
+        shoot(client);
+    }
+    assert_all_within(client, 100, 0.003, 0.003);
+}
+
+static void a_target_is_not_rewound_into_the_middle_of_a_teleport(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    for (uint32_t i = 0; i < 40; i++) {
+        if (i % 3 == 0) {
+            toy_nudge(rig->room, STRANGER, 5);
+            assert_ok(pred_room_mark(rig->room, STRANGER, TOY_BODY, PRED_MARK_TELEPORT));
+        }
+        shoot(client);
+    }
+    assert_all_within(client, 40, 0.002, 0.002);
+}
+
+static void a_target_that_has_since_gone_is_still_there_as_it_was_drawn(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    assert_ok(pred_room_despawn(rig->room, STRANGER));
+    shoot(client);
+    assert_all_within(client, 1, 0.002, 0.002);
+    assert_ok(shots.result);
+    shoot(client);
+    assert_int_equal(shots.result, PRED_ERROR_NOT_FOUND);
+    shots.result = PRED_OK;
+    rig_run(rig, SECOND);
+    assert_int_equal(shots.result, PRED_ERROR_NOT_FOUND);
+}
+
+static void what_the_shooter_predicts_is_not_rewound(void **state)
+{
+    rig_client *client = take_aim(*state);
+    shots.target = PLATFORM;
+    shoot(client);
+    assert_all_within(client, 1, 3 * 2.1 / 60, 3 * 2.1 / 60);
+    assert_true(shots.miss[0][1] == shots.miss[1][1]);
+}
+
+/* The claim's ticks are how far before the command's own they are. */
+static bool claim_another_moment(letter *sent, void *user)
+{
+    (void)user;
+    pred_actions *actions = &sent->actions;
+    pred_command *commands =
+        letter_keep(sent, actions->commands, actions->command_count * sizeof *commands);
+    for (pred_command *it = commands; it < commands + actions->command_count; it++)
+        it->seen = (pred_moment){it->tick - shots.claim.from, it->tick - shots.claim.to,
+                                 shots.claim.fraction, shots.claim.lead};
+    actions->commands = commands;
+    return true;
+}
+
+static const pred_verdict *verdict_on(rig_client *client, pred_moment claim)
+{
+    shots.claim = claim;
+    client->up.edit = claim_another_moment;
+    client->event_count = 0;
+    shoot(client);
+    await_event(client, PRED_EVENT_VERDICT);
+    return &rig_event(client, PRED_EVENT_VERDICT, 0)->verdict;
+}
+
+static void a_shot_that_claims_an_impossible_moment_is_refused(void **state)
+{
+    const pred_moment claims[] = {
+        {50, 48, 0.5F, 0},   /* Further back than this connection draws, */
+        {100, 14, 0.99F, 0}, /* from a state that is not kept, */
+        {1, 0, 0.5F, 0},     /* to one that the room had not made, */
+        {14, 16, 0.5F, 0},   /* backward, */
+        {16, 14, -1, 0},     /* and with fractions that no timeline has. */
+        {16, 14, 1000, 0},   {16, 14, NAN, 0}, {16, 14, INFINITY, 0},
+    };
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    for (uint32_t i = 0; i < PRED_COUNT(claims); i++) {
+        toy_nudge(rig->room, ME, 1);
+        const pred_verdict *verdict = verdict_on(client, claims[i]);
+        assert_int_equal(verdict->outcome, PRED_REFUSED);
+        assert_int_equal(verdict->reason, PRED_REASON_MOMENT);
+    }
+    assert_int_equal(shots.judged, 0);
+    assert_true(toy_client_body(client, ME).position.x == (float)PRED_COUNT(claims));
+    assert_int_not_equal(verdict_on(client, (pred_moment){16, 14, 0.5F, 0})->outcome, PRED_REFUSED);
+}
+
+static void a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come(void **state)
+{
+    const float leads[] = {1e30F, INFINITY, NAN, -1e30F};
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    set_body(rig, STRANGER, (toy_body){.rotation.w = 1, .base = PLATFORM});
+    rig_run(rig, SECOND);
+    for (uint32_t i = 0; i < PRED_COUNT(leads); i++)
+        verdict_on(client, (pred_moment){16, 14, 0.5F, leads[i]});
+    assert_all_within(client, PRED_COUNT(leads), 3 * 16.0 / 60, 0.01);
+}
+
+static void roll_dice(pred_step *step, rig_side *side)
+{
+    (void)side;
+    toy_tally *tally = pred_step_write(step, ME, TOY_TALLY);
+    if (!tally)
+        return;
+    uint32_t roll = pred_step_random(step, ME, 0);
+    assert_int_equal(pred_step_random(step, ME, 0), roll);
+    assert_int_not_equal(pred_step_random(step, ME, 1), roll);
+    assert_int_not_equal(pred_step_random(step, CRATE, 0), roll);
+    assert_int_not_equal(tally->spare, roll);
+    tally->spare = roll;
+}
+
+static void chance_depends_on_seed_tick_entity_and_draw_and_is_equal_on_both_sides(void **state)
+{
+    test_rig *rigs[2] = {*state};
+    rigs[1] = rig_create(&rigs[0]->game, rigs[0]->delivery);
+    rigs[1]->config.hooks = rigs[0]->config.hooks;
+    for (uint32_t i = 0; i < 2; i++) {
+        rigs[i]->rule = roll_dice;
+        rigs[i]->config.seed = 7 + i;
+        rig_client *client = rig_settle(rigs[i]);
+        toy_nudge(rigs[i]->room, ME, 1);
+        rig_run(rigs[i], SECOND);
+        assert_int_equal(rig_stats(client).corrections, 1);
+    }
+    assert_int_not_equal(toy_room_tally(rigs[0], ME).spare, toy_room_tally(rigs[1], ME).spare);
+    rig_destroy(rigs[1]);
+}
+
+int test_hits(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_BOTH(both_sides_rewind_a_target_to_where_it_was_drawn),
+        RIG_BOTH(a_rider_is_rewound_to_where_it_was_drawn_as_it_steps_on_and_off),
+        RIG_BOTH(a_target_is_not_rewound_into_the_middle_of_a_teleport),
+        RIG_BOTH(a_target_that_has_since_gone_is_still_there_as_it_was_drawn),
+        RIG_BOTH(what_the_shooter_predicts_is_not_rewound),
+        RIG_BOTH(a_shot_that_claims_an_impossible_moment_is_refused),
+        RIG_BOTH(a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come),
+        RIG_BOTH(chance_depends_on_seed_tick_entity_and_draw_and_is_equal_on_both_sides),
+    };
+    return cmocka_run_group_tests_name("hits", tests, NULL, NULL);
+}
