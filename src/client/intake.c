@@ -126,6 +126,8 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
     }
     pd_state *state = pd_states_newest(&client->states);
     state->time = time_of(client, stamp);
+    /* Later states inherit this, so a claim to input that was never made must not stand. */
+    state->input_tick = PD_MIN(state->input_tick, client->inputs.newest);
     /* A backlog that waited through a pause must not use up the reach that the pause gave. */
     double covered_s = 2 * (state->time - client->clock.pace.newest) * client->schema.tick_s;
     client->state_heard_s =

@@ -49,6 +49,12 @@ uint64_t pd_notices_after(const pd_notices *notices, pred_tick since)
     return first;
 }
 
+void pd_notices_bar(pd_notices *notices, pred_player player, pred_tick since)
+{
+    for (uint64_t number = pd_notices_after(notices, since); number < notices->count; number++)
+        notice_audience(notices, number)[player / 8] &= (uint8_t) ~(1U << player % 8);
+}
+
 uint32_t pd_notices_collect(const pd_notices *notices, pred_player player, pred_tick since,
                             void *items)
 {

@@ -20,6 +20,9 @@ void pd_notices_post(pd_notices *notices, const void *item);
 /* Lets a player hear of the newest item. */
 void pd_notices_admit(pd_notices *notices, pred_player player);
 
+/* Keeps the items after `since` from a player, whose id somebody else may get. */
+void pd_notices_bar(pd_notices *notices, pred_player player, pred_tick since);
+
 /* The number of the oldest kept item after tick `since`. */
 uint64_t pd_notices_after(const pd_notices *notices, pred_tick since);
 

@@ -33,6 +33,7 @@ static void vacate(pred_room *room, pred_player player)
     seat->stats.commands[PRED_ABORTED] = seat->commands_queued - seat->commands_run;
     add_seat_stats(&room->stats, &seat->stats);
     seat->taken = false;
+    pd_notices_bar(&room->marks, player, room->tick);
 }
 
 pred_result pred_room_join(pred_room *room, const void *token, uint32_t token_size,

@@ -45,11 +45,10 @@ static pd_world *past_world(const pred_room *room, pred_tick tick)
 static pd_world *earlier_sent(pd_ride *ride, double *time)
 {
     const pred_room *room = ride->side;
-    uint64_t rate = room->schema.game.tick_rate_hz;
     while (ride->cursor > room->config.start_tick &&
            ride->cursor + room->past_count >= room->tick) {
         pred_tick tick = ride->cursor--;
-        if (tick * room->config.send_rate_hz % rate < room->config.send_rate_hz) {
+        if (pd_room_sends(room, tick)) {
             *time = (double)tick;
             return past_world(room, tick);
         }

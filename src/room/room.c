@@ -239,8 +239,7 @@ pred_result pred_room_step(pred_room *room)
     pd_table_stamp(&room->world.roster, &room->store.stamps);
     if (room->past_count)
         pd_world_copy(&room->past[room->tick % room->past_count], &room->world);
-    uint64_t rate = room->schema.game.tick_rate_hz;
-    room->state_due |= room->tick * room->config.send_rate_hz % rate < room->config.send_rate_hz;
+    room->state_due |= pd_room_sends(room, room->tick);
     return PRED_OK;
 }
 

@@ -63,6 +63,13 @@ struct pred_room {
  */
 pred_result pd_room_enter(pred_room *room, pd_room_call deepest);
 
+/* Whether a tick's state is sent. */
+static inline bool pd_room_sends(const pred_room *room, pred_tick tick)
+{
+    uint32_t send_rate = room->config.send_rate_hz;
+    return tick * send_rate % room->schema.game.tick_rate_hz < send_rate;
+}
+
 /* Null if there is no such player. */
 pd_seat *pd_room_seat(const pred_room *room, pred_player player);
 

@@ -119,6 +119,9 @@ pred_result pred_step_set_role(pred_step *step, const pred_role *role)
 {
     if (!step || !pd_role_valid(role))
         return PRED_ERROR_ARGUMENT;
+    /* Only the room knows who is there. The next player with that id must inherit nothing. */
+    if (role->owner && step->side->is_room && !step->side->input(step, role->owner))
+        return PRED_ERROR_NOT_FOUND;
     return queue_edit(step, (pd_edit){*role, .kind = EDIT_ROLE});
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "world/ride.h"
 
 #include <string.h>
 
@@ -205,10 +206,8 @@ pred_result pred_step_rewind(pred_step *step, const pred_command *command, pred_
     if (!is_trait(step, trait) || !value || order_index(step, command) == step->order_count ||
         !(step->schema->game.command_types[command->type].flags & PRED_COMMAND_REWINDS))
         return PRED_ERROR_ARGUMENT;
-    const pd_role *role = pd_world_role(step->world, entity);
-    bool predicted = role && !(role->flags & PRED_ROLE_UNPREDICTED) &&
-                     (role->owner == command->player || role->flags & PRED_ROLE_PREDICTED);
-    if (!predicted && step->side->rewind)
+    if (!pd_role_predicted_by(pd_world_role(step->world, entity), command->player) &&
+        step->side->rewind)
         return step->side->rewind(step, command, entity, trait, value);
     const void *row = pred_step_read(step, entity, trait);
     if (!row)
