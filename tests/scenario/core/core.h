@@ -69,7 +69,12 @@ void assert_converges(rig_client *client);
 void assert_healthy(rig_client *client);
 
 #define EACH_CORE_GROUP(X)                                                                         \
-    X(input) X(late_input) X(lead) X(clock) X(hitches) X(commands) X(sequence)
+    X(authority)                                                                                   \
+    X(clock)                                                                                       \
+    X(commands)                                                                                    \
+    X(corrections)                                                                                 \
+    X(hitches) X(input) X(late_input) X(lead) X(limits) X(misuse) X(players) X(sequence)           \
+        X(settings) X(states) X(step) X(tolerances)
 
 #define DECLARE_GROUP(name) int test_##name(void);
 EACH_CORE_GROUP(DECLARE_GROUP)

@@ -1,0 +1,1 @@
+test_programs += {'name': 'base', 'sources': files('test_base.c')}
