@@ -22,7 +22,7 @@ typedef struct pred_connect_config {
     pred_transport transport; /* What is behind it must outlive the client. */
     const void *token;        /* For the room's join hook. Copied. */
     uint32_t token_size;
-    float timeout_s; /* Silence this long ends the connection; 10. */
+    float timeout_s; /* Silence this long ends the connection. 0.5 to 3,600; 10. */
 } pred_connect_config;
 
 /* Fills in the defaults. `size` is sizeof *config. */
@@ -34,7 +34,9 @@ PRED_API size_t pred_client_connect_memory(const pred_client_config *config,
                                            const pred_connect_config *connect);
 
 /* Creates a client that joins a room during its updates. PRED_EVENT_JOINED or PRED_EVENT_LEFT says
- * how that went. Nothing is allocated after this. `error` may be null. */
+ * how that went. After a timeout, a broken connection or a restart it tries again within a second,
+ * and each attempt that fails is another PRED_EVENT_LEFT. Nothing is allocated after this.
+ * `error` may be null. */
 PRED_API pred_result pred_client_connect(const pred_client_config *config,
                                          const pred_connect_config *connect, pred_client **client,
                                          pred_error *error);
@@ -60,8 +62,9 @@ PRED_API void pred_listen_config_init(pred_listen_config *config, size_t size,
 PRED_API size_t pred_room_listen_memory(const pred_room_config *config,
                                         const pred_listen_config *listen);
 
-/* Creates a room that serves a transport's peers during its updates. Nothing is allocated after
- * this. `error` may be null. */
+/* Creates a room that serves a transport's peers during its updates. Destroying it tells them
+ * PRED_LEAVE_RESTART, so that they join its successor. Nothing is allocated after this. `error` may
+ * be null. */
 PRED_API pred_result pred_room_listen(const pred_room_config *config,
                                       const pred_listen_config *listen, pred_room **room,
                                       pred_error *error);
