@@ -1,0 +1,1 @@
+test_programs += {'name': 'client', 'sources': files('test_states.c'), 'dependencies': support_dep}

@@ -1,0 +1,1 @@
+test_programs += {'name': 'room', 'sources': files('test_notices.c')}

@@ -1,0 +1,162 @@
+/* The store of the room's states against a naive model, on messages made at random. */
+#include "support/toy.h"
+
+#include "client/ledger/states.h"
+
+enum { IDS = 9, CAPACITY = 6, TRAITS = 2 };
+
+static const uint32_t traits[TRAITS] = {TOY_HEALTH, TOY_SECRET};
+
+/* By entity. A value of 0 is no trait. */
+typedef struct picture {
+    bool exists[IDS], fresh[IDS];
+    pred_player owners[IDS];
+    float values[TRAITS][IDS];
+} picture;
+
+typedef struct draft {
+    pred_state message;
+    pred_role roles[IDS];
+    pred_removal removals[2];
+    pred_column columns[TRAITS];
+    pred_entity entities[TRAITS][IDS];
+    float values[TRAITS][IDS];
+} draft;
+
+/* Whether a message names an entity: at random, or as the fast paths like it, just as before. */
+static bool is_named(uint32_t style, bool before, uint64_t *seed)
+{
+    return style < 2 ? before : test_random(seed) % (2 * style) == 0;
+}
+
+static void draw_content(draft *made, const picture *known, uint64_t *seed)
+{
+    pred_state *message = &made->message;
+    message->roles = made->roles;
+    message->columns = made->columns;
+    message->removals = made->removals;
+    bool backward = test_random(seed) % 4 == 0;
+    uint32_t style = test_random(seed) % 5;
+    for (uint32_t i = 1; i < IDS; i++) {
+        uint32_t id = backward ? IDS - i : i;
+        pred_player owner = style ? test_random(seed) % 2 : known->owners[id];
+        if (is_named(style, known->exists[id], seed))
+            made->roles[message->role_count++] = (pred_role){id, owner, 0};
+    }
+    for (uint32_t t = 0; t < TRAITS; t++) {
+        style = test_random(seed) % 6;
+        uint32_t count = 0;
+        for (uint32_t i = 1; i < IDS; i++) {
+            uint32_t id = backward ? IDS - i : i;
+            if (!is_named(style, known->values[t][id] != 0, seed))
+                continue;
+            made->entities[t][count] = id;
+            made->values[t][count++] = (float)(1 + test_random(seed) % 2);
+        }
+        if (style < 5)
+            made->columns[message->column_count++] =
+                (pred_column){made->entities[t], made->values[t], count, traits[t], sizeof(float)};
+    }
+    while (message->removal_count < 2 && test_random(seed) % 3 == 0) {
+        uint32_t t = test_random(seed) % (TRAITS + 2);
+        made->removals[message->removal_count++] =
+            (pred_removal){test_random(seed) % IDS, t < TRAITS ? traits[t] : PRED_WHOLE_ENTITY};
+    }
+}
+
+static void forget(picture *known, pred_entity id, uint32_t trait)
+{
+    for (uint32_t t = 0; t < TRAITS; t++)
+        if (trait == traits[t] || trait == PRED_WHOLE_ENTITY)
+            known->values[t][id] = 0;
+    if (trait == PRED_WHOLE_ENTITY) {
+        known->exists[id] = known->fresh[id] = false;
+        known->owners[id] = 0;
+    }
+}
+
+/* False if the result has too many entities. */
+static bool apply(picture *known, const pred_state *message, bool completes)
+{
+    for (uint32_t i = 0; i < message->removal_count; i++)
+        forget(known, message->removals[i].entity, message->removals[i].trait);
+    if (message->omitted == PRED_OMITTED_GONE)
+        memset(known->values, 0, sizeof known->values);
+    for (const pred_role *it = message->roles; it < message->roles + message->role_count; it++) {
+        known->exists[it->entity] = known->fresh[it->entity] = true;
+        known->owners[it->entity] = it->owner;
+    }
+    for (uint32_t i = 0; i < message->column_count; i++) {
+        const pred_column *column = &message->columns[i];
+        for (uint32_t row = 0; row < column->count; row++) {
+            pred_entity id = column->entities[row];
+            known->exists[id] = known->fresh[id] = true;
+            known->values[column->trait != traits[0]][id] = ((const float *)column->data)[row];
+        }
+    }
+    uint32_t count = 0;
+    for (pred_entity id = 0; id < IDS; id++) {
+        if (message->omitted == PRED_OMITTED_GONE && !known->fresh[id])
+            forget(known, id, PRED_WHOLE_ENTITY);
+        known->fresh[id] |= message->omitted == PRED_OMITTED_UNCHANGED && completes;
+        count += known->exists[id];
+    }
+    return count <= CAPACITY;
+}
+
+static void assert_shows(pd_state *kept, const picture *known)
+{
+    for (pred_entity id = 0; id < IDS; id++) {
+        const pd_role *role = pd_world_role(&kept->world, id);
+        assert_int_equal(role != NULL, known->exists[id]);
+        assert_int_equal(role ? role->owner : 0, known->owners[id]);
+        if (role)
+            assert_int_equal(pd_state_is_fresh(kept, id), known->fresh[id]);
+        for (uint32_t t = 0; t < TRAITS; t++) {
+            const float *value = pd_world_get(&kept->world, id, traits[t]);
+            assert_near(value ? *value : 0, known->values[t][id], 0);
+        }
+    }
+}
+
+static void states_agree_with_a_naive_model(void **state)
+{
+    (void)state;
+    pred_game game = toy_game();
+    game.max_entities = CAPACITY;
+    static pd_schema schema;
+    assert_ok(pd_schema_init(&schema, &game, NULL));
+    pd_store store = {.schema = &schema};
+    static uint8_t block[1 << 15];
+    pd_arena arena = {.block = block};
+    pd_states states = pd_states_make(&arena, &store, 3, 1);
+    assert_true(pd_arena_size(&arena) <= sizeof block);
+
+    picture known = {0};
+    uint64_t seed = 1;
+    for (pred_tick tick = 1; tick < 40000; tick++) {
+        uint32_t omitted = test_random(&seed) % 3;
+        uint32_t parts = omitted == PRED_OMITTED_GONE ? 1 : 1 + test_random(&seed) % 3;
+        uint32_t taken = 0;
+        for (uint32_t part = parts; part-- > 0;) {
+            draft made = {.message = {tick, .omitted = omitted, .part = part, .part_count = parts}};
+            draw_content(&made, &known, &seed);
+            picture next = known;
+            if (!taken)
+                memset(next.fresh, 0, sizeof next.fresh);
+            bool fits = apply(&next, &made.message, taken + 1 == parts);
+            assert_int_equal(pd_states_take(&states, &made.message, tick),
+                             fits ? PRED_DROP_COUNT : PRED_DROP_OVERSIZED);
+            known = fits ? next : known;
+            taken += fits;
+            if (states.count)
+                assert_shows(pd_states_newest(&states), &known);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(states_agree_with_a_naive_model)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
