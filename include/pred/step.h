@@ -88,7 +88,8 @@ PRED_API pred_result pred_step_add(pred_step *step, pred_entity entity, uint32_t
 
 PRED_API pred_result pred_step_remove(pred_step *step, pred_entity entity, uint32_t trait);
 
-/* Says that this tick changed a stepped entity's trait on purpose. */
+/* Says that this tick changed a stepped entity's trait on purpose. Marking any trait of an entity
+ * that it despawns covers the despawn. */
 PRED_API pred_result pred_step_mark(pred_step *step, pred_entity entity, uint32_t trait,
                                     pred_mark_kind kind);
 

@@ -7,6 +7,20 @@
 
 enum { CACHE_LINE = 64, SIZE_MEMBER = sizeof(uint32_t) };
 
+/* One block would hide an overrun from AddressSanitizer, so under it each array has a gap behind.
+ */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#define ARENA_GAP CACHE_LINE
+#endif
+#endif
+#ifndef ARENA_GAP
+#define ARENA_GAP 0
+#define ASAN_POISON_MEMORY_REGION(at, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(at, size) ((void)0)
+#endif
+
 /* More than any allocator gives, yet safe to add to. */
 #define TOO_LARGE (SIZE_MAX / 2)
 
@@ -17,10 +31,12 @@ void *pd_arena_take(pd_arena *arena, size_t count, size_t item_size)
         arena->used = TOO_LARGE;
         return NULL;
     }
-    arena->used = start + count * item_size;
+    arena->used = start + count * item_size + ARENA_GAP;
     if (!arena->block)
         return NULL;
-    return arena->block + (0 - (uintptr_t)arena->block) % CACHE_LINE + start;
+    uint8_t *items = arena->block + (0 - (uintptr_t)arena->block) % CACHE_LINE + start;
+    ASAN_POISON_MEMORY_REGION(items + count * item_size, ARENA_GAP);
+    return items;
 }
 
 size_t pd_arena_size(const pd_arena *arena)
@@ -46,6 +62,7 @@ pred_result pd_arena_open(pd_arena *arena, const pred_allocator *allocator, pred
 
 void pd_arena_close(const pd_arena *arena)
 {
+    ASAN_UNPOISON_MEMORY_REGION(arena->block, arena->size);
     if (arena->allocator.release)
         arena->allocator.release(arena->block, arena->size, arena->allocator.user);
     else

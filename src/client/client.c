@@ -189,6 +189,10 @@ pred_result pred_client_update(pred_client *client, int64_t now_ns)
         return result;
     uint32_t due = 0;
     pred_client_advance(client, now_ns, &due);
+    /* A state from ahead of the client is judged in the frame that reaches it. */
+    while (due > 0 && client->tick < pd_states_newest(&client->states)->tick &&
+           pred_client_step(client, 0) == PRED_OK)
+        due--;
     pred_client_reconcile(client);
     while (due > 0 && pred_client_step(client, 0) == PRED_OK)
         due--;

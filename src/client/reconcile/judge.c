@@ -163,6 +163,21 @@ static void judge_mark(const hearing *trial, pd_pending_mark *pending)
                           mark->kind == PRED_MARK_SHOVE ? PD_CLOSE_QUICKLY : PD_CLOSE_AT_ONCE);
 }
 
+/* A mark on any trait of an entity that is gone says that the room despawned it on purpose. */
+static bool was_despawned_on_purpose(const hearing *trial, pred_entity entity)
+{
+    const pd_reconciler *reconciler = &trial->client->reconciler;
+    for (uint32_t i = 0; i < reconciler->mark_count; i++) {
+        const pred_mark *mark = &reconciler->marks[i].mark;
+        if (mark->entity == entity && mark->tick <= trial->state->tick) {
+            pd_finding *finding = trial->finding;
+            finding->deliberate_cause = PD_MAX(finding->deliberate_cause, PRED_CAUSE_GRANT);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void judge_existence(const hearing *trial)
 {
     pred_client *client = trial->client;
@@ -177,7 +192,8 @@ static void judge_existence(const hearing *trial)
                 role->owner == client->player || !pd_table_has(&reconciler->was_chosen, entity);
             trial->finding->structural = true;
             if (expected && !pd_table_has(&trial->state->world.roster, entity))
-                note_presence(trial, entity, PRED_WHOLE_ENTITY, true, false);
+                note_presence(trial, entity, PRED_WHOLE_ENTITY, true,
+                              was_despawned_on_purpose(trial, entity));
         }
         for (uint32_t i = 0; run.side == PD_ONLY_B && i < run.count; i++) {
             pred_entity entity = reconciler->chosen.ids[run.b + i];

@@ -198,6 +198,8 @@ static void a_hit_scores_and_corrects_each_side_once(void **state)
     assert_int_equal(stats_of(right).causes[PRED_CAUSE_GRANT], 1);
     assert_int_equal(stats_of(right).mispredictions, 0);
     assert_int_equal(stats_of(left).corrections, 1);
+    assert_int_equal(stats_of(left).causes[PRED_CAUSE_GRANT], 1);
+    assert_int_equal(stats_of(left).mispredictions, 0);
 }
 
 static void squirt_at(pred_vec2 target)
