@@ -89,6 +89,8 @@ typedef struct pred_moment {
     float fraction;
     /* Predicted entities were drawn this many ticks after `from`, and their riders with them. */
     float lead;
+    uint32_t relayed; /* 1 if other players were among them, from relayed input. */
+    uint32_t unused;
 } pred_moment;
 
 /* One tick's input. */

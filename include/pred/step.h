@@ -100,7 +100,8 @@ PRED_API pred_result pred_step_emit(pred_step *step, const pred_effect *effect);
 PRED_API uint32_t pred_step_random(const pred_step *step, pred_entity entity, uint32_t draw);
 
 /* Copies out an entity's trait as the command's player saw it drawn, to judge an instant hit. The
- * command's type must have PRED_COMMAND_REWINDS. What that player predicts is given as it is now.
+ * command's type must have PRED_COMMAND_REWINDS. What that player owns, or all predict, is given as
+ * it is now. Other players that it predicts from relayed input are given at the tick that it drew.
  */
 PRED_API pred_result pred_step_rewind(pred_step *step, const pred_command *command,
                                       pred_entity entity, uint32_t trait, void *value);

@@ -14,6 +14,7 @@ core_sources += files(
   'reconcile/cause.c',
   'reconcile/changes.c',
   'reconcile/choose.c',
+  'reconcile/disturbed.c',
   'reconcile/judge.c',
   'reconcile/memo.c',
   'reconcile/ready.c',

@@ -72,13 +72,36 @@ static pred_vec3 lift_as_seen(const pd_ride *ride, pred_entity base)
     return lifted ? pd_vec3_sub(drawn, then) : (pred_vec3){0, 0, 0};
 }
 
+static bool saw_relayed(pred_room *room, const pred_command *command, pred_entity entity,
+                        uint32_t trait)
+{
+    const pd_role *role = pd_world_role(&room->world, entity);
+    return command->seen.relayed && room->config.flags & PRED_ROOM_RELAY_INPUT &&
+           room->schema.predicted & pd_bit(trait) && role && role->owner &&
+           pd_role_predicted_by(role, role->owner);
+}
+
+static bool blend_as_predicted(pred_room *room, const pred_command *command, pred_entity entity,
+                               uint32_t trait, void *value)
+{
+    double at = pd_command_drew_at(command);
+    const pred_moment ticks = {.from = (pred_tick)at, .to = (pred_tick)ceil(at)};
+    bool cut = teleported_between(room, entity, &ticks);
+    return pd_world_blend(past_world(room, ticks.from), past_world(room, ticks.to), entity, trait,
+                          cut ? 1 : (float)(at - floor(at)), cut, value);
+}
+
 pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                            uint32_t trait, void *value)
 {
     pred_room *room = step->context;
     const pred_moment *seen = &command->seen;
-    if (seen->from + room->past_count < room->tick ||
-        !pd_world_blend(past_world(room, seen->from), past_world(room, seen->to), entity, trait,
+    if (seen->from + room->past_count < room->tick)
+        return PRED_ERROR_NOT_FOUND;
+    if (saw_relayed(room, command, entity, trait) &&
+        blend_as_predicted(room, command, entity, trait, value))
+        return PRED_OK;
+    if (!pd_world_blend(past_world(room, seen->from), past_world(room, seen->to), entity, trait,
                         seen->fraction, teleported_between(room, entity, seen), value))
         return PRED_ERROR_NOT_FOUND;
     const pred_field *position = room->schema.traits[trait].position;

@@ -57,7 +57,8 @@ static inline double pd_moment_tick(const pred_moment *moment)
 static inline double pd_command_drew_at(const pred_command *command)
 {
     double drew_at = (double)command->seen.from + command->seen.lead;
-    return fmin(fmax(drew_at, pd_moment_tick(&command->seen)), (double)command->tick - 1);
+    drew_at = fmax(drew_at, pd_moment_tick(&command->seen));
+    return pd_clamp(drew_at, 0, fmax((double)command->tick - 1, 0));
 }
 
 /* Where a base is, `share` of the way from one world to another. False if it has no place there. */

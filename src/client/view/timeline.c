@@ -96,7 +96,8 @@ pred_moment pd_timeline_moment(const pred_client *client)
     double share = share_between(a, b, client->view.timeline.at);
     double lead = pd_client_in_sequence(client) ? 0 : fmax(client->view.predicted_at - a->time, 0);
     return (pred_moment){a->stamp, b->stamp, (float)(floor(share * MOMENT_STEPS) / MOMENT_STEPS),
-                         (float)(floor(lead * MOMENT_STEPS) / MOMENT_STEPS)};
+                         (float)(floor(lead * MOMENT_STEPS) / MOMENT_STEPS),
+                         .relayed = client->relays.count && !client->reconciler.predicts_nothing};
 }
 
 static bool blend_states(pd_state *a, pd_state *b, float share, pred_entity entity,
@@ -176,11 +177,26 @@ static pred_vec3 lift_as_recorded(const pd_ride *ride, pred_entity base)
     return lifted ? pd_vec3_sub(drawn, then) : (pred_vec3){0, 0, 0};
 }
 
+static bool blend_records(pred_client *client, double at, pred_entity entity, uint32_t trait,
+                          void *value)
+{
+    pd_record *a = record_near(client, at);
+    pd_record *b = record_near(client, ceil(at));
+    const pd_resident *resident = pd_resident_of(client, entity);
+    bool cut = resident && pd_teleports_between(&resident->predicted_teleports, (pred_tick)at,
+                                                (pred_tick)ceil(at));
+    return a && b &&
+           pd_world_blend(&a->world, &b->world, entity, trait, cut ? 1 : (float)(at - floor(at)),
+                          cut, value);
+}
+
 pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                                uint32_t trait, void *value)
 {
     pred_client *client = step->context;
     const pred_moment *seen = &command->seen;
+    if (seen->relayed && blend_records(client, pd_command_drew_at(command), entity, trait, value))
+        return PRED_OK;
     uint32_t from = index_at(&client->states, seen->from);
     uint32_t to = index_at(&client->states, seen->to);
     if (!blend_states(client->states.kept[from], client->states.kept[to], seen->fraction, entity,

@@ -98,6 +98,15 @@ static void a_memo_runs_again_if_anything_within_its_reach_changed(void **state)
     }
 }
 
+static void a_memo_runs_again_if_a_stand_in_has_become_predicted(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = settle_sweeping(rig, 1);
+    assert_ok(pred_room_set_role(rig->room, &(pred_role){WALL, 0, PRED_ROLE_PREDICTED}));
+    set_body(rig, WALL, (toy_body){.position.z = 9, .velocity.x = 600, .rotation.w = 1});
+    assert_true(recomputed(client) == 1);
+}
+
 static void a_memo_runs_again_while_its_entity_rides_something_that_moves(void **state)
 {
     test_rig *rig = *state;
@@ -259,6 +268,35 @@ static void with_opaque_host_state_the_whole_set_is_rerun(void **state)
     assert_int_equal(rerun_for(settle_with_reach(rig), FAR_CRATE), CRATES + 1);
 }
 
+static void with_a_reference_in_the_input_the_whole_set_is_rerun(void **state)
+{
+    typedef struct aimed_input {
+        toy_input toy;
+        pred_entity target;
+    } aimed_input;
+    static const pred_field fields[] = {PRED_FIELD(aimed_input, target, PRED_ENTITY)};
+    test_rig *rig = *state;
+    rig->game.input = (pred_layout)PRED_LAYOUT(aimed_input, fields);
+    assert_int_equal(rerun_for(settle_with_reach(rig), FAR_CRATE), CRATES + 1);
+}
+
+static void bodies_of_different_traits_are_rerun_selectively(void **state)
+{
+    static const pred_field spot = {"spot", 0, sizeof(pred_vec2), .type = PRED_POSITION2};
+    test_rig *rig = *state;
+    pred_trait traits[TOY_TRAITS];
+    memcpy(traits, rig->game.traits, sizeof traits);
+    traits[TOY_SECRET] = (pred_trait){.layout = {"spot", &spot, 1, sizeof(pred_vec2)}};
+    rig->game.traits = traits;
+    rig_client *client = settle_with_reach(rig);
+    assert_ok(pred_room_spawn(rig->room, &(pred_role){WALL + 1, 0, PRED_ROLE_PREDICTED}));
+    assert_ok(pred_room_set(rig->room, WALL + 1, TOY_SECRET, &(pred_vec2){1, 0}));
+    spawn_mover(rig, WALL + 2, PRED_ROLE_PREDICTED, 0, 0);
+    rig_run(rig, SECOND);
+    assert_int_equal(rerun_for(client, FAR_CRATE), 1);
+    assert_int_equal(rerun_for(client, WALL + 2), 2);
+}
+
 static void an_entity_with_no_position_is_within_reach_of_all(void **state)
 {
     test_rig *rig = *state;
@@ -277,6 +315,7 @@ int test_cost(void)
         RIG_ORDERED(a_rerun_gets_a_memo_back_while_nothing_near_has_changed),
         RIG_ORDERED(a_memo_runs_again_if_its_arguments_or_its_body_changed),
         RIG_ORDERED(a_memo_runs_again_if_anything_within_its_reach_changed),
+        RIG_ORDERED(a_memo_runs_again_if_a_stand_in_has_become_predicted),
         RIG_ORDERED(a_memo_runs_again_while_its_entity_rides_something_that_moves),
         RIG_ORDERED(four_memos_are_kept_for_an_entity_and_a_fifth_always_runs),
         RIG_ORDERED(memos_past_the_limit_of_a_tick_always_run),
@@ -290,6 +329,8 @@ int test_cost(void)
         RIG_BOTH(a_spawn_costs_a_rerun_one_whole_tick),
         RIG_BOTH(with_no_reach_the_whole_set_is_rerun),
         RIG_BOTH(with_opaque_host_state_the_whole_set_is_rerun),
+        RIG_ORDERED(with_a_reference_in_the_input_the_whole_set_is_rerun),
+        RIG_ORDERED(bodies_of_different_traits_are_rerun_selectively),
         RIG_BOTH(an_entity_with_no_position_is_within_reach_of_all),
     };
     return cmocka_run_group_tests_name("cost", tests, NULL, NULL);

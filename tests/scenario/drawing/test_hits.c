@@ -3,13 +3,19 @@
 
 enum { MOST_SHOTS = 256 };
 
+/* A moment whose ticks are how far before the command's own they are. */
+typedef struct claim {
+    pred_tick from, to;
+    float fraction, lead;
+} claim;
+
 /* By command id: where the target was drawn, and the furthest from that each side rewound it. */
 typedef struct shot_log {
     pred_entity target;
     float drawn[MOST_SHOTS], miss[2][MOST_SHOTS];
     pred_result result;
     uint32_t judged, rejudged;
-    pred_moment claim;
+    claim claim;
 } shot_log;
 
 static shot_log shots;
@@ -92,6 +98,44 @@ static void a_rider_is_rewound_to_where_it_was_drawn_as_it_steps_on_and_off(void
     assert_all_within(client, 100, 0.003, 0.003);
 }
 
+static void shoot_at_a_relayed_player(test_rig *rig, uint32_t flags)
+{
+    rig->client_count = 2;
+    rig->config.flags = PRED_ROOM_RELAY_INPUT;
+    rig->clients[0].config.flags = flags;
+    rig_client *client = take_aim(rig);
+    shots.target = 2;
+    toy_hold(&rig->clients[1], (toy_input){.x = 1});
+    rig_run(rig, SECOND);
+    for (uint32_t i = 0; i < 20; i++)
+        shoot(client);
+    /* A re-run that starts after the tick that was drawn has no record of it. */
+    assert_all_within(client, 20, 0.002, 0.11);
+}
+
+static void a_player_that_is_predicted_from_relayed_input_is_rewound_as_drawn(void **state)
+{
+    shoot_at_a_relayed_player(*state, 0);
+}
+
+static void a_shooter_that_ignores_relays_is_judged_on_its_interpolated_timeline(void **state)
+{
+    shoot_at_a_relayed_player(*state, PRED_CLIENT_IGNORE_RELAYS);
+}
+
+static void a_shot_at_a_starved_timeline_is_judged_as_drawn(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    set_body(rig, STRANGER, (toy_body){.velocity.x = 6, .rotation.w = 1, .base = PLATFORM});
+    rig_run(rig, SECOND);
+    client->down.hold_until_ns = rig->now_ns + 250 * MS;
+    for (uint32_t i = 0; i < 8; i++)
+        shoot(client);
+    assert_all_within(client, 8, 0.003, 0.003);
+    assert_true(rig_stats(client).starved_frames > 20);
+}
+
 static void a_target_is_not_rewound_into_the_middle_of_a_teleport(void **state)
 {
     test_rig *rig = *state;
@@ -130,7 +174,6 @@ static void what_the_shooter_predicts_is_not_rewound(void **state)
     assert_true(shots.miss[0][1] == shots.miss[1][1]);
 }
 
-/* The claim's ticks are how far before the command's own they are. */
 static bool claim_another_moment(letter *sent, void *user)
 {
     (void)user;
@@ -139,14 +182,14 @@ static bool claim_another_moment(letter *sent, void *user)
         letter_keep(sent, actions->commands, actions->command_count * sizeof *commands);
     for (pred_command *it = commands; it < commands + actions->command_count; it++)
         it->seen = (pred_moment){it->tick - shots.claim.from, it->tick - shots.claim.to,
-                                 shots.claim.fraction, shots.claim.lead};
+                                 shots.claim.fraction, .lead = shots.claim.lead};
     actions->commands = commands;
     return true;
 }
 
-static const pred_verdict *verdict_on(rig_client *client, pred_moment claim)
+static const pred_verdict *verdict_on(rig_client *client, claim claimed)
 {
-    shots.claim = claim;
+    shots.claim = claimed;
     client->up.edit = claim_another_moment;
     client->event_count = 0;
     shoot(client);
@@ -156,7 +199,7 @@ static const pred_verdict *verdict_on(rig_client *client, pred_moment claim)
 
 static void a_shot_that_claims_an_impossible_moment_is_refused(void **state)
 {
-    const pred_moment claims[] = {
+    const claim claims[] = {
         {50, 48, 0.5F, 0},   /* Further back than this connection draws, */
         {100, 14, 0.99F, 0}, /* from a state that is not kept, */
         {1, 0, 0.5F, 0},     /* to one that the room had not made, */
@@ -174,7 +217,7 @@ static void a_shot_that_claims_an_impossible_moment_is_refused(void **state)
     }
     assert_int_equal(shots.judged, 0);
     assert_true(toy_client_body(client, ME).position.x == (float)PRED_COUNT(claims));
-    assert_int_not_equal(verdict_on(client, (pred_moment){16, 14, 0.5F, 0})->outcome, PRED_REFUSED);
+    assert_int_not_equal(verdict_on(client, (claim){16, 14, 0.5F, 0})->outcome, PRED_REFUSED);
 }
 
 static void a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come(void **state)
@@ -185,7 +228,7 @@ static void a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come(void 
     set_body(rig, STRANGER, (toy_body){.rotation.w = 1, .base = PLATFORM});
     rig_run(rig, SECOND);
     for (uint32_t i = 0; i < PRED_COUNT(leads); i++)
-        verdict_on(client, (pred_moment){16, 14, 0.5F, leads[i]});
+        verdict_on(client, (claim){16, 14, 0.5F, leads[i]});
     assert_all_within(client, PRED_COUNT(leads), 3 * 16.0 / 60, 0.01);
 }
 
@@ -225,6 +268,9 @@ int test_hits(void)
     const struct CMUnitTest tests[] = {
         RIG_BOTH(both_sides_rewind_a_target_to_where_it_was_drawn),
         RIG_BOTH(a_rider_is_rewound_to_where_it_was_drawn_as_it_steps_on_and_off),
+        RIG_BOTH(a_player_that_is_predicted_from_relayed_input_is_rewound_as_drawn),
+        RIG_BOTH(a_shooter_that_ignores_relays_is_judged_on_its_interpolated_timeline),
+        RIG_BOTH(a_shot_at_a_starved_timeline_is_judged_as_drawn),
         RIG_BOTH(a_target_is_not_rewound_into_the_middle_of_a_teleport),
         RIG_BOTH(a_target_that_has_since_gone_is_still_there_as_it_was_drawn),
         RIG_BOTH(what_the_shooter_predicts_is_not_rewound),

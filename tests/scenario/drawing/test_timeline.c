@@ -231,6 +231,18 @@ static bool name_the_stranger_every_third_tick(letter *sent, void *user)
     return true;
 }
 
+static void a_teleport_long_ago_does_not_stop_interpolation(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].frame_hz = 144;
+    rig_client *client = settle_with_stranger(rig);
+    for (uint32_t turn = 0; turn < 2; turn++) {
+        assert_ok(pred_room_mark(rig->room, STRANGER, TOY_BODY, PRED_MARK_TELEPORT));
+        assert_true(watch_speed(client, STRANGER, 72).least == 0);
+        assert_near(watch_speed(client, STRANGER, 144).least, SPEED_MPS, 0.4);
+    }
+}
+
 static void an_entity_that_states_leave_out_is_interpolated_across_them(void **state)
 {
     test_rig *rig = *state;
@@ -334,6 +346,7 @@ int test_timeline(void)
         RIG_BOTH(a_starved_timeline_extrapolates_briefly_then_holds),
         RIG_BOTH(interpolation_recovers_from_one_frame_a_second),
         RIG_BOTH(an_interpolated_teleport_is_never_drawn_on_the_way),
+        RIG_BOTH(a_teleport_long_ago_does_not_stop_interpolation),
         RIG_BOTH(an_entity_that_states_leave_out_is_interpolated_across_them),
         RIG_BOTH(prediction_can_start_late),
         RIG_BOTH(a_switch_between_predicted_and_interpolated_is_continuous),
