@@ -1,0 +1,4 @@
+if not meson.is_cross_build()
+  executable('soak', 'game.c', 'model.c', 'run.c', 'soak.c',
+    dependencies: [predict_static_dep, predict_sim_dep, dependency('popt')])
+endif

@@ -1,0 +1,19 @@
+/* One seed's run: a random game, played through random faults and then in peace. */
+#ifndef SOAK_RUN_H
+#define SOAK_RUN_H
+
+#include <stdint.h>
+
+/* What the runs have exercised. */
+typedef struct totals {
+    uint64_t updates, corrections, verdicts[4], joins, restarts;
+} totals;
+
+typedef struct failure {
+    const char *rule; /* Null if all held. */
+    double at_s, peace_began_s;
+} failure;
+
+failure run_seed(uint64_t seed, totals *sum);
+
+#endif
