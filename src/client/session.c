@@ -5,6 +5,9 @@
 
 /* Assumed until a round trip is measured. */
 #define GUESSED_ROUND_TRIP_S 0.1
+/* A first measurement may span a level load. The clock makes up too short a lead at once, but never
+ * goes back from too long a one. */
+#define LONGEST_FIRST_ROUND_TRIP_S 0.5
 
 void pd_client_start_over(pred_client *client)
 {
@@ -61,9 +64,10 @@ pred_result pred_client_join(pred_client *client, const pred_session *session)
     client->player = client->step.player = session->player;
     client->duties = session->duties;
     client->step.seed = session->seed;
+    double round_trip_s =
+        session->round_trip_ns ? (double)session->round_trip_ns * 1e-9 : GUESSED_ROUND_TRIP_S;
     client->clock.pace.round_trip =
-        round_trip_ticks(client, session->round_trip_ns ? session->round_trip_ns
-                                                        : (int64_t)(GUESSED_ROUND_TRIP_S * 1e9));
+        pd_clamp(round_trip_s, 0, LONGEST_FIRST_ROUND_TRIP_S) * client->schema.game.tick_rate_hz;
     pd_commands_restart(&client->commands, 1);
     if (client->config.hooks.join) {
         client->in_callback = true;

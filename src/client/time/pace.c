@@ -6,6 +6,7 @@
 #define PACE_BUCKET_S 0.25
 /* A room this close to its stated rate is taken to keep it; less is lost in the noise. */
 #define PACE_DEAD_BAND 0.005
+#define FIRST_TRIP_ALLOWANCE_S 0.25
 
 void pd_pace_reset(pd_pace *pace, double round_trip)
 {
@@ -78,12 +79,12 @@ static void time_state(pd_pace *pace, double frame, double ticks_per_s)
     pace->lag = PD_MIN(pace->lags[0], pace->lags[1]);
 }
 
-static void time_trip(pd_pace *pace)
+static void time_trip(pd_pace *pace, double ticks_per_s)
 {
     double trip = PD_MAX(pace->local - pace->trip_began, 0);
     /* A stall moves the estimate little; a lasting change gets there in about a second. */
-    if (pace->trips > 0)
-        trip = PD_MIN(trip, 2 * pace->round_trip + 4);
+    trip = PD_MIN(trip,
+                  2 * pace->round_trip + (pace->trips ? 4 : FIRST_TRIP_ALLOWANCE_S * ticks_per_s));
     pace->trips += pace->trips < 16;
     pace->round_trip += (trip - pace->round_trip) / pace->trips;
 }
@@ -95,7 +96,7 @@ void pd_pace_advance(pd_pace *pace, double ticks, double frame, double ticks_per
     if (pace->state_waits)
         time_state(pace, frame, ticks_per_s);
     if (pace->trip_waits)
-        time_trip(pace);
+        time_trip(pace, ticks_per_s);
     pace->drought = pace->local - pace->state_staleness;
     pace->state_staleness = INFINITY;
     pace->state_waits = pace->trip_waits = false;

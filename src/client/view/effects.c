@@ -42,9 +42,8 @@ static pd_known_effect *find_twin(pred_client *client, const pred_effect *effect
             other->key != effect->key)
             continue;
         double shift = fabs(pd_tick_gap(other->tick, effect->tick));
-        bool free = emitted
-                        ? known->open || (shift == 0 && known->pass != client->reconciler.passes)
-                        : !known->ended;
+        bool recurs = (shift == 0 || effect->command) && known->pass != client->reconciler.passes;
+        bool free = emitted ? known->open || recurs : !known->ended;
         bool same = effect->command || other->command ? effect->command == other->command
                                                       : shift <= client->spans.effect_match;
         if (free && same && shift < nearest) {
