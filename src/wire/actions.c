@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-enum { SEEN_BITS = 20, FRACTION_STEPS = 1024, MOST_FRACTION = 1 << 20 };
+enum { SEEN_BITS = 20, FRACTION_STEPS = 1024, MOST_FRACTION = 1 << 24 };
 
 /* A message being written or read. */
 typedef struct action_coder {
@@ -70,6 +70,13 @@ static void pass_receipts(const action_coder *coder, pd_receipt *receipts)
     receipts[1].parts = pd_pass_near(bits, receipts[1].parts, 1, 0);
 }
 
+/* The client has rounded it to these steps, so it arrives exactly. */
+static float pass_fraction(pd_bits *bits, float value, uint32_t order)
+{
+    double steps = pd_clamp((double)value * FRACTION_STEPS + 0.5, 0, MOST_FRACTION);
+    return (float)pd_pass_number(bits, (uint64_t)steps, order) / FRACTION_STEPS;
+}
+
 static void pass_command(const action_coder *coder, pred_command *command, uint32_t previous_id,
                          pred_tick seen, void *store)
 {
@@ -83,10 +90,10 @@ static void pass_command(const action_coder *coder, pred_command *command, uint3
     command->entity = pd_pass_number(bits, command->entity, 4);
     if (game->command_types[command->type].flags & PRED_COMMAND_REWINDS) {
         pred_moment *moment = &command->seen;
-        double steps = pd_clamp((double)moment->fraction * FRACTION_STEPS + 0.5, 0, MOST_FRACTION);
         moment->from = pd_pass_near(bits, moment->from, seen, 2);
         moment->to = pd_pass_near(bits, moment->to, moment->from, 2);
-        moment->fraction = (float)pd_pass_number(bits, (uint64_t)steps, 10) / FRACTION_STEPS;
+        moment->fraction = pass_fraction(bits, moment->fraction, 10);
+        moment->lead = pass_fraction(bits, moment->lead, 14);
     }
     uint32_t lanes[PD_SMALL_LANES];
     command->payload = pd_struct_pass(bits, &coder->format->commands[command->type],

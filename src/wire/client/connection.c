@@ -90,7 +90,9 @@ static uint32_t take_welcome(pd_connection *self, pd_message *message)
         return PRED_DROP_MALFORMED;
     if (self->phase != PD_PHASE_GREETING)
         return PRED_DROP_OLD;
-    int64_t round_trip_ns = (int64_t)(now_us(self) - welcome.sent_us) * 1000 - message->waited_ns;
+    /* Signed, since the waits that both sides take off may come to more than our clock saw. */
+    int64_t round_trip_ns =
+        (int32_t)(now_us(self) - welcome.sent_us) * INT64_C(1000) - message->waited_ns;
     welcome.session.round_trip_ns = PD_MAX(round_trip_ns, 0);
     self->phase = PD_PHASE_PLAYING;
     self->channel.message_size = PD_MIN(self->channel.message_size, welcome.message_size);

@@ -98,6 +98,7 @@ static void a_shot_carries_exactly_the_moment_that_its_player_saw(void **state)
         assert_int_equal(rig->witness.shot.from, me->witness.shot.from);
         assert_int_equal(rig->witness.shot.to, me->witness.shot.to);
         assert_true(rig->witness.shot.fraction == me->witness.shot.fraction);
+        assert_true(rig->witness.shot.lead > 0 && rig->witness.shot.lead == me->witness.shot.lead);
     }
 }
 
