@@ -5,12 +5,14 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #define LEFT (CANVAS_HEIGHT + 24.0F)
 #define RIGHT (CANVAS_WIDTH - 24.0F)
 #define MIDWAY ((LEFT + RIGHT) / 2)
 #define ROW 22.0F
 #define GRAPH_HEIGHT 104.0F
+#define GRAPH_LABELS 42.0F
 #define GRAPH_S 10.0
 
 #define BACKGROUND 0x1A2029FFU
@@ -136,8 +138,8 @@ static void paint_graph(pen *at, const viewer *self)
         const float age = (float)((self->now_s - one->time_s) / GRAPH_S);
         const float height = bar_height(one->error_m);
         if (age < 1)
-            canvas_fill(at->on, RIGHT - 2 - age * (RIGHT - LEFT - 2), foot - height, 2, height,
-                        colour_of(one->cause));
+            canvas_fill(at->on, RIGHT - 2 - age * (RIGHT - LEFT - GRAPH_LABELS), foot - height, 2,
+                        height, colour_of(one->cause));
     }
     at->y = foot + 18;
     for (uint32_t i = 0; i < PRED_COUNT(families); i++) {
@@ -161,18 +163,37 @@ static void paint_last_correction(pen *at, const viewer *self)
     }
 }
 
-static void paint_keys(pen *at)
+static bool has_command(const pred_game *game, const char *name)
 {
-    static const char *const keys[][2] = {
-        {"WASD", "move"}, {"Shift", "sprint"}, {"Space", "jump"},           {"Q", "dash"},
-        {"F", "shoot"},   {"G", "throw"},      {"E", "use a door or kart"},
+    for (uint32_t i = 0; i < game->command_type_count; i++)
+        if (strcmp(game->command_types[i].layout.name, name) == 0)
+            return true;
+    return false;
+}
+
+static void paint_keys(pen *at, const pred_game *game)
+{
+    static const struct {
+        const char *cap, *does, *command;
+    } keys[] = {
+        {"WASD", "move", NULL},
+        {"Shift", "sprint", NULL},
+        {"Space", "jump", NULL},
+        {"Q", "dash", NULL},
+        {"F", "shoot", "Shoot"},
+        {"G", "throw", "Lob"},
+        {"E", "use a door or kart", "Use"},
     };
     heading(at, "PLAY");
+    bool left = true;
     for (uint32_t i = 0; i < PRED_COUNT(keys); i++) {
-        const float x = i % 2 ? MIDWAY : LEFT;
-        at->y += i % 2 ? 0 : ROW + 1;
-        keycap(at, keys[i][0], x);
-        put(at, keys[i][1], x + 62, 14, 0, DIM);
+        if (keys[i].command && !has_command(game, keys[i].command))
+            continue;
+        const float x = left ? LEFT : MIDWAY;
+        at->y += left ? ROW + 1 : 0;
+        keycap(at, keys[i].cap, x);
+        put(at, keys[i].does, x + 62, 14, 0, DIM);
+        left = !left;
     }
 }
 
@@ -186,5 +207,5 @@ void viewer_paint_panel(const viewer *self, const canvas *on)
     paint_figures(&at, self);
     paint_graph(&at, self);
     paint_last_correction(&at, self);
-    paint_keys(&at);
+    paint_keys(&at, self->setup.game);
 }

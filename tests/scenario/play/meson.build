@@ -1,5 +1,8 @@
 if is_variable('play_program')
   test_programs += {'name': 'window', 'sources': files('window_test.c'), 'dependencies': window_dep}
+  if predict_ws_dep.found()
+    test('play', play_program, args: ['--seconds', '0.5'], env: {'SDL_VIDEODRIVER': 'dummy'})
+  endif
 endif
 
 if is_variable('guide_server_program')

@@ -1,7 +1,7 @@
 // The page against a native room, in real time. A busy machine can make input late, so each test
 // demands what holds even then, or tries a bounded number of times for an undisturbed run.
 const assert = require("node:assert/strict");
-const { spawn } = require("node:child_process");
+const { spawn, spawnSync } = require("node:child_process");
 const { once } = require("node:events");
 const path = require("node:path");
 const { test } = require("node:test");
@@ -165,4 +165,16 @@ inPage("the arena is drawn among native bots", "--scene arena --bots 5", async (
         return [0xfff7c34f, 0xff4db7ff, 0xff84c781].every((abgr) => colours.has(abgr));
     }, null, { polling: 200 });
     await page.screenshot({ path: `${root}/build/page/arena.png` });
+});
+
+test("what a page cannot play is refused in one line", () => {
+    for (const [options, line] of [
+        ["--transport enet", /^[^\n]*only join over --transport ws.\n$/],
+        ["--bots 2 --players 2", /^[^\n]*no place for the page.\n$/],
+    ]) {
+        const { status, stderr } = spawnSync(`${root}/examples/run`,
+            ["web", "--port", "0", "--seconds", "1", ...options.split(" ")], { encoding: "utf8" });
+        assert.equal(status, 2);
+        assert.match(stderr, line);
+    }
 });

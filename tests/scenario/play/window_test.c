@@ -1,6 +1,7 @@
 /* The window, played with scripted keys on SDL's dummy driver and on virtual time.
  *
- * With a file name as its argument, it saves docs/images/play.png's picture there instead. */
+ * `window FILE.png [SCENE]` saves a picture instead, such as docs/images/play.png. */
+#include "arena/yard.h"
 #include "play/window.h"
 
 #include <cairo.h>
@@ -146,14 +147,21 @@ static void keep_text(const char *text, float x, float y, float size, float alig
     SDL_strlcat(user, "|", TEXT_SIZE);
 }
 
-static void assert_shown(const char *wanted)
+/* All the text of the last frame. */
+static const char *shown(void)
 {
-    char all[TEXT_SIZE] = "";
+    static char all[TEXT_SIZE];
+    all[0] = '\0';
     const canvas reader = {skip_path, keep_text, all};
     viewer_paint_world(&now.opened->view, &reader);
     viewer_paint_panel(&now.opened->view, &reader);
-    if (!SDL_strstr(all, wanted))
-        fail_msg("'%s' is not in '%s'", wanted, all);
+    return all;
+}
+
+static void assert_shown(const char *wanted)
+{
+    if (!SDL_strstr(shown(), wanted))
+        fail_msg("'%s' is not in '%s'", wanted, shown());
 }
 
 static void a_key_shows_at_once_and_a_round_trip_later_without_prediction(void **state)
@@ -234,6 +242,23 @@ static void an_effect_is_drawn_until_it_is_over(void **state)
     run(2);
     assert_int_equal(picture->count, quiet + 1);
     assert_int_equal(picture->shapes[quiet].figure, SCENE_LINE);
+    assert_shown("F|shoot|G|throw|E|");
+    run(30);
+    assert_int_equal(picture->count, quiet);
+}
+
+static void a_cancelled_effect_is_no_longer_drawn(void **state)
+{
+    (void)state;
+    const scene_picture *picture = &now.opened->view.picture;
+    const uint32_t quiet = picture->count;
+    /* The room puts the player against a wall, so the predicted footstep never falls. */
+    pred_room *room = now.opened->played.host.room;
+    const Body cornered = {.position = {.x = YARD_HALF_M - WALKER_RADIUS_M, .z = 3}};
+    for (int i = 0; i < 60 && picture->count == quiet; i++)
+        hold(SDL_SCANCODE_D, 1);
+    pred_room_set(room, pred_client_player(now.client), TRAIT_BODY, &cornered);
+    assert_int_equal(picture->count, quiet + 1);
     run(30);
     assert_int_equal(picture->count, quiet);
 }
@@ -303,9 +328,20 @@ static void escape_quits(void **state)
     assert_false(window_frame(now.opened));
 }
 
-static int save_picture(const char *file)
+#ifdef WITH_PHYSICS
+static void the_physics_scene_plays_and_lists_only_its_keys(void **state)
 {
-    open_with("arena", "6", "150");
+    (void)state;
+    open_with("physics", "0", "150");
+    assert_in_range(frames_until_moving(), 1, 2);
+    assert_shown("Q|dash|");
+    assert_false(SDL_strstr(shown(), "shoot"));
+}
+#endif
+
+static int save_picture(const char *file, const char *scene_name)
+{
+    open_with(scene_name, "6", "150");
     tap(SDL_SCANCODE_4);
     tap(SDL_SCANCODE_6);
     zigzag(40);
@@ -333,7 +369,7 @@ int main(int argc, char **argv)
 {
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
     if (argc > 1)
-        return save_picture(argv[1]);
+        return save_picture(argv[1], argc > 2 ? argv[2] : "arena");
     const struct CMUnitTest tests[] = {
         ALONE(a_key_shows_at_once_and_a_round_trip_later_without_prediction),
         ALONE(the_pixels_follow_the_player),
@@ -342,11 +378,15 @@ int main(int argc, char **argv)
         ALONE(one_of_two_keys_for_a_direction_keeps_it_held),
         ALONE(the_shortest_tap_acts_and_repeats_do_not),
         ALONE(an_effect_is_drawn_until_it_is_over),
+        ALONE(a_cancelled_effect_is_no_longer_drawn),
         ALONE(keys_change_the_delay_and_stop_at_none),
         ALONE(jitter_from_the_keys_widens_the_buffer),
         ALONE(loss_from_the_keys_puts_corrections_in_the_graph),
         ALONE(a_lost_room_is_named),
         ALONE(escape_quits),
+#ifdef WITH_PHYSICS
+        cmocka_unit_test_teardown(the_physics_scene_plays_and_lists_only_its_keys, close_window),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
