@@ -94,6 +94,7 @@ static void pass_command(const action_coder *coder, pred_command *command, uint3
         moment->to = pd_pass_near(bits, moment->to, moment->from, 2);
         moment->fraction = pass_fraction(bits, moment->fraction, 10);
         moment->lead = pass_fraction(bits, moment->lead, 14);
+        moment->relayed = pd_pass_flag(bits, moment->relayed != 0);
     }
     uint32_t lanes[PD_SMALL_LANES];
     command->payload = pd_struct_pass(bits, &coder->format->commands[command->type],

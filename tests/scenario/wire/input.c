@@ -216,6 +216,9 @@ static void relayed_input_lets_a_client_predict_another_player_exactly(void **st
     assert_int_equal(rig_stats(me).corrections, before.corrections);
     assert_memory_equal(pred_client_received(me->client, other, BODY),
                         pred_client_received(rig->players[1].client, other, BODY), sizeof(Body));
+    assert_int_equal(pred_client_command(me->client, SHOOT, 0, NULL, NULL), PRED_OK);
+    rig_run(rig, 0.3);
+    assert_int_equal(rig->witness.shot.relayed, 1);
 }
 
 static void a_thousand_frames_a_second_send_one_message_a_tick(void **state)
