@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_PRINTED = 20 };
+enum { MOST_PRINTED = 50 };
 
 /* "A-B", or one seed. */
 static bool parse_range(const char *text, uint64_t *first, uint64_t *last)

@@ -170,8 +170,9 @@ static bool play_told(pred_client *client, const pred_effect *effect)
         return false;
     raise_effect(client, PRED_EVENT_EFFECT_STARTED, effect, age);
     raise_effect(client, PRED_EVENT_EFFECT_CONFIRMED, effect, 0);
-    /* With a short lead, prediction may yet come to it. */
-    bool may_recur = predicted && age < client->spans.effect_match;
+    /* Prediction may yet come to it: with a short lead, or in a re-run from before its tick. */
+    bool may_recur = predicted ? age < client->spans.effect_match
+                               : effect->tick > client->reconciler.judged_tick;
     pd_known_effect *known = may_recur ? add_effect(&client->view.effects, effect) : NULL;
     if (known)
         known->ended = known->open = true;
