@@ -53,7 +53,8 @@ static uint64_t stamp_of(const pred_client *client, const pred_state *message)
     /* Without the server's time, states are placed as they arrive. */
     const pd_state *newest = pd_states_newest(&client->states);
     uint64_t now = (uint64_t)(client->now_s * 1e9);
-    if (newest && message->part > 0)
+    if (newest && newest->tick == message->tick && message->part < newest->part_count &&
+        !(newest->parts & pd_bit(message->part)))
         return newest->stamp;
     return newest ? PD_MAX(now, newest->stamp + 1) : now;
 }

@@ -35,9 +35,9 @@ void pd_notices_post(pd_notices *notices, const void *item)
     memset(notice_audience(notices, notices->count++), 0, notices->audience_size);
 }
 
-void pd_notices_admit(pd_notices *notices, pred_player player)
+void pd_notices_admit(pd_notices *notices, uint64_t number, pred_player player)
 {
-    notice_audience(notices, notices->count - 1)[player / 8] |= (uint8_t)(1U << player % 8);
+    notice_audience(notices, number)[player / 8] |= (uint8_t)(1U << player % 8);
 }
 
 uint64_t pd_notices_after(const pd_notices *notices, pred_tick since)

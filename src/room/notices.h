@@ -17,8 +17,8 @@ pd_notices pd_notices_make(pd_arena *arena, uint32_t capacity, uint32_t item_siz
 /* Posts an item for nobody yet, in place of the oldest. */
 void pd_notices_post(pd_notices *notices, const void *item);
 
-/* Lets a player hear of the newest item. */
-void pd_notices_admit(pd_notices *notices, pred_player player);
+/* Lets a player hear of a kept item. */
+void pd_notices_admit(pd_notices *notices, uint64_t number, pred_player player);
 
 /* Keeps the items after `since` from a player, whose id somebody else may get. */
 void pd_notices_bar(pd_notices *notices, pred_player player, pred_tick since);

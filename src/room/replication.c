@@ -36,6 +36,16 @@ bool pd_room_shows(pred_room *room, pred_player player, pred_entity entity, pred
     return relevant;
 }
 
+static void choose_audience(pred_room *room, pd_notices *notices, uint64_t number,
+                            pred_entity entity, const pd_role *role, bool owner_only)
+{
+    pred_player owner = role ? role->owner : 0;
+    for (pred_player player = 1; player <= room->config.max_players; player++)
+        if (pd_room_seat(room, player) &&
+            (owner_only ? player == owner : !entity || pd_room_shows(room, player, entity, owner)))
+            pd_notices_admit(notices, number, player);
+}
+
 /* The audience is chosen now, since the entity may be gone before the next report. */
 static void post_notice(pred_room *room, pd_notices *notices, const void *item, pred_entity entity,
                         bool owner_only)
@@ -46,12 +56,19 @@ static void post_notice(pred_room *room, pd_notices *notices, const void *item, 
         role = pd_table_get(&room->step.edits.spawned, entity);
         owner_only |= room->config.hooks.relevant != NULL;
     }
-    pred_player owner = role ? role->owner : 0;
     pd_notices_post(notices, item);
-    for (pred_player player = 1; player <= room->config.max_players; player++)
-        if (pd_room_seat(room, player) &&
-            (owner_only ? player == owner : !entity || pd_room_shows(room, player, entity, owner)))
-            pd_notices_admit(notices, player);
+    choose_audience(room, notices, notices->count - 1, entity, role, owner_only);
+}
+
+void pd_room_publish_spawn_effects(pred_room *room)
+{
+    pd_notices *effects = &room->effects;
+    for (uint64_t i = pd_notices_after(effects, room->tick - 1); i < effects->count; i++) {
+        pred_entity entity = ((const pred_effect *)pd_notices_item(effects, i))->entity;
+        const pd_role *role = pd_world_role(&room->world, entity);
+        if (role && pd_table_has(&room->step.edits.spawned, entity))
+            choose_audience(room, effects, i, entity, role, false);
+    }
 }
 
 void pd_room_post_mark(pred_room *room, const pred_mark *mark)

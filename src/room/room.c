@@ -230,6 +230,7 @@ pred_result pred_room_step(pred_room *room)
                                                     step->orders + step->order_count, step->user);
     pd_table_stamp(&room->world.roster, &room->store.stamps);
     pd_step_run(step);
+    pd_room_publish_spawn_effects(room);
     room->call = PD_ROOM_IDLE;
 
     for (const pd_order *order = step->orders; order < step->orders + step->order_count; order++)

@@ -79,6 +79,9 @@ bool pd_room_shows(pred_room *room, pred_player player, pred_entity entity, pred
 void pd_room_post_mark(pred_room *room, const pred_mark *mark);
 void pd_room_post_effect(pred_room *room, const pred_effect *effect);
 
+/* After a tick, when the relevance hook can judge its spawns: lets others hear their effects. */
+void pd_room_publish_spawn_effects(pred_room *room);
+
 pd_outbox pd_outbox_make(pd_arena *arena, pred_room *room);
 
 /* Whether a command may claim to have seen that moment. */

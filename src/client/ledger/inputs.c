@@ -32,6 +32,7 @@ void pd_inputs_restart(pd_inputs *inputs, pred_tick tick)
     memcpy(inputs->last_sent, inputs->schema->rest_input, sizeof inputs->last_sent);
     inputs->newest = inputs->taken = tick;
     inputs->received = 0;
+    memset(inputs->moved_ahead, 0, sizeof inputs->moved_ahead);
     forget_presses(inputs);
 }
 
@@ -77,6 +78,8 @@ pd_tick_input *pd_inputs_seal(pd_inputs *inputs, bool filled)
     pred_tick tick = ++inputs->newest;
     pd_tick_input *entry = &inputs->ring[tick & (inputs->ring_size - 1)];
     *entry = (pd_tick_input){.tick = tick, .delta_s = schema->tick_s, .filled = filled};
+    entry->moved_in = inputs->moved_ahead[tick % PD_MOVES_AHEAD];
+    inputs->moved_ahead[tick % PD_MOVES_AHEAD] = 0;
     if (!filled) {
         /* A host with its own loop may set input between the frame's start and its step. */
         pd_inputs_begin_frame(inputs);
@@ -95,6 +98,8 @@ pd_tick_input *pd_inputs_seal(pd_inputs *inputs, bool filled)
 void pd_inputs_skip(pd_inputs *inputs, uint64_t ticks)
 {
     uint64_t kept = PD_MIN(ticks, inputs->ring_size);
+    if (ticks > kept)
+        memset(inputs->moved_ahead, 0, sizeof inputs->moved_ahead);
     inputs->newest += ticks - kept;
     inputs->missing += ticks - kept;
     for (; kept > 0; kept--)
@@ -121,6 +126,8 @@ bool pd_inputs_move_press(pd_inputs *inputs, const pred_late_press *press)
     from->moved_out |= bit;
     if (to)
         to->moved_in |= bit;
+    else if (press->ran_tick - inputs->newest - 1 < PD_MOVES_AHEAD)
+        inputs->moved_ahead[press->ran_tick % PD_MOVES_AHEAD] |= bit;
     return true;
 }
 

@@ -15,6 +15,8 @@ typedef struct pd_tick_input {
     bool filled;                  /* The room's stand-in; never sent. */
 } pd_tick_input;
 
+enum { PD_MOVES_AHEAD = 64 };
+
 typedef struct pd_inputs {
     const pd_schema *schema;
     pd_tick_input *ring;
@@ -31,6 +33,7 @@ typedef struct pd_inputs {
     uint32_t merging; /* Presses that were also set last frame, with no tick since. */
     uint32_t waiting; /* Presses with a count. */
     uint8_t press_counts[PRED_MAX_PRESSES];
+    uint32_t moved_ahead[PD_MOVES_AHEAD]; /* The `moved_in` of the coming ticks. */
     PD_ALIGNED uint8_t held[PRED_MAX_INPUT_SIZE];
     PD_ALIGNED uint8_t last_sent[PRED_MAX_INPUT_SIZE];
     PD_ALIGNED uint8_t raw[PRED_MAX_INPUT_SIZE]; /* As the host last gave it. */

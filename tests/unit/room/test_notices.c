@@ -19,7 +19,7 @@ static void a_player_gets_the_newest_notices_after_a_tick_that_are_for_it(void *
         pd_notices_post(&notices, &newest);
         for (pred_player player = 1; player <= PLAYERS; player++)
             if (may_hear(newest, player))
-                pd_notices_admit(&notices, player);
+                pd_notices_admit(&notices, newest - 1, player);
         for (uint32_t query = 0; query < PLAYERS * POSTS; query++) {
             pred_player player = 1 + query % PLAYERS;
             pred_tick since = query / PLAYERS;
