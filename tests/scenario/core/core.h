@@ -73,8 +73,8 @@ void assert_healthy(rig_client *client);
     X(clock)                                                                                       \
     X(commands)                                                                                    \
     X(corrections)                                                                                 \
-    X(hitches) X(input) X(late_input) X(lead) X(limits) X(misuse) X(players) X(sequence)           \
-        X(settings) X(states) X(step) X(tolerances)
+    X(healing) X(hitches) X(input) X(late_input) X(lead) X(limits) X(misuse) X(players)            \
+        X(sequence) X(settings) X(states) X(step) X(tolerances)
 
 #define DECLARE_GROUP(name) int test_##name(void);
 EACH_CORE_GROUP(DECLARE_GROUP)

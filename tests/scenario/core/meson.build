@@ -7,6 +7,7 @@ test_programs += {
     'test_clock.c',
     'test_commands.c',
     'test_corrections.c',
+    'test_healing.c',
     'test_hitches.c',
     'test_input.c',
     'test_late_input.c',

@@ -397,6 +397,34 @@ static void without_verdicts_a_state_at_its_tick_accepts_a_command(void **state)
     assert_int_equal(verdict_of(client, 0).tick, tick);
 }
 
+static void commands_that_bunch_up_in_the_clients_queue_keep_to_their_rate(void **state)
+{
+    test_rig *rig = *state;
+    rig->game.commands_per_tick = 1;
+    rig_client *client = rig_settle(rig);
+    for (uint32_t i = 0; i < 6; i++)
+        assert_ok(try_command(client, i / 2));
+    rig_frames(client, 3);
+    assert_ok(try_command(client, TOY_USE));
+    assert_converges(client);
+    assert_int_equal(rig_room_stats(rig, 1).commands[PRED_ACCEPTED], 7);
+}
+
+static void a_verdict_that_overtakes_an_earlier_one_is_given_once(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig_settle(rig);
+    toy_command(client, TOY_DASH, 0);
+    const pred_verdict second = {.command = toy_command(client, TOY_USE, 0)};
+    rig_frames(client, 2);
+    const pred_report report = {.verdicts = &second, .verdict_count = 1};
+    for (int copy = 0; copy < 2; copy++)
+        assert_ok(pred_client_receive_report(client->handle, &report));
+    assert_converges(client);
+    assert_int_equal(rig_count(client, PRED_EVENT_VERDICT), 2);
+    assert_int_equal(verdict_of(client, 0).type, TOY_USE);
+}
+
 int test_commands(void)
 {
     const struct CMUnitTest tests[] = {
@@ -420,6 +448,8 @@ int test_commands(void)
         RIG_ORDERED(a_command_whose_message_was_lost_for_good_is_refused),
         RIG_ORDERED(a_long_run_of_lost_commands_does_not_shut_the_player_out),
         RIG_ORDERED(without_verdicts_a_state_at_its_tick_accepts_a_command),
+        RIG_BOTH(commands_that_bunch_up_in_the_clients_queue_keep_to_their_rate),
+        RIG_DATAGRAM(a_verdict_that_overtakes_an_earlier_one_is_given_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -83,7 +83,7 @@ static void inputs_and_commands_are_kept_for_a_rerun_of_three_seconds(void **sta
     }
     /* No record is that old, so every state is re-run. */
     pred_stats stats = rig_stats(client);
-    assert_in_range(stats.rerun_ticks / stats.rebases, 175, 192);
+    assert_in_range(stats.rerun_ticks / (stats.rebases + stats.corrections), 175, 192);
     assert_int_equal(stats.snaps, 0);
     client->before_frame = NULL;
     toy_hold(client, (toy_input){0});

@@ -89,11 +89,14 @@ static void nothing_is_filled_if_the_server_does_not_repeat_input(void **state)
     test_rig *rig = *state;
     rig->duties &= ~(uint32_t)PRED_DUTY_REPEAT_INPUT;
     rig_client *client = rig_settle(rig);
-    hitch(client, TICKS(8));
-    assert_converges(client);
-    assert_int_equal(rig_stats(client).filled_ticks, 0);
-    rig_run(rig, 2 * SECOND);
-    assert_healthy(client);
+    for (uint32_t ticks = 8; ticks <= 40; ticks += 32) {
+        hitch(client, TICKS(ticks));
+        assert_in_range(rig_stats(client).ticks, 1, 5);
+        assert_converges(client);
+        assert_int_equal(rig_stats(client).filled_ticks, 0);
+        rig_run(rig, 2 * SECOND);
+        assert_healthy(client);
+    }
 }
 
 static uint64_t stepped;

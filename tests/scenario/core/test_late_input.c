@@ -174,6 +174,21 @@ static void input_far_from_the_present_is_dropped_and_counted(void **state)
     assert_int_equal(toy_room_tally(rig, 1).waves, 0);
 }
 
+static void late_presses_that_queue_past_the_clients_tick_correct_once(void **state)
+{
+    test_rig *rig = *state;
+    rig_set_round_trip(rig, 10 * MS);
+    rig_client *client = rig_settle(rig);
+    make_late(client, 15);
+    for (int tap = 0; tap < 6; tap++) {
+        toy_hold(client, (toy_input){.jump = true});
+        rig_frames(client, 2);
+    }
+    assert_converges(client);
+    assert_int_equal(toy_room_tally(rig, 1).jumps, 6);
+    only_correction(client);
+}
+
 int test_late_input(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +203,7 @@ int test_late_input(void)
         RIG_ORDERED(a_late_press_is_not_waited_for_if_the_server_drops_such_presses),
         RIG_BOTH(a_stream_of_late_presses_does_not_keep_states_from_being_judged),
         RIG_BOTH(input_far_from_the_present_is_dropped_and_counted),
+        RIG_BOTH(late_presses_that_queue_past_the_clients_tick_correct_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -230,6 +230,31 @@ static void the_door_hooks_decide_who_joins_and_what_stays_behind(void **state)
     assert_int_equal(rig_room_stats(rig, 0).players, 0);
 }
 
+static void spawn_with_a_flash(pred_step *step, rig_side *side)
+{
+    (void)side;
+    pred_entity spawned = 0;
+    assert_ok(pred_step_spawn(step, 1, NULL, &spawned));
+    assert_ok(pred_step_add(step, spawned, TOY_BODY, &(toy_body){0}));
+    assert_ok(pred_step_emit(step, &(pred_effect){.entity = spawned}));
+}
+
+static void the_effect_of_a_new_spawn_reaches_those_to_whom_it_is_relevant(void **state)
+{
+    test_rig *rig = *state;
+    rig->client_count = 3;
+    rig->config.hooks.relevant = hide_far_things;
+    rig->rule = spawn_with_a_flash;
+    rig_start(rig);
+    toy_nudge(rig->room, 3, 500);
+    step_room(rig, 1);
+    for (pred_player player = 1; player <= 3; player++) {
+        pred_report report;
+        assert_ok(pred_room_report(rig->room, player, 0, &report));
+        assert_int_equal(report.effect_count, player != 3);
+    }
+}
+
 int test_players(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +267,7 @@ int test_players(void)
         RIG_BOTH(a_flooding_player_does_not_delay_the_others),
         RIG_ORDERED(wrong_actions_are_dropped_whole),
         RIG_ORDERED(the_door_hooks_decide_who_joins_and_what_stays_behind),
+        RIG_ORDERED(the_effect_of_a_new_spawn_reaches_those_to_whom_it_is_relevant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -204,6 +204,24 @@ static void a_state_for_an_input_that_was_never_made_is_dropped(void **state)
     assert_int_equal(rig_stats(client).rerun_ticks, 0);
 }
 
+static void parts_without_a_time_join_up_in_any_order(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.flags = PRED_CLIENT_SEQUENCE;
+    rig_open(rig);
+    rig_client *client = rig->clients;
+    assert_ok(pred_client_join(client->handle, &(pred_session){.player = 1}));
+    for (uint32_t round = 0; round < 6; round++) {
+        pred_tick tick = rig_clock(client).tick;
+        for (uint32_t i = 0; i < 2; i++) {
+            const pred_state part = {tick, .part = (round + i) % 2, .part_count = 2};
+            assert_ok(pred_client_receive_state(client->handle, &part));
+        }
+        rig_frames(client, 3);
+        assert_int_equal(rig_clock(client).judged_tick, tick);
+    }
+}
+
 int test_sequence(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +232,7 @@ int test_sequence(void)
         RIG_BOTH(the_acknowledgement_accepts_a_command),
         RIG_DATAGRAM(inputs_that_are_lost_for_good_correct_and_play_goes_on),
         RIG_ORDERED(a_state_for_an_input_that_was_never_made_is_dropped),
+        RIG_DATAGRAM(parts_without_a_time_join_up_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

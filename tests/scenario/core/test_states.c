@@ -40,7 +40,7 @@ static void a_state_for_the_present_or_future_is_judged_against_its_own_tick(voi
         assert_ok(give_body(client, tick, 1, body));
         do
             rig_frames(client, 1);
-        while (rig_clock(client).tick <= tick);
+        while (rig_clock(client).tick < tick);
         assert_near(toy_client_body(client, 1).position.x, i % 2, 0);
         assert_int_equal(rig_clock(client).judged_tick, tick);
         if (!rig_stats(client).jumps)
@@ -367,6 +367,41 @@ static void one_state_from_the_near_future_does_not_silence_the_room_for_good(vo
     assert_healthy(client);
 }
 
+static pred_entity shot;
+
+static void shoot(pred_step *step, rig_side *side)
+{
+    (void)side;
+    const pred_command *use = pred_step_command(step, TOY_USE, NULL);
+    if (use)
+        assert_ok(pred_step_spawn(step, 1, use, &shot));
+}
+
+/* For a while, loses a second part that would have named the shot. */
+static bool lose_part_with_shot(letter *sent, void *user)
+{
+    if (sent->state.role_count == 2 && sent->state.tick < *(pred_tick *)user) {
+        sent->state.omitted = PRED_OMITTED_UNKNOWN;
+        sent->state.part_count = 2;
+        sent->state.role_count = 1;
+    }
+    return true;
+}
+
+static void a_spawn_that_may_be_in_a_missing_part_is_not_undone(void **state)
+{
+    test_rig *rig = *state;
+    rig->rule = shoot;
+    rig_client *client = rig_settle(rig);
+    pred_tick whole_again = next_tick(client) + 5;
+    client->down.edit = lose_part_with_shot;
+    client->down.user = &whole_again;
+    toy_command(client, TOY_USE, 0);
+    assert_converges(client);
+    assert_true(pred_client_is_predicted(client->handle, shot));
+    assert_int_equal(rig_stats(client).corrections, 0);
+}
+
 int test_states(void)
 {
     const struct CMUnitTest tests[] = {
@@ -382,6 +417,7 @@ int test_states(void)
         RIG_ORDERED(reports_of_what_never_happened_change_nothing),
         RIG_BOTH(a_wrong_first_state_is_given_up_once_only_far_ones_come),
         RIG_BOTH(one_state_from_the_near_future_does_not_silence_the_room_for_good),
+        RIG_DATAGRAM(a_spawn_that_may_be_in_a_missing_part_is_not_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
