@@ -80,6 +80,17 @@ static void shots_are_judged_where_the_shooter_drew_the_target(void **state)
     cJSON_Delete(figures);
 }
 
+/* About one shot in twelve is at a rider, who is drawn on the shooter's predicted platform. Under
+ * one in a hundred is at a kart that is still sliding after a change of driver, and those miss. */
+static void shots_at_riders_are_judged_as_drawn_too(void **state)
+{
+    (void)state;
+    cJSON *figures = run_bots(JITTERY "--send-rate 30 --seconds 400");
+    expect(figures, "shots", 1000, INFINITY);
+    expect(figures, "shots_within_2cm_pct", 98, 100);
+    cJSON_Delete(figures);
+}
+
 static void delays_are_those_of_the_link(void **state)
 {
     (void)state;
@@ -158,6 +169,7 @@ int bots_tests(void)
         cmocka_unit_test(arena_corrects_for_known_causes_and_converges),
         cmocka_unit_test(arena_converges_after_every_kind_of_bad_day),
         cmocka_unit_test(shots_are_judged_where_the_shooter_drew_the_target),
+        cmocka_unit_test(shots_at_riders_are_judged_as_drawn_too),
         cmocka_unit_test(delays_are_those_of_the_link),
         cmocka_unit_test(a_stall_shows_as_late_input_and_a_slow_room_as_fewer_ticks),
         cmocka_unit_test(a_seed_repeats_exactly),
