@@ -51,9 +51,10 @@ static bool cannot_write(const char *path, int why, pred_error *error)
 static bool write_text(const char *path, const char *mode, const char *text, pred_error *error)
 {
     FILE *file = fopen(path, mode);
-    if (!file || (fputs(text, file) < 0) | (fclose(file) != 0))
+    if (!file)
         return cannot_write(path, errno, error);
-    return true;
+    const bool written = fputs(text, file) >= 0;
+    return (fclose(file) == 0 && written) || cannot_write(path, errno, error);
 }
 
 static bool write_report(const char *path, const void *bytes, size_t size, pred_error *error)

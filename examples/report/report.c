@@ -160,7 +160,8 @@ static char *fill_page(const char *json)
     for (; *json; json++)
         *json == '<' ? fputs("\\u003c", out) : fputc(*json, out);
     fputs(place + strlen(data_place), out);
-    if (ferror(out) | fclose(out)) {
+    const bool failed = ferror(out) != 0;
+    if (fclose(out) != 0 || failed) {
         free(text);
         return NULL;
     }

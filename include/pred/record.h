@@ -37,7 +37,8 @@ PRED_API pred_result pred_recorder_create(pred_client *client, const char *note,
  * PRED_ERROR_TRANSPORT for the sink, or PRED_ERROR_FULL for a message too long to record. */
 PRED_API pred_result pred_recorder_status(const pred_recorder *recorder, pred_error *error);
 
-/* Ends the recording, and returns its last status. Call it before destroying the client. */
+/* Ends the recording, and returns its last status. Destroying the client first
+ * ends it too, and the recorder must still be destroyed. */
 PRED_API pred_result pred_recorder_destroy(pred_recorder *recorder, pred_error *error);
 
 /* --- Reading, which needs nothing of the game --- */

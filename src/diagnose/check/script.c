@@ -117,7 +117,7 @@ static void write_command(pd_script *script, dice *die, pred_player player, pred
     roll_row(die, layout, raw);
     pred_command command = {.tick = tick,
                             .entity = roll_actor(die, player),
-                            .seen = {tick - 1, tick - 1, 0},
+                            .seen = {.from = tick - 1, .to = tick - 1},
                             .payload = payload,
                             .id = (uint32_t)tick | 1U << 31,
                             .type = type,

@@ -293,11 +293,11 @@ pred_result pd_trials_run(pred_room *room, const pred_check_config *config,
     static const pd_side side = {
         .input = trial_input, .spawn = trial_spawn, .rewind = trial_rewind};
     const pd_schema *schema = &room->schema;
-    trial_bench bench = {config,
-                         room,
-                         schema,
-                         finding,
-                         .script = {config, schema, room->config.seed, room->config.user},
+    trial_bench bench = {.config = config,
+                         .room = room,
+                         .schema = schema,
+                         .finding = finding,
+                         .script = {config, schema, room->config.seed, room->config.user, NULL},
                          .kept_count = pd_schema_ticks(schema, config->rollback_s) + 1};
     pd_arena arena = {0};
     lay_out_bench(&bench, &arena);

@@ -164,6 +164,16 @@ static void a_message_too_long_to_record_stops_the_recording(void **state)
     assert_int_equal(play_all(open_replay(it)).differences, 0);
 }
 
+static void destroying_the_client_first_ends_the_recording(void **state)
+{
+    studio *it = *state;
+    assert_ok(start_recording(it));
+    courier_play(it->client, 10);
+    pred_client_destroy(it->client);
+    it->client = NULL;
+    assert_int_equal(play_all(open_replay(it)).cut_short, 0);
+}
+
 static void expect_no_secret(const pred_observation *seen, void *user)
 {
     assert_null(strstr(seen->event.text, "hunter2"));
@@ -358,6 +368,7 @@ int replay_tests(void)
         IN_STUDIO(every_setting_is_recorded),
         IN_STUDIO(a_sink_that_fails_stops_the_recording_and_not_the_game),
         IN_STUDIO(a_message_too_long_to_record_stops_the_recording),
+        IN_STUDIO(destroying_the_client_first_ends_the_recording),
         IN_STUDIO(the_text_of_a_leave_is_not_recorded),
         IN_STUDIO(memory_is_as_stated_and_taken_only_at_create),
         IN_STUDIO(each_failed_allocation_is_an_error),
