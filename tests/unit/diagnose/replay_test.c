@@ -21,7 +21,7 @@ static int open_studio(void **state)
     it->game = courier_game(false);
     pred_client_config_init(&it->config, sizeof it->config, &it->game);
     it->config.allocator = ledger_allocator(&it->books);
-    return pred_client_create(&it->config, &it->client, NULL);
+    return pred_client_create(&it->config, &it->client, NULL) != PRED_OK;
 }
 
 static int close_studio(void **state)
