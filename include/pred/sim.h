@@ -84,7 +84,8 @@ PRED_API pred_result pred_sim_set_conditions(pred_sim *sim, uint32_t client,
                                              const pred_sim_conditions *conditions,
                                              pred_error *error);
 
-/* Hears of every message that the link will deliver, with its true delay. For measuring. */
+/* Hears of every packet that the link will deliver, with its true delay. An opening or a closing
+ * has size 0. For measuring. */
 PRED_API void pred_sim_observe(pred_sim *sim,
                                void (*observe)(uint32_t client, bool up, uint32_t size,
                                                int64_t delay_ns, void *user),

@@ -58,9 +58,9 @@ static bool schedule(pd_lane *lane, pd_flight *flight, uint32_t ahead, int64_t n
     flight->arrival_ns = arrival_ns;
     if (arrival_ns == PD_NEVER)
         return reliable;
-    if (message && lane->observer->observe)
-        lane->observer->observe(lane->client, lane->up, flight->size, arrival_ns - flight->sent_ns,
-                                lane->observer->user);
+    if (lane->observer->observe)
+        lane->observer->observe(lane->client, lane->up, message ? flight->size : 0,
+                                arrival_ns - flight->sent_ns, lane->observer->user);
     return true;
 }
 
