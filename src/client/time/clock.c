@@ -123,9 +123,12 @@ static pd_plan plan_ticks(pd_clock *clock, const pd_beat *beat)
     const pred_client_config *config = beat->config;
     const pd_pace *pace = &clock->pace;
     double rate = config->game->tick_rate_hz;
+    double room = pd_pace_room(pace);
+    /* The window falls slowly, so it must not wind up far past what the clock can follow. */
+    clock->lead.window_offset =
+        PD_MIN(clock->lead.window_offset, room - pace->local + config->max_lead_s * rate + 1);
     pd_aim aim = pd_lead_aim(&clock->lead, pace, beat->frames->longest);
     double target = pace->local + aim.offset;
-    double room = pd_pace_room(pace);
     double heard = pace->newest + TRUSTED_SILENCE_S * rate + pace->round_trip / 2;
     clock->limit = PD_MIN(room, heard) + config->max_lead_s * rate;
     if (!clock->running) {

@@ -2,7 +2,8 @@
 
 #include "base/maths.h"
 
-enum { WINDOW_MARGIN_TICKS = 2, WINDOW_FALL_TICKS = 3 };
+enum { WINDOW_MARGIN_TICKS = 2 };
+#define WINDOW_FALL_S 0.05
 
 void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
 {
@@ -11,6 +12,7 @@ void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
         .estimator = config->estimator,
         .episodes = (uint32_t)lround(caution < 0.5 ? 8 - 10 * caution : 5 - 4 * caution),
         .margin = 0.024 * caution * caution * caution * config->game->tick_rate_hz,
+        .window_fall = WINDOW_FALL_S * config->game->tick_rate_hz,
     };
 }
 
@@ -21,7 +23,7 @@ static void report_second(pd_lead *lead)
     double wanted = lead->reports[0];
     for (uint32_t i = 1; i < PD_MIN(lead->report_count, (uint32_t)PD_LEAD_WINDOW_S); i++)
         wanted = PD_MAX(wanted, lead->reports[i]);
-    double lowest = lead->report_count > 1 ? lead->window_offset - WINDOW_FALL_TICKS : wanted;
+    double lowest = lead->report_count > 1 ? lead->window_offset - lead->window_fall : wanted;
     lead->window_offset = PD_MAX(wanted, lowest);
 }
 

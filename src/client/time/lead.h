@@ -23,7 +23,7 @@ typedef struct pd_lead {
     double least_early, offset_then; /* This second's latest arrival. */
     double reports[PD_LEAD_WINDOW_S];
     uint32_t report_count;
-    double window_offset;
+    double window_offset, window_fall;
 } pd_lead;
 
 /* One input's arrival. */
