@@ -127,10 +127,10 @@ static void states_agree_with_a_naive_model(void **state)
     static pd_schema schema;
     assert_ok(pd_schema_init(&schema, &game, NULL));
     pd_store store = {.schema = &schema};
-    static uint8_t block[1 << 15];
-    pd_arena arena = {.block = block};
+    pd_arena arena = {0};
+    pd_states_make(&arena, &store, 3, 1);
+    assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
     pd_states states = pd_states_make(&arena, &store, 3, 1);
-    assert_true(pd_arena_size(&arena) <= sizeof block);
 
     picture known = {0};
     uint64_t seed = 1;
@@ -153,6 +153,7 @@ static void states_agree_with_a_naive_model(void **state)
                 assert_shows(pd_states_newest(&states), &known);
         }
     }
+    pd_arena_close(&arena);
 }
 
 int main(void)

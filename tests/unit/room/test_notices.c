@@ -12,8 +12,9 @@ static bool may_hear(pred_tick tick, pred_player player)
 static void a_player_gets_the_newest_notices_after_a_tick_that_are_for_it(void **state)
 {
     (void)state;
-    static uint8_t block[512];
-    pd_arena arena = {.block = block};
+    pd_arena arena = {0};
+    pd_notices_make(&arena, KEPT, sizeof(pred_tick), PLAYERS);
+    assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
     pd_notices notices = pd_notices_make(&arena, KEPT, sizeof(pred_tick), PLAYERS);
     for (pred_tick newest = 1; newest <= POSTS; newest++) {
         pd_notices_post(&notices, &newest);
@@ -32,6 +33,7 @@ static void a_player_gets_the_newest_notices_after_a_tick_that_are_for_it(void *
             assert_int_equal(count, wanted);
         }
     }
+    pd_arena_close(&arena);
 }
 
 int main(void)

@@ -99,14 +99,15 @@ static void the_screen_passes_only_what_the_comparator_would(void **state)
 {
     (void)state;
     const pd_tolerances tolerances = {0.05F, 3, 0.0002F, 0.0001F};
-    static uint8_t block[1 << 16];
     uint64_t seed = 2;
     uint32_t close = 0;
     for (int round = 0; round < 40000; round++) {
         pred_field fields[MOST_FIELDS];
         pred_layout layout = random_layout(fields, &seed);
         size_t size = PD_SCREEN_ROWS * layout.size;
-        pd_arena arena = {.block = memset(block, 0, 2 * size + 256)};
+        pd_arena arena = {0};
+        pd_screen_make(&arena, &layout, &tolerances);
+        assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
         pd_screen screen = pd_screen_make(&arena, &layout, &tolerances);
         screen.wide &= round % 2 == 0;
         uint8_t rows[2][PD_SCREEN_ROWS * MOST_BYTES];
@@ -127,6 +128,7 @@ static void the_screen_passes_only_what_the_comparator_would(void **state)
         if (pd_screen_rows(&screen, rows[0], rows[1], PD_SCREEN_ROWS, &differs))
             assert_int_equal(worst, differs ? PD_CLOSE : PD_SAME);
         close += differs;
+        pd_arena_close(&arena);
     }
     assert_true(close > 2000);
 }
