@@ -52,3 +52,16 @@ uint32_t count_events(const rig_client *client, pred_event_kind kind, pred_entit
         count += client->events[i].kind == (uint32_t)kind && client->events[i].entity == entity;
     return count;
 }
+
+static bool drop_effects(letter *sent, void *user)
+{
+    (void)user;
+    sent->report.effect_count = 0;
+    return true;
+}
+
+void list_no_effects(test_rig *rig)
+{
+    rig->duties &= ~(uint32_t)PRED_DUTY_EFFECTS;
+    rig->clients[0].down.edit = drop_effects;
+}

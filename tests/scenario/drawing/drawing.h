@@ -35,6 +35,9 @@ speed_range watch_speed(rig_client *client, pred_entity entity, uint32_t frames)
 
 uint32_t count_events(const rig_client *client, pred_event_kind kind, pred_entity entity);
 
+/* Makes the server one that lists no effects. Before the rig starts. */
+void list_no_effects(test_rig *rig);
+
 /* The groups. Each returns how many of its tests failed. */
 int test_smoothing(void);
 int test_timeline(void);
@@ -44,6 +47,7 @@ int test_spawns(void);
 int test_hits(void);
 int test_bodies(void);
 int test_cost(void);
+int test_ties(void);
 int test_shortcuts(void);
 
 #endif

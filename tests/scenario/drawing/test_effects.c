@@ -164,19 +164,11 @@ static void lost_and_doubled_reports_neither_lose_nor_repeat_effects(void **stat
     assert_story(client, B, "SC");
 }
 
-static bool list_no_effects(letter *sent, void *user)
-{
-    (void)user;
-    sent->report.effect_count = 0;
-    return true;
-}
-
 static void without_a_list_an_effect_before_a_misprediction_is_unverified(void **state)
 {
     static const cue cues[] = {{ME, A, 0, {2}}, {ME, B, 0, {8}}, {ME, C, 0, {30}}};
     test_rig *rig = *state;
-    rig->duties &= ~(uint32_t)PRED_DUTY_EFFECTS;
-    rig->clients[0].down.edit = list_no_effects;
+    list_no_effects(rig);
     rig_client *client = settle_with_rule(rig);
     begin(client, cues, 3, false);
     rig_run_to_tick(rig, playing.start + 7);
@@ -191,8 +183,7 @@ static void without_a_list_an_effect_that_a_rerun_drops_is_cancelled(void **stat
 {
     static const cue cues[] = {{ME, A, 0, {3, 0}}, {ME, B, 0, {3, 3}}};
     test_rig *rig = *state;
-    rig->duties &= ~(uint32_t)PRED_DUTY_EFFECTS;
-    rig->clients[0].down.edit = list_no_effects;
+    list_no_effects(rig);
     rig_client *client = perform(rig, cues, 2, true);
     assert_story(client, A, "SX");
     assert_story(client, B, "SC");

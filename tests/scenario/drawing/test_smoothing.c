@@ -103,6 +103,15 @@ static void a_second_correction_joins_the_first_without_a_break(void **state)
     assert_near(drawn_x(client, ME), 3.8, 1e-5);
 }
 
+static void a_small_correction_does_not_hurry_a_long_slide(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = settle_finely(rig);
+    toy_nudge(rig->room, ME, 1.99F);
+    await_event(client, PRED_EVENT_CORRECTION);
+    assert_between(closing_time_of(client, ME, 0.06F), 0.3, 0.35);
+}
+
 static void the_facing_slides_too(void **state)
 {
     test_rig *rig = *state;
@@ -220,6 +229,18 @@ static void a_predicted_teleport_jumps_and_is_no_correction(void **state)
     assert_int_equal(rig_stats(client).corrections, 0);
 }
 
+static void a_predicted_teleport_ends_a_slide(void **state)
+{
+    test_rig *rig = *state;
+    rig->rule = blink;
+    rig_client *client = settle_finely(rig);
+    toy_nudge(rig->room, ME, 1.5F);
+    await_event(client, PRED_EVENT_CORRECTION);
+    toy_command(client, TOY_USE, 0);
+    rig_run(rig, TICKS(2));
+    assert_true(drawn_x(client, ME) == 2.5F);
+}
+
 static void a_teleport_that_first_happens_in_a_rerun_jumps(void **state)
 {
     test_rig *rig = *state;
@@ -295,6 +316,7 @@ int test_smoothing(void)
         RIG_BOTH(steady_motion_is_drawn_evenly_while_the_clock_slews),
         RIG_BOTH(a_small_error_closes_quickly_and_a_large_one_slowly),
         RIG_BOTH(a_second_correction_joins_the_first_without_a_break),
+        RIG_BOTH(a_small_correction_does_not_hurry_a_long_slide),
         RIG_BOTH(the_facing_slides_too),
         RIG_ORDERED(an_angle_slides_the_short_way_round),
         RIG_BOTH(an_error_over_two_metres_jumps),
@@ -303,6 +325,7 @@ int test_smoothing(void)
         RIG_BOTH(a_small_correction_does_not_turn_a_long_shove_into_a_jump),
         RIG_BOTH(a_short_teleport_jumps_even_if_its_first_packet_is_lost),
         RIG_BOTH(a_predicted_teleport_jumps_and_is_no_correction),
+        RIG_BOTH(a_predicted_teleport_ends_a_slide),
         RIG_BOTH(a_teleport_that_first_happens_in_a_rerun_jumps),
         RIG_BOTH(a_correction_between_two_predicted_teleports_still_slides),
         RIG_BOTH(an_entity_sets_its_own_distance_travel_time_and_longest_slide),

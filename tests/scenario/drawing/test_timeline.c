@@ -274,6 +274,7 @@ static void a_switch_between_predicted_and_interpolated_is_continuous(void **sta
 {
     test_rig *rig = *state;
     rig_set_round_trip(rig, 300 * MS);
+    rig->clients[0].config.tuning.jump_travel_s = 0;
     rig_client *client = rig_settle(rig);
     toy_hold(client, (toy_input){.x = 1, .sprint = true});
     rig_run(rig, SECOND);
