@@ -1,7 +1,16 @@
 if is_variable('play_program')
-  test_programs += {'name': 'window', 'sources': files('window_test.c'), 'dependencies': window_dep}
+  window_env = {
+    'SDL_VIDEODRIVER': 'dummy',
+    'LSAN_OPTIONS': 'suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
+  }
+  test_programs += {
+    'name': 'window',
+    'sources': files('window_test.c'),
+    'dependencies': window_dep,
+    'env': window_env,
+  }
   if predict_ws_dep.found()
-    test('play', play_program, args: ['--seconds', '0.5'], env: {'SDL_VIDEODRIVER': 'dummy'})
+    test('play', play_program, args: ['--seconds', '0.5'], env: window_env)
   endif
 endif
 
