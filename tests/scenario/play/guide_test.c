@@ -4,6 +4,7 @@
 #include "guide/game.h"
 
 #include <SDL.h>
+#include <pred/check.h>
 #include <pred/sim.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -235,6 +236,21 @@ static void a_command_for_a_snowball_or_for_nothing_is_refused(void **state)
     assert_int_equal(left->verdict.reason, REASON_NOT_A_PLAYER);
 }
 
+static void the_game_passes_the_self_check(void **state)
+{
+    (void)state;
+    pred_game game;
+    game_describe(&game);
+    pred_room_config room;
+    pred_room_config_init(&room, sizeof room, &game);
+    room.hooks.join = game_join;
+    pred_check_config check;
+    pred_check_config_init(&check, sizeof check, &room);
+    pred_error error;
+    if (pred_self_check(&check, NULL, &error) != PRED_OK)
+        fail_msg("%s", error.message);
+}
+
 static const char *printed(FILE *output)
 {
     static char text[8192];
@@ -298,6 +314,7 @@ int main(void)
         FIGHT(a_hit_scores_and_corrects_each_side_once),
         FIGHT(a_squirt_hits_where_a_runner_was_drawn_and_not_where_it_was),
         FIGHT(a_command_for_a_snowball_or_for_nothing_is_refused),
+        cmocka_unit_test(the_game_passes_the_self_check),
         cmocka_unit_test(the_client_plays_against_the_server_over_websocket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
