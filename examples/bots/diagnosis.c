@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 /* A recording's note says what a replay must set up. */
-#define NOTE_WRITTEN "scene %s, %u players, %u bodies, seed %llu"
-#define NOTE_READ "scene %15[a-z], %7[0-9] players, %7[0-9] bodies"
+#define NOTE_WRITTEN "scene %s, %u players, seed %llu, %u bodies"
+#define NOTE_READ "scene %15[a-z], %7[0-9] players, seed %*[0-9], %7[0-9] bodies"
 
 static bool same_file(const char *a, const char *b)
 {
@@ -91,8 +91,10 @@ bool tape_start(tape *self, const match *played, pred_error *error)
     if (chosen->report && !(self->memory = open_memstream(&self->bytes, &self->size)))
         return fail(error, "Out of memory.");
     char note[128];
-    snprintf(note, sizeof note, NOTE_WRITTEN, chosen->scene->name, chosen->players, chosen->bodies,
-             (unsigned long long)chosen->seed);
+    snprintf(note, sizeof note, NOTE_WRITTEN, chosen->scene->name, chosen->players,
+             (unsigned long long)chosen->seed, chosen->bodies);
+    if (!chosen->bodies)
+        *strrchr(note, ',') = '\0';
     return pred_recorder_create(played->players[0].client, note, write_tape, self, &self->recorder,
                                 error) == PRED_OK;
 }

@@ -25,7 +25,7 @@ const CAUSES = {
     contact: "Something nearby changed that this client does not predict.",
 };
 const MOST_ROWS = 500;
-const [LEFT, CHART_HEIGHT, CHART_GAP] = [46, 56, 28];
+const [LEFT, CHART_HEIGHT, CHART_GAP] = [46, 54, 32];
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -40,7 +40,8 @@ const view = {
     /** @type {Set<string>} */
     hidden: new Set(),
     /** @type {Correction | undefined} */
-    chosen: corrections.find((it) => it.cause === "unexplained") ?? corrections[0],
+    chosen: corrections.find((it) => it.cause === "unexplained") ??
+        corrections.reduce((worst, it) => (it.error > worst.error ? it : worst), corrections[0]),
 };
 
 /**
@@ -123,8 +124,8 @@ function showSummary() {
         ["Corrections", String(corrections.length)],
         ["Unexplained", String(unexplained.length)],
         ["Largest error", `${brief(most(corrections.map((it) => it.error)))} m`],
-        ["Median round trip", `${brief(median("trip"))} ms`],
-        ["Median lead", `${brief(median("lead"))} ticks`],
+        ["Round trip", `${brief(median("trip"))} ms`],
+        ["Lead", `${brief(median("lead"))} ticks`],
         ["Late input", percent(data.lateInputs, data.ticks)],
         ["Snaps", String(data.snaps)],
     ];
@@ -173,10 +174,11 @@ function showCharts() {
         const base = (bottom = top + height);
         const values = key === "error" ? shown().map((it) => it.error) : visible.map((it) => it[key]);
         const [low, high] = [-roundUp(most(values.map((value) => -value))), roundUp(most(values)) || 1];
+        // Errors go by their square root, so that one of metres leaves room for those of centimetres.
         /** @param {number} value */
-        const y = (value) => base - ((value - low) / (high - low)) * height;
-        drawn.append(make("svg:text", { class: "title", x: LEFT, y: top - 7 }, title));
-        for (const level of [low, high]) {
+        const y = (value) => base - ((value - low) / (high - low)) ** (key === "error" ? 0.5 : 1) * height;
+        drawn.append(make("svg:text", { class: "title", x: LEFT, y: top - 10 }, title));
+        for (const level of key === "error" ? [0, high / 25, high / 5, high] : [low, high]) {
             drawn.append(make("svg:line", { class: "rule", x1: LEFT, x2: right, y1: y(level), y2: y(level) }),
                 make("svg:text", { class: "end", x: LEFT - 7, y: y(level) + 4 }, brief(level)));
         }
@@ -212,15 +214,16 @@ function showDetail() {
         return;
     }
     const values = it.entity === "0" ? [] : [["Entity", it.entity], ["Predicted", it.predicted],
-        ["The room had", it.actual], ["Tolerance", it.tolerance ? brief(it.tolerance) : "exact"]];
+        ["Room", it.actual], ["Tolerance", it.tolerance ? brief(it.tolerance) : "exact"]];
     part("which").textContent = `Correction ${corrections.indexOf(it) + 1} of ${corrections.length}`;
     part("detail").replaceChildren(make("strong", {}, causeLabel(it.cause)), make("p", { class: "quiet" }, CAUSES[it.cause]), table([], [
         ["Tick", `${it.judged}, judged at ${Number(it.time).toFixed(2)} s`],
         ["Field", fieldOf(it) + (it.element ? `[${it.element}]` : "")],
         ...values,
         ["Position error", `${brief(it.error)} m`],
-        ["Re-ran", `${it.ticks} ticks of ${it.entities} ${it.entities === 1 ? "entity" : "entities"}` + (it.took ? ` in ${brief(it.took)} ms` : "")],
-        ["Connection", `${brief(it.trip)} ms round trip, ${brief(it.lead)} ticks of lead`],
+        ["Re-ran", `${it.ticks} tick${it.ticks === 1 ? "" : "s"} of ${it.entities} ${it.entities === 1 ? "entity" : "entities"}` + (it.took ? ` in ${brief(it.took)} ms` : "")],
+        ["Round trip", `${brief(it.trip)} ms`],
+        ["Lead", `${brief(it.lead)} ticks`],
     ]));
 }
 
@@ -248,7 +251,7 @@ function showView() {
         make("div", { class: "bar" }, ...groups(all, (it) => it.cause).map(([cause, some]) =>
             make("span", { class: cause, title: `${cause}: ${some.length}`, style: `width: ${(100 * some.length) / fields[0][1].length}%` })))])));
     linkRows("fields", fields.map(([, all]) => all[0]));
-    part("corrections").replaceChildren(table(["Tick", "Cause", "Entity", "Field", "Predicted", "The room had", "Error (m)"],
+    part("corrections").replaceChildren(table(["Tick", "Cause", "Entity", "Field", "Predicted", "Room", "Error (m)"],
         list.map((it) => [String(it.judged), causeLabel(it.cause),
             ...(it.entity === "0" ? ["", fieldOf(it), "", ""] : [it.entity, fieldOf(it), it.predicted, it.actual]), brief(it.error)])));
     linkRows("corrections", list);

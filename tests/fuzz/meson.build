@@ -10,6 +10,11 @@ foreach side : ['client', 'room']
     link_args: '-fsanitize=fuzzer')
 endforeach
 
-executable('seeds', 'seeds.c', wire_rig_sources,
+executable('fuzz_record', 'fuzz_record.c', courier_sources,
+  include_directories: fuzz_include,
+  dependencies: predict_static_dep,
+  link_args: '-fsanitize=fuzzer')
+
+executable('seeds', 'seeds.c', wire_rig_sources, courier_sources,
   include_directories: fuzz_include,
   dependencies: [predict_static_dep, predict_sim_dep, cmocka])

@@ -1,6 +1,7 @@
 /* Writes the fuzzers' starting inputs: what each side receives in some short games. */
 #include "scenario/wire/rig.h"
 #include "script.h"
+#include "unit/diagnose/courier.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,5 +114,8 @@ int main(int argc, char **argv)
         play(argv[1], game, PRED_ORDERED);
         play(argv[1], game, PRED_DATAGRAM);
     }
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/record/courier", argv[1]);
+    courier_write(path);
     return 0;
 }

@@ -105,6 +105,23 @@ static void a_replay_with_changed_code_names_the_first_tick_that_differs(void **
     assert_between(stats.ticks, 70, 95);
 }
 
+/* If this fails, a message has a new member. Put it in the tables of src/diagnose/record/calls.c,
+ * under a new version of the format, and then correct the size here. */
+static void the_format_knows_the_messages_as_they_are(void **state)
+{
+    (void)state;
+    const size_t pointer = sizeof(void *);
+    assert_int_equal(offsetof(pred_session, duties), 24 + pointer);
+    assert_int_equal(offsetof(pred_state, part_count), 52 + 3 * pointer);
+    assert_int_equal(offsetof(pred_report, early_ticks), 52 + 5 * pointer);
+    assert_int_equal(sizeof(pred_role) + sizeof(pred_verdict) + sizeof(pred_mark), 16 + 24 + 24);
+    assert_int_equal(sizeof(pred_tuning), 24);
+    if (pointer == 8)
+        assert_int_equal(sizeof(pred_session) + sizeof(pred_state) + sizeof(pred_report) +
+                             sizeof(pred_effect) + sizeof(pred_input) + sizeof(pred_late_press),
+                         40 + 80 + 96 + 48 + 24 + 24);
+}
+
 /* A setting that the format left out would keep its default, and so differ here. */
 static void every_setting_is_recorded(void **state)
 {
@@ -365,6 +382,7 @@ int replay_tests(void)
         IN_STUDIO(recording_a_replay_gives_the_same_bytes),
         IN_STUDIO(a_recording_plays_on_other_struct_layouts),
         IN_STUDIO(a_replay_with_changed_code_names_the_first_tick_that_differs),
+        cmocka_unit_test(the_format_knows_the_messages_as_they_are),
         IN_STUDIO(every_setting_is_recorded),
         IN_STUDIO(a_sink_that_fails_stops_the_recording_and_not_the_game),
         IN_STUDIO(a_message_too_long_to_record_stops_the_recording),
