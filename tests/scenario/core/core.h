@@ -68,13 +68,12 @@ void assert_converges(rig_client *client);
 /* Asserts that a second of play is neither late nor corrected. */
 void assert_healthy(rig_client *client);
 
-#define EACH_CORE_GROUP(X)                                                                         \
-    X(authority)                                                                                   \
-    X(clock)                                                                                       \
-    X(commands)                                                                                    \
-    X(corrections)                                                                                 \
-    X(healing) X(hitches) X(input) X(late_input) X(lead) X(limits) X(misuse) X(players)            \
-        X(sequence) X(settings) X(states) X(step) X(tolerances)
+/* clang-format off */
+#define EACH_CORE_GROUP(X) \
+    X(authority) X(clock) X(commands) X(corrections) X(healing) X(hitches) \
+    X(input) X(late_input) X(lead) X(limits) X(misuse) X(players) \
+    X(sequence) X(settings) X(states) X(step) X(tolerances)
+/* clang-format on */
 
 #define DECLARE_GROUP(name) int test_##name(void);
 EACH_CORE_GROUP(DECLARE_GROUP)

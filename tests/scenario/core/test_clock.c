@@ -155,8 +155,9 @@ static void run_own_loop(rig_client *client, int64_t now_ns)
     assert_ok(pred_client_advance(handle, now_ns, NULL));
     assert_ok(pred_client_reconcile(handle));
     owed = (client->frames ? owed : 0) + rig_clock(client).speed * 60 / client->frame_hz;
-    for (uint32_t due = (uint32_t)owed; due > 0; due--, owed--)
+    for (uint32_t due = (uint32_t)owed; due > 0; due--)
         pred_client_step(handle, 0);
+    owed -= floor(owed);
     assert_ok(pred_client_present(handle));
     assert_ok(pred_client_send(handle));
 }

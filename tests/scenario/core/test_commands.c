@@ -425,6 +425,41 @@ static void a_verdict_that_overtakes_an_earlier_one_is_given_once(void **state)
     assert_int_equal(verdict_of(client, 0).type, TOY_USE);
 }
 
+static void a_rerun_puts_each_command_where_its_verdict_says(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig_settle(rig);
+    pred_tick tick = next_tick(client);
+    uint32_t dash = toy_command(client, TOY_DASH, 0);
+    uint32_t buy = toy_command(client, TOY_BUY, 1);
+    const pred_verdict verdicts[] = {{tick + 2, dash, .outcome = PRED_MOVED},
+                                     {tick, buy, .outcome = PRED_REFUSED}};
+    rig_frames(client, 3);
+    const pred_report report = {.verdicts = verdicts, .verdict_count = 2};
+    assert_ok(pred_client_receive_report(client->handle, &report));
+    rig_frames(client, 2);
+    for (pred_tick at = tick; at <= tick + 3; at++) {
+        const toy_tally *tally = pred_client_recorded(client->handle, at, 1, TOY_TALLY);
+        assert_int_equal(tally->charges, TOY_STOCK - (at >= tick + 2));
+        assert_int_equal(tally->coins, TOY_STOCK);
+    }
+}
+
+static void a_stream_of_late_commands_does_not_keep_states_from_being_judged(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.max_lead_s = 0.01F;
+    rig_set_round_trip(rig, 300 * MS);
+    rig_client *client = rig_settle(rig);
+    for (int turn = 0; turn < 50; turn++) {
+        toy_command(client, TOY_DASH, 0);
+        rig_frames(client, 4);
+        assert_true(rig_clock(client).state_tick <= rig_clock(client).judged_tick + 20);
+    }
+    assert_converges(client);
+    assert_int_equal(rig_room_stats(rig, 1).commands[PRED_MOVED], 50);
+}
+
 int test_commands(void)
 {
     const struct CMUnitTest tests[] = {
@@ -450,6 +485,8 @@ int test_commands(void)
         RIG_ORDERED(without_verdicts_a_state_at_its_tick_accepts_a_command),
         RIG_BOTH(commands_that_bunch_up_in_the_clients_queue_keep_to_their_rate),
         RIG_DATAGRAM(a_verdict_that_overtakes_an_earlier_one_is_given_once),
+        RIG_ORDERED(a_rerun_puts_each_command_where_its_verdict_says),
+        RIG_BOTH(a_stream_of_late_commands_does_not_keep_states_from_being_judged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ static void choose_settings(test_rig *rig, uint64_t *seed)
     rig_set_round_trip(rig, (int64_t)PICK(seed, 0, 30, 100, 400) * MS);
     client->frame_hz = PICK(seed, 20, 59.94, 60, 144);
     client->phase_ns = test_random(seed) % (16 * MS);
-    client->config.estimator = test_random(seed) % 1;
+    client->config.estimator = test_random(seed) % 2;
     client->config.input_delay_s = (float)PICK(seed, 0, 0, 0.05);
     client->config.max_rerun_s = (float)PICK(seed, 0, 0, 0, 0.1);
     client->config.flags = (uint32_t)PICK(seed, 0, 0, 0, PRED_CLIENT_STREAMED_AT_TICK);

@@ -49,11 +49,12 @@ static void a_fill_that_outlasts_the_repeat_comes_to_rest_as_the_room_does(void 
 
 static void a_longer_hitch_leaves_a_gap_that_corrects_once(void **state)
 {
-    for (int64_t length = 300 * MS; length <= 900 * MS; length += 300 * MS) {
+    for (int64_t length = TICKS(16); length <= 900 * MS; length += 300 * MS) {
         test_rig *rig = rig_renew(state);
         rig_client *client = rig_settle(rig);
         hitch(client, length);
         assert_in_range(rig_stats(client).ticks, 1, 12 + 5);
+        assert_in_range(rig_stats(client).filled_ticks, 0, 12);
         assert_converges(client);
         assert_int_equal(only_correction(client)->cause, PRED_CAUSE_LATE_INPUT);
         assert_int_equal(rig_event(client, PRED_EVENT_VERDICT, 0)->verdict.outcome, PRED_ACCEPTED);
@@ -117,10 +118,12 @@ static void pause_and_resume(void **state, int64_t pause_ns, bool keeps_backlog)
     rig_frames(client, 10);
     rig_forget(rig);
     client->sleep_until_ns = rig->now_ns + pause_ns;
+    rig_run(rig, SECOND);
+    /* A socket's buffer keeps the start of what was sent. */
     if (!keeps_backlog)
         client->down.drop_until_ns = client->sleep_until_ns;
     rig->room_period_ns = 50 * MS;
-    rig_run(rig, pause_ns - 100 * MS);
+    rig_run(rig, pause_ns - 1100 * MS);
     rig->room_period_ns = MS;
     toy_nudge(rig->room, 1, 100);
     stepped = 0;

@@ -145,6 +145,7 @@ static void a_stream_of_late_presses_does_not_keep_states_from_being_judged(void
 {
     test_rig *rig = *state;
     rig->clients[0].config.max_lead_s = 0.01F;
+    rig_set_round_trip(rig, 300 * MS);
     rig_client *client = rig_settle(rig);
     for (int frame = 0; frame < 200; frame += 2) {
         toy_hold(client, (toy_input){.jump = true});

@@ -98,14 +98,14 @@ static void far_behind_the_clock_jumps_and_far_ahead_it_slows_to_half(void **sta
     keep_diary(rig);
     rig_client *client = rig_settle(rig);
     double lead = measure_lead(client);
-    client->up.delay_ns += TICKS(25);
+    client->up.delay_ns += TICKS(14);
     rig_run(rig, 3 * SECOND);
     assert_in_range(rig_stats(client).jumps, 1, 2);
-    assert_near(measure_lead(client), lead + 25, 2);
+    assert_near(measure_lead(client), lead + 14, 2);
     assert_healthy(client);
 
     watch_speed(client);
-    client->up.delay_ns -= TICKS(25);
+    client->up.delay_ns -= TICKS(14);
     rig_run(rig, 20 * SECOND);
     assert_between(slowest, 0.4999, 0.6);
     assert_near(measure_lead(client), lead, 1.1);
@@ -147,10 +147,12 @@ static void the_window_estimator_has_the_latest_input_two_ticks_early(void **sta
 
     /* One stall is covered for eight seconds, and then given up three ticks a report. */
     double lead = measure_lead(client);
-    client->up.hold_until_ns = rig->now_ns + TICKS(9);
-    rig_run(rig, 5 * SECOND);
-    assert_near(measure_lead(client), lead + 8, 1.6);
-    rig_run(rig, 10 * SECOND);
+    client->up.hold_until_ns = rig->now_ns + TICKS(25);
+    rig_run(rig, 7 * SECOND);
+    assert_near(measure_lead(client), lead + 24, 1.6);
+    watch_speed(client);
+    rig_run(rig, 12 * SECOND);
+    assert_between(slowest, 0.9499, 0.99);
     assert_near(measure_lead(client), lead, 1.1);
 }
 

@@ -120,6 +120,8 @@ static void a_new_player_hears_nothing_that_was_for_the_last_in_its_seat(void **
     rig_client *client = rig_settle(rig);
     assert_ok(pred_room_set(rig->room, 1, TOY_SECRET, &(toy_number){1}));
     assert_ok(pred_room_mark(rig->room, 1, TOY_SECRET, PRED_MARK_GRANT));
+    step_room(rig, 1);
+    assert_ok(pred_room_mark(rig->room, 1, TOY_SECRET, PRED_MARK_GRANT));
     assert_ok(give_input(rig, next_tick(client), (toy_input){.x = 1, .jump = true}));
     assert_ok(give_command(rig, 1, TOY_DASH, next_tick(client)));
     rig_join(client);
