@@ -98,6 +98,23 @@ static void a_rider_is_rewound_to_where_it_was_drawn_as_it_steps_on_and_off(void
     assert_all_within(client, 100, 0.003, 0.003);
 }
 
+static bool hide_the_platform(pred_room *room, pred_player player, pred_entity entity, void *user)
+{
+    (void)room, (void)player, (void)user;
+    return entity != PLATFORM;
+}
+
+static void a_rider_is_not_moved_by_a_base_that_the_shooter_cannot_see(void **state)
+{
+    test_rig *rig = *state;
+    rig->config.hooks.relevant = hide_the_platform;
+    rig_client *client = take_aim(rig);
+    set_body(rig, STRANGER, (toy_body){.rotation.w = 1, .base = PLATFORM});
+    rig_run(rig, SECOND);
+    shoot(client);
+    assert_all_within(client, 1, 0.002, 0.002);
+}
+
 static void shoot_at_a_relayed_player(test_rig *rig, uint32_t flags)
 {
     rig->client_count = 2;
@@ -178,6 +195,8 @@ static bool claim_another_moment(letter *sent, void *user)
 {
     (void)user;
     pred_actions *actions = &sent->actions;
+    if (!actions->command_count)
+        return true;
     pred_command *commands =
         letter_keep(sent, actions->commands, actions->command_count * sizeof *commands);
     for (pred_command *it = commands; it < commands + actions->command_count; it++)
@@ -268,6 +287,7 @@ int test_hits(void)
     const struct CMUnitTest tests[] = {
         RIG_BOTH(both_sides_rewind_a_target_to_where_it_was_drawn),
         RIG_BOTH(a_rider_is_rewound_to_where_it_was_drawn_as_it_steps_on_and_off),
+        RIG_BOTH(a_rider_is_not_moved_by_a_base_that_the_shooter_cannot_see),
         RIG_BOTH(a_player_that_is_predicted_from_relayed_input_is_rewound_as_drawn),
         RIG_BOTH(a_shooter_that_ignores_relays_is_judged_on_its_interpolated_timeline),
         RIG_BOTH(a_shot_at_a_starved_timeline_is_judged_as_drawn),
