@@ -65,6 +65,13 @@ void pd_envelope_add(pd_envelope *envelope, double now_s, double delay, uint32_t
     }
 }
 
+void pd_envelope_raise(pd_envelope *envelope, double floor)
+{
+    envelope->floor = envelope->low = floor;
+    for (uint32_t i = 0; i < PD_ENVELOPE_FLOORS; i++)
+        envelope->lows[i] = floor;
+}
+
 double pd_envelope_doubt(const pd_envelope *envelope)
 {
     return envelope->buckets < TRUSTED_BUCKETS ? 1 - (double)envelope->buckets / TRUSTED_BUCKETS

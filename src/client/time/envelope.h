@@ -24,6 +24,9 @@ typedef struct pd_envelope {
 /* `episodes` is how often a rise must have come to be covered. */
 void pd_envelope_add(pd_envelope *envelope, double now_s, double delay, uint32_t episodes);
 
+/* The delay has stepped up to a new floor. */
+void pd_envelope_raise(pd_envelope *envelope, double floor);
+
 /* From 1 with no samples to 0 once there are enough to trust. */
 double pd_envelope_doubt(const pd_envelope *envelope);
 

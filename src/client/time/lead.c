@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-enum { WINDOW_MARGIN_TICKS = 2 };
+enum { WINDOW_MARGIN_TICKS = 2, ROUTE_CHANGE_REPORTS = 4 };
 #define WINDOW_FALL_S 0.05
 
 void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
@@ -41,15 +41,29 @@ static void hear_window(pd_lead *lead, double now_s, const pd_arrival *arrival)
     }
 }
 
+static void hear_adaptive(pd_lead *lead, double now_s, const pd_arrival *arrival)
+{
+    /* The need does not depend on the offset that the input was sent with, so steering by it
+     * cannot oscillate. */
+    double need = arrival->tick - arrival->sent - arrival->early;
+    pd_envelope *envelope = &lead->need;
+    pd_envelope_add(envelope, now_s, need, lead->episodes);
+    /* A stall's inputs arrive together and are reported once; a longer route keeps them all late.
+     */
+    lead->streak_low = lead->late_streak ? PD_MIN(lead->streak_low, need) : need;
+    lead->late_streak = need > envelope->floor + envelope->cover ? lead->late_streak + 1 : 0;
+    if (lead->late_streak == ROUTE_CHANGE_REPORTS) {
+        pd_envelope_raise(envelope, lead->streak_low);
+        lead->late_streak = 0;
+    }
+}
+
 void pd_lead_hear(pd_lead *lead, double now_s, const pd_arrival *arrival)
 {
     if (lead->estimator == PRED_LEAD_RTT)
         return;
-    /* The need does not depend on the offset that the input was sent with, so steering by it
-     * cannot oscillate. */
     if (lead->estimator == PRED_LEAD_ADAPTIVE)
-        pd_envelope_add(&lead->need, now_s, arrival->tick - arrival->sent - arrival->early,
-                        lead->episodes);
+        hear_adaptive(lead, now_s, arrival);
     else
         hear_window(lead, now_s, arrival);
     lead->informed = true;

@@ -19,6 +19,9 @@ typedef struct pd_lead {
 
     pd_envelope need; /* The offset at which each input would have been just in time. */
 
+    uint32_t late_streak; /* Needs in a row that the aim does not cover, */
+    double streak_low;    /* and the least of them. */
+
     double second_ends_s;
     double least_early, offset_then; /* This second's latest arrival. */
     double reports[PD_LEAD_WINDOW_S];
