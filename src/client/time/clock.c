@@ -8,6 +8,9 @@
 #define LONGEST_STEADY_FRAME_S 0.25
 /* The clock runs on through this much silence before it takes the room to have stopped. */
 #define TRUSTED_SILENCE_S 1.0
+/* With the greatest lead, this stays under how early a room takes input. Trusting a longer trip
+ * that has since fallen would get every input dropped, so that it was never measured again. */
+#define TRUSTED_TRIP_S 1.1
 /* After a pause this long, the states that waited are old: the clock waits for a fresh one. */
 #define PAUSE_S 1.0
 #define PAUSE_HOLD_S 1.5
@@ -129,8 +132,9 @@ static pd_plan plan_ticks(pd_clock *clock, const pd_beat *beat)
         PD_MIN(clock->lead.window_offset, room - pace->local + config->max_lead_s * rate + 1);
     pd_aim aim = pd_lead_aim(&clock->lead, pace, beat->frames->longest);
     double target = pace->local + aim.offset;
-    double heard = pace->newest + TRUSTED_SILENCE_S * rate + pace->round_trip / 2;
-    clock->limit = PD_MIN(room, heard) + config->max_lead_s * rate;
+    double heard = PD_MIN(pace->local - pace->lag, pace->newest + TRUSTED_SILENCE_S * rate);
+    clock->limit =
+        heard + PD_MIN(pace->round_trip / 2, TRUSTED_TRIP_S * rate) + config->max_lead_s * rate;
     if (!clock->running) {
         clock->phase = pd_clamp(target, pace->newest, PD_MAX(clock->limit, pace->newest));
         return (pd_plan){.skip = (uint64_t)clock->phase};
