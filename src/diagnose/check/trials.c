@@ -24,7 +24,7 @@ typedef struct trial_bench {
     pred_check_finding *finding;
     pd_script script;
     kept_tick *kept; /* A ring, by tick. */
-    uint32_t kept_count;
+    uint32_t depth;  /* Of a rollback. The ring holds one tick more. */
 
     pred_step step; /* A client's. */
     pd_world outcome, part, poisoned;
@@ -208,9 +208,14 @@ static bool fails_trial(trial_bench *bench, kept_tick *kept, trial_run run, pred
     return true;
 }
 
+static kept_tick *kept_at(const trial_bench *bench, pred_tick tick)
+{
+    return &bench->kept[tick % ((uint64_t)bench->depth + 1)];
+}
+
 static kept_tick *keep_tick(trial_bench *bench, pred_tick tick)
 {
-    kept_tick *kept = &bench->kept[tick % bench->kept_count];
+    kept_tick *kept = kept_at(bench, tick);
     pd_world *world = &bench->room->world;
     kept->tick = tick;
     pd_world_copy(&kept->before, world);
@@ -243,8 +248,7 @@ static bool fails_any_trial(trial_bench *bench, kept_tick *kept, uint32_t earlie
         return true;
     /* The depth varies, so that no counter in a system stays in step with the runs. */
     for (pred_tick tick = kept->tick - earlier + kept->tick % 2; tick < kept->tick; tick++)
-        if (fails_trial(bench, &bench->kept[tick % bench->kept_count], run_plainly,
-                        PRED_FAULT_RERUN))
+        if (fails_trial(bench, kept_at(bench, tick), run_plainly, PRED_FAULT_RERUN))
             return true;
     return false;
 }
@@ -267,8 +271,8 @@ static void lay_out_bench(trial_bench *bench, pd_arena *arena)
     uint32_t entities = schema->game.max_entities;
     uint64_t stepped = schema->predicted | schema->local;
     uint64_t sent = schema->predicted | schema->streamed;
-    bench->kept = PD_TAKE(arena, bench->kept_count, kept_tick);
-    for (uint32_t i = 0; i < bench->kept_count; i++) {
+    bench->kept = PD_TAKE(arena, bench->depth + 1, kept_tick);
+    for (uint32_t i = 0; i <= bench->depth; i++) {
         kept_tick kept = {.before = pd_world_make(arena, store, sent, entities)};
         kept.start = pd_world_make(arena, store, stepped, entities);
         kept.expected = pd_world_make(arena, store, stepped, entities);
@@ -298,7 +302,7 @@ pred_result pd_trials_run(pred_room *room, const pred_check_config *config,
                          .schema = schema,
                          .finding = finding,
                          .script = {config, schema, room->config.seed, room->config.user, NULL},
-                         .kept_count = pd_schema_ticks(schema, config->rollback_s) + 1};
+                         .depth = pd_schema_ticks(schema, config->rollback_s)};
     pd_arena arena = {0};
     lay_out_bench(&bench, &arena);
     pred_result result = pd_arena_open(&arena, &room->config.allocator, error);
@@ -318,7 +322,7 @@ pred_result pd_trials_run(pred_room *room, const pred_check_config *config,
         kept_tick *kept = keep_tick(&bench, ++room->tick);
         predicts |= kept->start.roster.count > 0;
         finding->ticks_checked++;
-        if (fails_any_trial(&bench, kept, PD_MIN(done, bench.kept_count - 1)))
+        if (fails_any_trial(&bench, kept, PD_MIN(done, bench.depth)))
             break;
         step_as_room(&bench, kept);
     }

@@ -125,6 +125,52 @@ static void only_something_that_is_near_and_changes_is_contact(void **state)
     expect_cause(me, PRED_CAUSE_UNEXPLAINED);
 }
 
+static void a_mark_explains_what_else_differs_with_it(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *me = rig_settle(rig);
+    assert_ok(pred_room_set(rig->room, 1, TOY_TALLY, &(toy_tally){.coins = 5}));
+    assert_ok(pred_room_mark(rig->room, 1, TOY_TALLY, PRED_MARK_GRANT));
+    toy_nudge(rig->room, 1, 0.2F);
+    assert_int_equal(expect_cause(me, PRED_CAUSE_GRANT).trait, TOY_BODY);
+}
+
+static void read_the_weather(pred_step *step, rig_side *side)
+{
+    (void)side;
+    const toy_number *wind = pred_step_read(step, CRATE, TOY_HEALTH);
+    toy_body *body = pred_step_write(step, 1, TOY_BODY);
+    if (wind && body)
+        body->position.y = wind->value;
+}
+
+static void something_with_no_position_is_near_to_everything(void **state)
+{
+    test_rig *rig = *state;
+    rig->rule = read_the_weather;
+    rig_client *me = rig_settle(rig);
+    assert_ok(pred_room_spawn(rig->room, &(pred_role){.entity = CRATE}));
+    assert_ok(pred_room_set(rig->room, CRATE, TOY_HEALTH, &(toy_number){1}));
+    expect_cause(me, PRED_CAUSE_CONTACT);
+    toy_nudge(rig->room, 1, 0.2F);
+    expect_cause(me, PRED_CAUSE_UNEXPLAINED);
+}
+
+static void contact_at_one_end_of_a_chain_explains_the_other(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *me = rig_settle(rig);
+    for (pred_entity link = 60; link < 72; link++)
+        toy_spawn(rig->room, (pred_role){link, 0, PRED_ROLE_PREDICTED},
+                  (pred_vec3){0, 0, (float)link - 48});
+    pass_by(rig, 7);
+    rig_forget(rig);
+    for (pred_entity link = 60; link < 72; link++)
+        toy_nudge(rig->room, link, 0.2F);
+    toy_nudge(rig->room, 1, 0.2F);
+    assert_int_equal(expect_cause(me, PRED_CAUSE_CONTACT).entity, 1);
+}
+
 static void copy_health(pred_step *step, rig_side *side)
 {
     (void)side;
@@ -169,6 +215,19 @@ static void a_relayed_player_explains_its_own_corrections_only(void **state)
     toy_nudge(rig->room, 1, 0.2F);
     toy_nudge(rig->room, 2, 0.2F);
     assert_int_equal(expect_cause(me, PRED_CAUSE_UNEXPLAINED).entity, 1);
+}
+
+static void a_relayed_player_who_is_near_is_contact(void **state)
+{
+    test_rig *rig = *state;
+    rig->client_count = 2;
+    rig->config.flags = PRED_ROOM_RELAY_INPUT;
+    rig_client *me = rig_settle(rig);
+    assert_ok(
+        pred_room_set(rig->room, 2, TOY_BODY, &(toy_body){.position.z = 11, .rotation.w = 1}));
+    expect_cause(me, PRED_CAUSE_LATE_INPUT);
+    toy_nudge(rig->room, 1, 0.2F);
+    expect_cause(me, PRED_CAUSE_CONTACT);
 }
 
 static void after_unexplained_corrections_only_touching_is_contact(void **state)
@@ -217,7 +276,7 @@ static void walk_slowly(pred_step *step, rig_side *side)
     (void)side;
     toy_body *door = pred_step_write(step, DOOR, TOY_BODY);
     if (door)
-        door->velocity.x += 0.2F * ((const toy_input *)pred_step_input(step, 1))->sprint;
+        door->velocity.x += ((const toy_input *)pred_step_input(step, 1))->sprint ? 0.2F : 0;
 }
 
 static void a_correction_inherits_late_input_that_was_within_tolerance(void **state)
@@ -247,9 +306,13 @@ int cause_tests(void)
         RIG_ORDERED(a_command_that_the_game_refuses_is_command_refused),
         RIG_BOTH(each_mark_is_its_own_cause_even_with_something_near),
         RIG_ORDERED(only_something_that_is_near_and_changes_is_contact),
+        RIG_ORDERED(a_mark_explains_what_else_differs_with_it),
+        RIG_ORDERED(something_with_no_position_is_near_to_everything),
+        RIG_ORDERED(contact_at_one_end_of_a_chain_explains_the_other),
         RIG_ORDERED(a_streamed_value_that_a_system_read_is_contact),
         RIG_ORDERED(a_player_who_stands_by_a_shared_entity_is_contact),
         RIG_ORDERED(a_relayed_player_explains_its_own_corrections_only),
+        RIG_ORDERED(a_relayed_player_who_is_near_is_contact),
         RIG_ORDERED(after_unexplained_corrections_only_touching_is_contact),
         RIG_ORDERED(a_correction_inherits_the_cause_of_the_suppressed_difference),
         RIG_ORDERED(a_correction_inherits_late_input_that_was_within_tolerance),

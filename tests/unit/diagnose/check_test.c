@@ -281,6 +281,15 @@ static void a_velocity_left_out_of_the_description_is_pinned(void **state)
         "Body.position of entity 1 depends on a member that is missing from a field table");
 }
 
+static void a_member_left_out_is_pinned_while_it_is_still_zero(void **state)
+{
+    (void)state;
+    const pred_field without_cooldown[] = {gun_fields[0], gun_fields[2], gun_fields[3]};
+    lab.traits[GUN].layout = (pred_layout)PRED_LAYOUT(Gun, without_cooldown);
+    lab.config.play = fire_from_tick_130;
+    expect_fault(shoot_with_a_field, PRED_FAULT_UNDESCRIBED, 130, "Gun.shots");
+}
+
 static void blow(pred_step *step, void *user)
 {
     (void)user;
@@ -393,6 +402,25 @@ static void references_spawns_and_commands_reach_any_distance(void **state)
     lab.config.command = name_no_entity;
     expect_pass(pull_from_anywhere);
     assert_true(lab.count > 0);
+}
+
+static void spawn_until_full(pred_step *step, void *user)
+{
+    (void)user;
+    for (pred_entity player = 1, spawned = 0; player <= 2; player++) {
+        Gun *gun = pred_step_write(step, player, GUN);
+        if (gun && pred_step_spawn(step, player, NULL, &spawned) == PRED_OK) {
+            pred_step_add(step, spawned, BODY, pred_step_read(step, player, BODY));
+            gun->shots++;
+        }
+    }
+}
+
+static void a_full_world_is_no_fault_of_reach(void **state)
+{
+    (void)state;
+    lab.config.build = NULL;
+    expect_pass(spawn_until_full);
 }
 
 static pred_result build_with_a_referee(pred_room *room, void *user, pred_error *error)
@@ -573,6 +601,8 @@ int check_tests(void)
         IN_LAB(a_builder_that_differs_between_runs_is_pinned),
         IN_LAB(a_level_that_differs_outside_the_traits_is_pinned_where_it_is_hit),
         IN_LAB(a_velocity_left_out_of_the_description_is_pinned),
+        IN_LAB(a_member_left_out_is_pinned_while_it_is_still_zero),
+        IN_LAB(a_full_world_is_no_fault_of_reach),
         IN_LAB(a_member_left_out_of_a_streamed_trait_is_pinned),
         IN_LAB(a_flag_left_out_is_pinned_though_junk_is_true_too),
         IN_LAB(a_reach_that_is_too_short_is_pinned_and_passes_when_long_enough),

@@ -166,7 +166,7 @@ static void zeros_that_a_crash_leaves_at_the_end_are_no_damage(void **state)
     memset(stored->bytes + stored->size / 2, 0, stored->size - stored->size / 2);
     assert_ok(read_bytes(stored->bytes, stored->size));
     assert_int_equal(summary.cut_short, 1);
-    assert_between(summary.whole_size, stored->size / 2 - 400, stored->size / 2);
+    assert_in_range(summary.whole_size, stored->size / 2 - 400, stored->size / 2);
 }
 
 static void a_flipped_bit_anywhere_is_refused(void **state)
