@@ -157,7 +157,7 @@ PRED_API pred_result pred_client_create(const pred_client_config *config, pred_c
 /* Does nothing if `client` is null, or inside one of its callbacks. */
 PRED_API void pred_client_destroy(pred_client *client);
 
-/* A line about the last call that failed. */
+/* A line about the last call that failed. Calls that only read the client leave it as it was. */
 PRED_API const char *pred_client_error(const pred_client *client);
 
 /* --- Each frame --- */

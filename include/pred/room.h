@@ -75,7 +75,7 @@ PRED_API pred_result pred_room_create(const pred_room_config *config, pred_room 
 /* Does nothing if `room` is null, or inside one of its callbacks. */
 PRED_API void pred_room_destroy(pred_room *room);
 
-/* A line about the last call that failed. */
+/* A line about the last call that failed. Calls that only read the room leave it as it was. */
 PRED_API const char *pred_room_error(const pred_room *room);
 
 /* --- Time --- */
