@@ -449,13 +449,14 @@ static void a_stream_of_late_commands_does_not_keep_states_from_being_judged(voi
 {
     test_rig *rig = *state;
     rig->clients[0].config.max_lead_s = 0.01F;
-    rig_set_round_trip(rig, 300 * MS);
     rig_client *client = rig_settle(rig);
+    client->up.delay_ns = TICKS(55);
     for (int turn = 0; turn < 50; turn++) {
-        toy_command(client, TOY_DASH, 0);
+        toy_command(client, TOY_BUY, 1);
         rig_frames(client, 4);
-        assert_true(rig_clock(client).state_tick <= rig_clock(client).judged_tick + 20);
+        assert_true(rig_clock(client).state_tick <= rig_clock(client).judged_tick + 70);
     }
+    rig_run(rig, SECOND);
     assert_converges(client);
     assert_int_equal(rig_room_stats(rig, 1).commands[PRED_MOVED], 50);
 }

@@ -148,8 +148,11 @@ static void the_window_estimator_has_the_latest_input_two_ticks_early(void **sta
     /* One stall is covered for eight seconds, and then given up three ticks a report. */
     double lead = measure_lead(client);
     client->up.hold_until_ns = rig->now_ns + TICKS(25);
-    rig_run(rig, 7 * SECOND);
-    assert_near(measure_lead(client), lead + 24, 1.6);
+    rig_run(rig, 3 * SECOND);
+    double covering = measure_lead(client);
+    assert_near(covering, lead + 24, 1.6);
+    rig_run(rig, 3300 * MS);
+    assert_near(measure_lead(client), covering, 0.5);
     watch_speed(client);
     rig_run(rig, 12 * SECOND);
     assert_between(slowest, 0.9499, 0.99);
