@@ -219,7 +219,10 @@ static bool replay_file(const options *chosen, const mapped *file, cJSON *figure
     if (!played && !chosen->report)
         return fail(error, "%s: %s.", chosen->replay, why.message);
     if (!played)
-        fprintf(stderr, "It was not played back: %s.\n", why.message);
+        fprintf(stderr,
+                "It is complete without playing back, which takes the recorded game's code and "
+                "pred_replay_create (%s).\n",
+                why.message);
     if (recording.cut_short)
         fprintf(stderr,
                 "The recording is cut short. It was read up to its last whole entry, "

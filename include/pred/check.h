@@ -13,6 +13,7 @@
 extern "C" {
 #endif
 
+/* The hooks are all optional, and each gets the `user` of its side. */
 typedef struct pred_check_config {
     uint32_t size;
     uint32_t players; /* How many join, through the room's join hook; 2, or all that fit. */
@@ -24,7 +25,6 @@ typedef struct pred_check_config {
     void *second_user;
     const void *token; /* For the join hook. */
 
-    /* All optional. Each gets the `user` of its side. */
     /* Puts in what is there before any player. */
     pred_result (*build)(pred_room *room, void *user, pred_error *error);
     /* May change a player's random input for a tick. */

@@ -74,7 +74,8 @@ static void a_bad_recording_gets_one_line(void **state)
 static void any_games_recording_gives_a_report_in_which_its_text_stays_text(void **state)
 {
     (void)state;
-    expect_run(REPLAY "\"$STORED_RECORDING\" --report other.html", 0, "was not played back");
+    expect_run(REPLAY "\"$STORED_RECORDING\" --report other.html", 0,
+               "complete without playing back");
     expect_run("grep -o 'courier.*alert' other.html", 0, "courier \\u003c/script>\\u003cimg");
     expect_run("grep -o '\"field\":\"[^\"]*\"' other.html", 0, "Body.position");
 }
