@@ -81,9 +81,11 @@ void pd_client_answer(pred_client *client, pred_verdict verdict)
                                           .verdict = verdict});
     /* A re-run from its tick or later has already left it out. */
     bool undone = kept->command.tick <= client->reconciler.restored_tick;
+    bool foreseen = kept->refused_here && verdict.reason >= PRED_REASON_GAME &&
+                    verdict.tick == kept->command.tick;
     if (verdict.outcome == PRED_MOVED)
         pd_reconciler_demand(client, PRED_CAUSE_COMMAND_MOVED);
-    else if (verdict.outcome == PRED_REFUSED && !undone)
+    else if (verdict.outcome == PRED_REFUSED && !undone && !foreseen)
         pd_reconciler_demand(client, PRED_CAUSE_COMMAND_REFUSED);
 }
 

@@ -52,6 +52,8 @@ static inline void run_tick(pred_client *client, pd_world *world, pred_tick tick
     if (client->commands.first != client->commands.unstamped)
         client->step.order_count = pd_commands_orders(&client->commands, tick, client->step.orders);
     pd_step_run(&client->step);
+    if (client->step.order_count)
+        pd_commands_note_refusals(&client->commands, client->step.orders, client->step.order_count);
 }
 
 static inline pd_record *record_tick(pred_client *client, pred_tick tick)

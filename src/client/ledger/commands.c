@@ -65,6 +65,14 @@ uint32_t pd_commands_orders(const pd_commands *commands, pred_tick tick, pd_orde
     return count;
 }
 
+void pd_commands_note_refusals(pd_commands *commands, const pd_order *orders, uint32_t count)
+{
+    /* A selective re-run that leaves out a command's entity says nothing new of it. */
+    for (const pd_order *order = orders; order < orders + count; order++)
+        if (order->refusal != PRED_REASON_NOT_OWNER)
+            pd_commands_at(commands, order->command.id)->refused_here = order->refusal != 0;
+}
+
 const pd_kept_command *pd_commands_answer(pd_commands *commands, pred_verdict *verdict)
 {
     uint32_t known = verdict->outcome == PRED_ABORTED ? commands->next : commands->unstamped;

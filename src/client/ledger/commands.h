@@ -10,6 +10,7 @@ typedef struct pd_kept_command {
     pred_command command; /* Its tick is 0 until a tick takes it. */
     pred_tick runs;       /* Where the room ran it, as far as is known; 0 if it was refused. */
     bool answered;
+    bool refused_here; /* By the game's systems, in the client's latest run of it. */
 } pd_kept_command;
 
 typedef struct pd_command_log {
@@ -48,6 +49,9 @@ void pd_commands_stamp(pd_commands *commands, pred_tick tick);
 
 /* Lists what runs on a tick. Returns how many. */
 uint32_t pd_commands_orders(const pd_commands *commands, pred_tick tick, pd_order *orders);
+
+/* Notes which of a tick's orders the systems refused. */
+void pd_commands_note_refusals(pd_commands *commands, const pd_order *orders, uint32_t count);
 
 /* Notes a verdict and fills in its type. Null if that command is unknown or has its verdict. */
 const pd_kept_command *pd_commands_answer(pd_commands *commands, pred_verdict *verdict);

@@ -262,6 +262,23 @@ static void a_system_refuses_with_its_own_reason_and_that_corrects_though_values
     assert_int_equal(only_correction(client)->entity, 0);
 }
 
+static void a_refusal_that_the_client_foresaw_on_its_tick_corrects_nothing(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig_settle(rig);
+    set_tally(rig, (toy_tally){.charges = 0});
+    assert_converges(client);
+    for (uint32_t late = 0; late <= 3; late += 3) {
+        rig_forget(rig);
+        if (late)
+            make_late(client, late);
+        toy_command(client, TOY_DASH, 0);
+        assert_converges(client);
+        assert_int_equal(verdict_of(client, 0).reason, TOY_SPENT);
+        assert_int_equal(rig_stats(client).corrections, late > 0);
+    }
+}
+
 static void a_moved_command_corrects_though_values_agree(void **state)
 {
     test_rig *rig = *state;
@@ -477,6 +494,7 @@ int test_commands(void)
         RIG_BOTH(commands_keep_their_order_while_the_lead_drops),
         RIG_BOTH(corrections_across_a_purchase_do_not_repeat_it),
         RIG_BOTH(a_system_refuses_with_its_own_reason_and_that_corrects_though_values_agree),
+        RIG_BOTH(a_refusal_that_the_client_foresaw_on_its_tick_corrects_nothing),
         RIG_BOTH(a_moved_command_corrects_though_values_agree),
         RIG_BOTH(every_command_ends_in_exactly_one_verdict_on_a_bad_link),
         RIG_BOTH(leaving_aborts_each_pending_command_once),
