@@ -62,12 +62,11 @@ static void send_state(pd_listener *self, pd_wire_seat *seat, pred_tick tick)
     pd_receipt sent = {.tick = tick};
     for (uint32_t part = 0; part < parcel->part_count; part++) {
         uint32_t start = parcel->starts[part];
-        if (!pd_listener_send_to(self, peer, parcel->data + start,
-                                 parcel->starts[part + 1] - start))
+        if (!pd_wire_peer_send(peer, parcel->data + start, parcel->starts[part + 1] - start))
             break;
         sent.parts |= pd_bit(part);
     }
-    if (!sent.parts || !session->peer)
+    if (!sent.parts)
         return;
     session->sent_tick = tick;
     session->restate_due = false;
@@ -88,10 +87,11 @@ void pd_listener_send(pred_room *room, bool state_due, void *user)
     for (pd_wire_seat *seat = self->seats; seat < self->seats + self->room_config.max_players;
          seat++) {
         if (seat->session.peer && seat->session.welcome_due)
-            pd_listener_welcome(self, &seat->session);
+            pd_wire_session_welcome(&seat->session);
         if (seat->session.peer && state_due)
             send_state(self, seat, tick);
     }
+    pd_listener_end_broken(self);
     self->config.transport.flush(self->config.transport.user);
     pd_listener_count_traffic(self);
 }

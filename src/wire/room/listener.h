@@ -11,6 +11,7 @@ typedef struct pd_wire_peer {
     double allowance; /* Messages. */
     pred_player player;
     bool open;
+    bool broken; /* Sending to it failed. */
 } pd_wire_peer;
 
 /* What starts over with each session. */
@@ -57,11 +58,15 @@ void pd_listener_send(pred_room *room, bool state_due, void *user);
 void pd_listener_left(pred_player player, pred_leave_reason reason, void *user);
 void pd_listener_destroy(void *user);
 
-/* Whether the transport took the message. If it broke instead, the peer is gone. */
-bool pd_listener_send_to(pd_listener *self, pd_wire_peer *peer, uint8_t *data, uint32_t size);
+/* Whether the transport took the message. */
+bool pd_wire_peer_send(pd_wire_peer *peer, uint8_t *data, uint32_t size);
+
+/* Removes the players whose peers broke. That despawns entities, so it waits until all have been
+ * sent the snapshot, which the relevance hook must find in the world. */
+void pd_listener_end_broken(pd_listener *self);
 
 /* Sends the welcome, which stays due if the transport does not take it. */
-void pd_listener_welcome(pd_listener *self, pd_wire_session *session);
+void pd_wire_session_welcome(pd_wire_session *session);
 
 /* Moves the bytes and drops so far to the room's stats. */
 void pd_listener_count_traffic(pd_listener *self);

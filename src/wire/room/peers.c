@@ -51,15 +51,23 @@ static void open_peer(pd_listener *self, uint32_t number)
                        .open = true};
 }
 
-bool pd_listener_send_to(pd_listener *self, pd_wire_peer *peer, uint8_t *data, uint32_t size)
+bool pd_wire_peer_send(pd_wire_peer *peer, uint8_t *data, uint32_t size)
 {
     pred_result result = pd_channel_send(&peer->channel, data, size);
-    if (result != PRED_OK && result != PRED_ERROR_FULL)
-        end_peer(self, peer, PRED_LEAVE_TRANSPORT, "sending failed");
+    peer->broken |= result != PRED_OK && result != PRED_ERROR_FULL;
     return result == PRED_OK;
 }
 
-void pd_listener_welcome(pd_listener *self, pd_wire_session *session)
+void pd_listener_end_broken(pd_listener *self)
+{
+    for (pred_player player = 1; player <= self->room_config.max_players; player++) {
+        pd_wire_peer *peer = seat_of(self, player)->session.peer;
+        if (peer && peer->broken)
+            end_peer(self, peer, PRED_LEAVE_TRANSPORT, "sending failed");
+    }
+}
+
+void pd_wire_session_welcome(pd_wire_session *session)
 {
     uint8_t buffer[PD_HANDSHAKE_SIZE + PD_BITS_SLACK];
     const pd_channel *channel = &session->peer->channel;
@@ -71,7 +79,7 @@ void pd_listener_welcome(pd_listener *self, pd_wire_session *session)
         memcpy(welcome.level, welcome.session.level, welcome.session.level_size);
     pd_bits bits = pd_channel_begin(channel, PD_WELCOME, buffer, PD_HANDSHAKE_SIZE);
     pd_welcome_pass(&bits, &welcome);
-    session->welcome_due = !pd_listener_send_to(self, session->peer, buffer, pd_bits_finish(&bits));
+    session->welcome_due = !pd_wire_peer_send(session->peer, buffer, pd_bits_finish(&bits));
 }
 
 /* Turns the peer away, with the reason, unless it plays the same game. */
@@ -138,7 +146,7 @@ static uint32_t take_hello(pd_listener *self, pd_wire_peer *peer, pd_message *me
         pd_wire_session *session = &seat_of(self, peer->player)->session;
         /* Leave our own delay out of the client's round trip. */
         session->hello_us = hello.sent_us + (uint32_t)(message->waited_ns / 1000);
-        pd_listener_welcome(self, session);
+        pd_wire_session_welcome(session);
     }
     return PD_INTACT;
 }

@@ -272,6 +272,30 @@ static void each_transport_call_may_fail_in_turn(void **state)
         }
 }
 
+static bool all_that_exists_is_shown(pred_room *room, pred_player player, pred_entity entity,
+                                     void *user)
+{
+    (void)player;
+    (void)user;
+    assert_non_null(pred_room_get(room, entity, BODY));
+    return true;
+}
+
+static void a_broken_connection_has_nobody_judge_the_entities_that_left_with_it(void **state)
+{
+    wire_rig *rig = *state;
+    rig->player_count = 2;
+    rig->config.hooks.relevant = all_that_exists_is_shown;
+    rig_start(rig);
+    rig->tap.fail_call = rig->tap.calls + 1;
+    rig->tap.fail_count = 1;
+    rig->tap.failure = PRED_ERROR_TRANSPORT;
+    rig_frame(rig);
+    assert_int_equal(rig->leaves[PRED_LEAVE_TRANSPORT], 1);
+    rig_run(rig, 2);
+    rig_assert_plays(rig, &rig->players[0]);
+}
+
 typedef struct ledger {
     uint32_t calls, fail_call;
     size_t held;
@@ -415,6 +439,7 @@ int test_faults(void)
         ON_ORDERED(a_stream_that_loses_state_has_it_restated),
         ON_ORDERED(a_stream_that_loses_actions_begins_a_new_session),
         ON_BOTH(each_transport_call_may_fail_in_turn),
+        ON_BOTH(a_broken_connection_has_nobody_judge_the_entities_that_left_with_it),
         ON_BOTH(memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail),
         ON_ORDERED(a_wrong_setting_is_refused_by_name),
         ON_DATAGRAM(a_game_whose_entity_could_never_be_sent_is_refused),
