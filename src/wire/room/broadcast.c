@@ -2,7 +2,10 @@
 #include "base/maths.h"
 #include "wire/room/listener.h"
 
-enum { CONGESTED_PARTS = 8 };
+enum {
+    CONGESTED_PARTS = 8,
+    RESTATES_PER_SECOND = 4 /* At most, since each goes past the player's budget. */
+};
 
 #define WINDOW_S 1.0 /* State in flight on an ordered stream, beyond the last round trip. */
 #define LONGEST_WINDOW_S 4.0
@@ -47,6 +50,11 @@ static void write_state(pd_listener *self, pd_wire_seat *seat, pred_tick tick)
 static void send_state(pd_listener *self, pd_wire_seat *seat, pred_tick tick)
 {
     pd_wire_session *session = &seat->session;
+    if (session->restate_asked && tick >= session->restate_tick) {
+        session->restate_asked = false;
+        session->restate_due = true;
+        session->restate_tick = tick + (self->hello.tick_rate_hz - 1) / RESTATES_PER_SECOND + 1;
+    }
     if (session->restate_due) {
         pd_viewer_forget(&seat->viewer, &self->snapshots);
         session->reported_tick = session->seen_tick;

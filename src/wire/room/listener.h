@@ -25,8 +25,10 @@ typedef struct pd_wire_session {
     pred_tick reported_tick; /* The newest whose report the player has. */
     pred_tick flight_tick;   /* Unacknowledged state has been in flight since this one, or 0. */
     pred_tick lag_ticks;     /* How long the last acknowledgement took. */
+    pred_tick restate_tick;  /* The first on which all may be stated again. */
     uint32_t hello_us;
     bool welcome_due;
+    bool restate_asked;
     bool restate_due;
 } pd_wire_session;
 

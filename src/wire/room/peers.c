@@ -211,7 +211,7 @@ static uint32_t take_control(pd_listener *self, pd_wire_peer *peer, pd_message *
         self->config.transport.close(peer->channel.peer, self->config.transport.user);
         release_peer(self, peer, mishap ? bye.reason : PRED_LEAVE_CLOSED);
     } else if (message->kind == PD_RESTATE && peer->channel.ordered) {
-        seat_of(self, peer->player)->session.restate_due = true;
+        seat_of(self, peer->player)->session.restate_asked = true;
     } else {
         return PRED_DROP_MALFORMED;
     }

@@ -216,6 +216,25 @@ static void a_stream_that_loses_state_has_it_restated(void **state)
     assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
 }
 
+static void asking_for_all_state_on_every_tick_gets_it_four_times_a_second(void **state)
+{
+    wire_rig *rig = *state;
+    rig->listen.state_budget_bytes = 100;
+    rig_player *me = rig_start(rig);
+    for (uint32_t i = 0; i < 64; i++)
+        rig_spawn(rig, (pred_role){.entity = CRATE + i}, (Body){.position = {1, 2, 3}});
+    rig_run(rig, 1);
+    const uint8_t restate = 5 << 4;
+    uint32_t over_budget = 0;
+    for (int frame = 0; frame < 120; frame++) {
+        tap_inject(&rig->tap, 0, &restate, 1, 1);
+        rig_frame(rig);
+        over_budget += rig->tap.last_sent.size > 100;
+    }
+    assert_int_equal(over_budget, 8);
+    rig_assert_plays(rig, me);
+}
+
 static void a_stream_that_loses_actions_begins_a_new_session(void **state)
 {
     wire_rig *rig = *state;
@@ -437,6 +456,7 @@ int test_faults(void)
         ON_BOTH(damage_on_one_connection_harms_no_other),
         ON_ORDERED(text_from_the_room_stays_printable),
         ON_ORDERED(a_stream_that_loses_state_has_it_restated),
+        ON_ORDERED(asking_for_all_state_on_every_tick_gets_it_four_times_a_second),
         ON_ORDERED(a_stream_that_loses_actions_begins_a_new_session),
         ON_BOTH(each_transport_call_may_fail_in_turn),
         ON_BOTH(a_broken_connection_has_nobody_judge_the_entities_that_left_with_it),
