@@ -54,9 +54,13 @@ static uint32_t *slot_lanes(const pd_snapshots *snapshots, uint32_t sight, uint3
            *slot_offset(snapshots, sight, age, slot);
 }
 
-static uint64_t traits_in_sight(const pd_format *format, uint64_t traits, uint32_t sight)
+static pd_identity identity_in_sight(const pd_format *format, pd_identity identity, uint32_t sight)
 {
-    return sight == PD_SIGHT_OWNED ? traits : traits & ~format->schema.owner_only;
+    if (sight == PD_SIGHT_OWNED)
+        identity.rounded = false;
+    else
+        identity.traits &= ~format->schema.owner_only;
+    return identity;
 }
 
 /* Leaves each entity's slot in `order`. Slots are freed first, as a full room has none to spare. */
@@ -93,15 +97,16 @@ static bool capture_sight(pd_snapshots *snapshots, uint32_t slot, uint32_t sight
     *slot_offset(snapshots, sight, 0, slot) = *used;
     uint32_t *lanes = slot_lanes(snapshots, sight, 0, slot);
     uint32_t count = 0;
-    PD_EACH_BIT (trait, traits_in_sight(format, identity->traits, sight)) {
-        bool rounded = identity->rounded && sight == PD_SIGHT_SHARED;
-        if (!pd_lanes_pack(&format->traits[trait], values[trait], rounded, lanes + count))
+    const pd_identity seen = identity_in_sight(format, *identity, sight);
+    PD_EACH_BIT (trait, seen.traits) {
+        if (!pd_lanes_pack(&format->traits[trait], values[trait], seen.rounded, lanes + count))
             return false;
         count += format->traits[trait].count;
     }
     pd_slot *it = &snapshots->slots[slot];
-    it->renewed = !pd_identity_equal(identity, &it->identity);
-    bool steady = !it->renewed &&
+    const pd_identity before = identity_in_sight(format, it->identity, sight);
+    it->renewed[sight] = !pd_identity_equal(&seen, &before);
+    bool steady = !it->renewed[sight] &&
                   !memcmp(lanes, slot_lanes(snapshots, sight, 1, slot), count * sizeof *lanes);
     it->steady[sight] = steady ? it->steady[sight] << 1 | 1 : 1;
     *used += count;
@@ -138,7 +143,8 @@ void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room)
         it->predictable =
             !(roles[i].flags & PRED_ROLE_UNPREDICTED) &&
             (roles[i].flags & PRED_ROLE_PREDICTED || (snapshots->relays && roles[i].owner));
-        identity.rounded = !it->predictable && identity.traits & format->rounding;
+        identity.rounded =
+            !it->predictable && identity.traits & format->rounding & ~format->schema.owner_only;
         /* What cannot be rounded travels exactly, so nothing is ever clamped or lost. */
         while (!capture_sight(snapshots, slot, PD_SIGHT_SHARED, &identity, values, &used[0]))
             identity.rounded = false;
@@ -193,9 +199,7 @@ pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight
     pd_code code = {.offset = snapshots->pool_used};
     pd_bits bits =
         pd_bits_writer(snapshots->pool + code.offset, snapshots->pool_size - code.offset);
-    pd_identity identity = snapshots->slots[slot].identity;
-    identity.traits = traits_in_sight(format, identity.traits, sight);
-    identity.rounded &= sight == PD_SIGHT_SHARED;
+    pd_identity identity = identity_in_sight(format, snapshots->slots[slot].identity, sight);
     uint32_t *lanes = slot_lanes(snapshots, sight, 0, slot);
     pd_forecast forecast = {0};
     if (baselines) {

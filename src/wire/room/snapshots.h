@@ -15,10 +15,10 @@ typedef enum pd_sight {
 
 /* An entity keeps its slot for life. Bit n of a set of sends stands for n sends ago. */
 typedef struct pd_slot {
-    pd_identity
-        identity;       /* All of its traits; `rounded` is for the shared sight. No id if empty. */
+    /* With all of its traits; `rounded` is for the shared sight. No id if the slot is empty. */
+    pd_identity identity;
     uint32_t steady[3]; /* By pd_sight: the sends since which it has not changed. */
-    bool renewed;       /* Its identity is new with this send. */
+    bool renewed[3];    /* By pd_sight: its identity is new with this send. */
     bool predictable;   /* By players other than its owner. */
 } pd_slot;
 

@@ -86,7 +86,7 @@ void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_parce
         /* A removal may be of something that the player predicts, so it does not wait its turn. */
         if (sight == PD_SIGHT_NONE)
             rank = PD_RANK_PREDICTABLE;
-        if (sight != holding.sight || (it->renewed && sight != PD_SIGHT_NONE)) {
+        if (sight != holding.sight || it->renewed[sight]) {
             holding = (pd_holding){.sight = (uint8_t)sight};
         } else {
             holding.sends = holding.sends << 1 & kept;

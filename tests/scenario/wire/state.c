@@ -101,6 +101,30 @@ static void an_owner_only_trait_follows_its_owner_and_costs_others_nothing(void 
     assert_null(pred_client_received(other->client, CRATE, SECRET));
 }
 
+static void others_cannot_tell_when_an_owner_only_trait_comes_and_goes(void **state)
+{
+    wire_rig *rig = *state;
+    rig->player_count = 2;
+    rig_player *me = rig_start(rig);
+    rig_player *other = &rig->players[1];
+    rig_spawn(rig, (pred_role){.entity = CRATE, .owner = rig_clock(other).player}, odd_body);
+    rig_run(rig, 1);
+    uint64_t bytes[3] = {rig_stats(me).traffic.bytes_received};
+    for (uint32_t round = 1; round <= 2; round++) {
+        for (uint32_t i = 0; i < 4; i++) {
+            bool has = round == 2 && i % 2 == 0;
+            if (has)
+                assert_int_equal(pred_room_set(rig->room, CRATE, SECRET, &(Secret){1}), PRED_OK);
+            else if (round == 2)
+                assert_int_equal(pred_room_remove(rig->room, CRATE, SECRET), PRED_OK);
+            rig_run(rig, 0.25);
+            assert_int_equal(pred_client_received(other->client, CRATE, SECRET) != NULL, has);
+        }
+        bytes[round] = rig_stats(me).traffic.bytes_received;
+    }
+    assert_int_equal(bytes[2] - bytes[1], bytes[1] - bytes[0]);
+}
+
 static void resting_entities_cost_nothing_and_a_move_after_40000_ticks_arrives(void **state)
 {
     wire_rig *rig = *state;
@@ -326,6 +350,7 @@ int test_state(void)
         ON_BOTH(what_cannot_be_rounded_travels_exactly),
         ON_BOTH(a_client_learns_only_of_what_is_relevant),
         ON_BOTH(an_owner_only_trait_follows_its_owner_and_costs_others_nothing),
+        ON_BOTH(others_cannot_tell_when_an_owner_only_trait_comes_and_goes),
         ON_BOTH(resting_entities_cost_nothing_and_a_move_after_40000_ticks_arrives),
         ON_DATAGRAM(state_in_shuffled_and_lost_parts_converges_and_nothing_vanishes),
         ON_DATAGRAM(a_resting_player_is_judged_though_no_state_arrives_whole),
