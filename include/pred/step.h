@@ -55,7 +55,7 @@ PRED_API const void *pred_step_input(pred_step *step, pred_entity entity);
 /* A known entity's role; all zeros for any other. */
 PRED_API pred_role pred_step_role(pred_step *step, pred_entity entity);
 
-/* Hands a stepped entity to another owner, or changes who predicts it. */
+/* Hands a stepped entity to another owner, or changes who predicts it. On the room, an owner who is not present gives PRED_ERROR_NOT_FOUND. */
 PRED_API pred_result pred_step_set_role(pred_step *step, const pred_role *role);
 
 /* This tick's commands of one type, by player and then in the order sent. Pass null for the first

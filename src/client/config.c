@@ -100,7 +100,7 @@ static void lay_out_client(pred_client *client, pd_arena *arena)
     uint32_t predicted = PD_MIN(config->max_owned + config->max_unowned, entities);
     /* The newest few ticks are kept to be drawn, whatever the setting. */
     uint32_t record_ticks =
-        pd_schema_ticks(schema, PD_MIN(config->record_s, config->history_s)) + 4;
+        PD_MAX(pd_schema_ticks(schema, PD_MIN(config->record_s, config->history_s)) + 1, 5U);
     uint32_t states = config->max_states ? config->max_states : schema->game.tick_rate_hz * 2 / 3;
     store->schema = schema;
     client->spans = (pd_spans){

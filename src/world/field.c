@@ -71,17 +71,32 @@ static void store_number(uint32_t type, uint8_t *at, double value)
     }
 }
 
+/* Four floats at a time is one vector instruction. The lanes past the position count for nothing. */
+static void widen_travel(float most[4], const uint8_t *a, const uint8_t *b, size_t bytes)
+{
+    float from[4] = {0, 0, 0, 0};
+    float to[4] = {0, 0, 0, 0};
+    memcpy(from, a, bytes);
+    memcpy(to, b, bytes);
+    for (size_t lane = 0; lane < 4; lane++) {
+        float step = fabsf(to[lane] - from[lane]);
+        most[lane] = PD_MAX(step, most[lane]);
+    }
+}
+
 float pd_field_travel(const pred_field *field, const uint8_t *a, const uint8_t *b, uint32_t size,
                       uint32_t count)
 {
+    bool flat = field->type == PRED_POSITION2;
     float most[4] = {0, 0, 0, 0};
-    for (size_t at = 0; at < (size_t)count * size; at += size) {
-        pred_vec3 step = pd_vec3_sub(pd_field_vec3(field, a + at), pd_field_vec3(field, b + at));
-        most[0] = PD_MAX(fabsf(step.x), most[0]);
-        most[1] = PD_MAX(fabsf(step.y), most[1]);
-        most[2] = PD_MAX(fabsf(step.z), most[2]);
-    }
-    return fmaxf(most[0], fmaxf(most[1], most[2]));
+    size_t end = (size_t)count * size;
+    size_t at = field->offset;
+    for (; at + sizeof most <= end; at += size)
+        widen_travel(most, a + at, b + at, sizeof most);
+    float last[4] = {most[0], most[1], most[2], 0};
+    for (; at < end; at += size)
+        widen_travel(last, a + at, b + at, flat ? sizeof(pred_vec2) : sizeof(pred_vec3));
+    return fmaxf(fmaxf(last[0], last[1]), flat ? 0 : last[2]);
 }
 
 bool pd_references_next(pd_references *walk, const void *row, pred_entity *entity)

@@ -53,7 +53,7 @@ static void move(pred_step *step, void *user)
             const Input *input = pred_step_input(step, entity);
             model_see_input(here->model, here->client, step, entity, input);
             body->velocity.x = 4 * input->move;
-            body->position.z += input->jump;
+            body->position.z += input->jump ? 1.0F : 0.0F;
             if (input->move != 0 || input->jump)
                 stir(step, here->game, entity, pred_step_random(step, entity, input->jump));
         }
