@@ -149,6 +149,11 @@ PRED_API pred_result pred_room_receive(pred_room *room, pred_player player,
 PRED_API pred_result pred_room_report(pred_room *room, pred_player player, pred_tick since,
                                       pred_report *report);
 
+/* Whether a player may learn of an entity that exists and has that owner. For a host that builds
+ * states from pred_room_column. */
+PRED_API bool pred_room_shows(pred_room *room, pred_player player, pred_entity entity,
+                              pred_player owner);
+
 /* All that a player may know of the newest tick. It lasts until the next state or change. */
 PRED_API pred_result pred_room_state(pred_room *room, pred_player player, pred_state *state);
 

@@ -55,7 +55,8 @@ PRED_API const void *pred_step_input(pred_step *step, pred_entity entity);
 /* A known entity's role; all zeros for any other. */
 PRED_API pred_role pred_step_role(pred_step *step, pred_entity entity);
 
-/* Hands a stepped entity to another owner, or changes who predicts it. On the room, an owner who is not present gives PRED_ERROR_NOT_FOUND. */
+/* Hands a stepped entity to another owner, or changes who predicts it. On the room, an owner who is
+ * not present gives PRED_ERROR_NOT_FOUND. */
 PRED_API pred_result pred_step_set_role(pred_step *step, const pred_role *role);
 
 /* This tick's commands of one type, by player and then in the order sent. Pass null for the first
@@ -93,7 +94,9 @@ PRED_API pred_result pred_step_remove(pred_step *step, pred_entity entity, uint3
 PRED_API pred_result pred_step_mark(pred_step *step, pred_entity entity, uint32_t trait,
                                     pred_mark_kind kind);
 
-/* Emits an effect. The host hears of it once, however often the tick is re-run. */
+/* Emits an effect. The host hears of it once, however often the tick is re-run. If the room has a
+ * `relevant` hook, the effect of an entity that an earlier system despawned reaches only its owner.
+ */
 PRED_API pred_result pred_step_emit(pred_step *step, const pred_effect *effect);
 
 /* 32 random bits that depend only on the seed, the tick, the entity and `draw`. */

@@ -107,7 +107,7 @@ uint32_t pd_client_run(pred_client *client, pred_tick after, pred_tick through, 
         if (client->view.effects.staged_count)
             pd_effects_commit(client);
         if (rerun && tick >= first_drawn)
-            pd_smoothing_hold_changed(client, tick);
+            pd_smoothing_revise(client, tick);
         pd_record *record = record_tick(client, tick);
         pd_record *before =
             client->reconciler.selects && !rerun ? pd_records_at(&client->records, tick - 1) : NULL;

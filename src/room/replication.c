@@ -25,10 +25,10 @@ pd_outbox pd_outbox_make(pd_arena *arena, pred_room *room)
     return outbox;
 }
 
-bool pd_room_shows(pred_room *room, pred_player player, pred_entity entity, pred_player owner)
+bool pred_room_shows(pred_room *room, pred_player player, pred_entity entity, pred_player owner)
 {
-    if (owner == player || !room->config.hooks.relevant)
-        return true;
+    if (!room || owner == player || !room->config.hooks.relevant)
+        return room != NULL;
     pd_room_call call = room->call;
     room->call = PD_ROOM_IN_CALLBACK;
     bool relevant = room->config.hooks.relevant(room, player, entity, room->config.user);
@@ -42,7 +42,8 @@ static void choose_audience(pred_room *room, pd_notices *notices, uint64_t numbe
     pred_player owner = role ? role->owner : 0;
     for (pred_player player = 1; player <= room->config.max_players; player++)
         if (pd_room_seat(room, player) &&
-            (owner_only ? player == owner : !entity || pd_room_shows(room, player, entity, owner)))
+            (owner_only ? player == owner
+                        : !entity || pred_room_shows(room, player, entity, owner)))
             pd_notices_admit(notices, number, player);
 }
 
@@ -54,6 +55,7 @@ static void post_notice(pred_room *room, pd_notices *notices, const void *item, 
     if (entity && !role) {
         /* The relevance hook cannot judge an entity that is not in the world. */
         role = pd_table_get(&room->step.edits.spawned, entity);
+        role = role ? role : pd_table_get(&room->step.edits.despawned, entity);
         owner_only |= room->config.hooks.relevant != NULL;
     }
     pd_notices_post(notices, item);
@@ -107,7 +109,7 @@ static uint32_t collect_relays(pred_room *room, pred_player player)
         pred_player owner = ((const pd_role *)pd_table_row(roster, row))->owner;
         const pd_seat *seat = owner == player ? NULL : pd_room_seat(room, owner);
         if (!seat || outbox->relayed[owner - 1] ||
-            !pd_room_shows(room, player, roster->ids[row], owner))
+            !pred_room_shows(room, player, roster->ids[row], owner))
             continue;
         outbox->relayed[owner - 1] = true;
         for (pred_tick tick = room->tick; tick < room->tick + RELAYED_TICKS; tick++) {
@@ -197,7 +199,7 @@ pred_result pred_room_state(pred_room *room, pred_player player, pred_state *sta
     const pred_role *roles = pred_room_roles(room, &count);
     pd_table_clear(&outbox->view.roster);
     for (const pred_role *role = roles; role < roles + count; role++) {
-        if (pd_room_shows(room, player, role->entity, role->owner)) {
+        if (pred_room_shows(room, player, role->entity, role->owner)) {
             outbox->roles[state->role_count++] = *role;
             pd_world_set_role(&outbox->view, role);
         }

@@ -66,7 +66,7 @@ static pred_vec3 lift_as_seen(const pd_ride *ride, pred_entity base)
     const pd_role *role = pd_world_role(&room->world, base);
     pred_player player = ride->command->player;
     bool lifted = pd_role_predicted_by(role, player) &&
-                  pd_room_shows(room, player, base, role->owner) &&
+                  pred_room_shows(room, player, base, role->owner) &&
                   pd_ride_place(past_world(room, seen->from), past_world(room, seen->to), base,
                                 seen->fraction, &then) &&
                   pd_ride_place(past_world(room, (pred_tick)drew_at),

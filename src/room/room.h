@@ -73,9 +73,6 @@ static inline bool pd_room_sends(const pred_room *room, pred_tick tick)
 /* Null if there is no such player. */
 pd_seat *pd_room_seat(const pred_room *room, pred_player player);
 
-/* Whether a player may learn of an entity that exists. */
-bool pd_room_shows(pred_room *room, pred_player player, pred_entity entity, pred_player owner);
-
 void pd_room_post_mark(pred_room *room, const pred_mark *mark);
 void pd_room_post_effect(pred_room *room, const pred_effect *effect);
 

@@ -27,6 +27,7 @@ pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits
     edits.queue = PD_TAKE(arena, edits.capacity, pd_edit);
     edits.values = PD_TAKE(arena, edits.values_size, uint8_t);
     edits.spawned = pd_table_make(arena, capacity, sizeof(pd_role));
+    edits.despawned = pd_table_make(arena, capacity, sizeof(pd_role));
     return edits;
 }
 
@@ -41,6 +42,10 @@ void pd_edits_apply(pd_edits *edits, pd_world *world)
         pred_entity entity = edit->role.entity;
         if (edit->kind != EDIT_SPAWN && !pd_table_has(&world->roster, entity))
             continue;
+        bool despawns = edit->kind == EDIT_REMOVE && edit->trait == PRED_WHOLE_ENTITY;
+        pd_role *last_role = despawns ? pd_table_put(&edits->despawned, entity) : NULL;
+        if (last_role)
+            *last_role = *pd_world_role(world, entity);
         if (edit->kind == EDIT_SET)
             pd_world_set(world, entity, edit->trait, edit->value);
         else if (edit->kind == EDIT_REMOVE)

@@ -14,7 +14,7 @@ typedef struct pd_edits {
     /* Rows promised to the queue, so that a full world is refused at the call. */
     uint32_t new_entities;
     uint16_t new_rows[PRED_MAX_TRAITS];
-    pd_table spawned; /* This tick's spawns. */
+    pd_table spawned, despawned; /* In this tick, with their roles. */
     uint64_t last_family;
     uint32_t next_ordinal; /* Of that family: one spawner and command. */
 } pd_edits;
@@ -24,7 +24,7 @@ pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits
 
 static inline void pd_edits_begin(pd_edits *edits)
 {
-    edits->spawned.count = 0;
+    edits->spawned.count = edits->despawned.count = 0;
     edits->last_family = 0;
 }
 

@@ -118,7 +118,7 @@ static pred_tick restore(pred_client *client, pd_state *state, pd_record *record
         client->config.hooks.load(record->host_state, client->config.user);
     pd_restore(client, &client->world, state,
                record && !finding->structural ? PD_RESTORE_VALUES : PD_RESTORE_ALL);
-    pd_smoothing_hold_changed(client, tick);
+    pd_smoothing_revise(client, tick);
     pd_client_record(client, tick);
     return tick;
 }

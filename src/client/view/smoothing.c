@@ -54,19 +54,25 @@ void pd_smoothing_hold_all(pred_client *client)
         pd_smoothing_hold(client, client->world.roster.ids[row], PD_CLOSE_BY_SIZE);
 }
 
-void pd_smoothing_hold_changed(pred_client *client, pred_tick tick)
+void pd_smoothing_revise(pred_client *client, pred_tick tick)
 {
     const pd_schema *schema = &client->schema;
     pd_record *record = pd_records_at(&client->records, tick);
     if (!record || tick - pd_view_first_drawn(client) > 1)
         return;
     PD_EACH_BIT (trait, (schema->placed | schema->turning) & schema->predicted) {
-        const pd_table *old = &record->world.tables[trait];
-        const pd_table *now = &client->world.tables[trait];
-        for (pd_run run = {0}; pd_run_next(old, now, &run);)
+        pd_table *old = &record->world.tables[trait];
+        pd_table *now = &client->world.tables[trait];
+        for (pd_run run = {0}; pd_run_next(old, now, &run);) {
             for (uint32_t i = 0;
-                 run.side == PD_IN_BOTH && (i = pd_run_differs(old, now, &run, i)) < run.count; i++)
+                 run.side == PD_IN_BOTH && (i = pd_run_differs(old, now, &run, i)) < run.count;
+                 i++) {
                 pd_smoothing_hold(client, old->ids[run.a + i], PD_CLOSE_BY_SIZE);
+                memcpy(pd_table_row(old, run.a + i), pd_table_row(now, run.b + i), now->size);
+            }
+        }
+        pd_table_stamp(now, &client->store.stamps);
+        old->version = old->lineup == now->lineup ? now->version : 0;
     }
 }
 

@@ -37,8 +37,9 @@ struct pd_resident;
 void pd_smoothing_hold(pred_client *client, pred_entity entity, pd_closing closing);
 void pd_smoothing_hold_all(pred_client *client);
 
-/* Holds the entities whose drawn pose changes if the predicted world becomes this tick's record. */
-void pd_smoothing_hold_changed(pred_client *client, pred_tick tick);
+/* Holds the entities whose drawn pose changes if the predicted world becomes this tick's record. It
+ * writes their rows into the record as it finds them, which spares copying the rest. */
+void pd_smoothing_revise(pred_client *client, pred_tick tick);
 
 void pd_smoothing_release(pred_client *client);
 

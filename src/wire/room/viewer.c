@@ -76,9 +76,8 @@ void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_parce
         if (role->owner == player) {
             sight = PD_SIGHT_OWNED;
             rank = PD_RANK_OWNED;
-        } else if (role->entity &&
-                   (!config->hooks.relevant ||
-                    config->hooks.relevant(room, player, role->entity, config->user))) {
+        } else if (role->entity && (!config->hooks.relevant ||
+                                    pred_room_shows(room, player, role->entity, role->owner))) {
             sight = PD_SIGHT_SHARED;
             rank = it->predictable ? PD_RANK_PREDICTABLE : PD_RANK_DRAWN;
         }

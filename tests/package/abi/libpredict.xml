@@ -88,6 +88,7 @@
     <elf-symbol name='pred_room_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_set_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_set_role' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_shows' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_spawn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_state' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_state_due' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1654,6 +1655,13 @@
     <pointer-type-def type-id='ebb9d785' size-in-bits='64' id='c48e887d'/>
     <pointer-type-def type-id='322f5856' size-in-bits='64' id='70d5a59d'/>
     <pointer-type-def type-id='509f6ce9' size-in-bits='64' id='5e1224c2'/>
+    <function-decl name='pred_room_shows' mangled-name='pred_room_shows' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_shows'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='4ba4e92f'/>
+      <parameter type-id='d08e2149'/>
+      <return type-id='c894953d'/>
+    </function-decl>
     <function-decl name='pred_room_report' mangled-name='pred_room_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_report'>
       <parameter type-id='a02da442'/>
       <parameter type-id='d08e2149'/>
@@ -1966,10 +1974,6 @@
     <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
     <pointer-type-def type-id='e54274f6' size-in-bits='64' id='2b2b0cb0'/>
     <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd77'/>
-    <function-decl name='pred_client_rejoin' mangled-name='pred_client_rejoin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_rejoin'>
-      <parameter type-id='c69c30a2'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
     <function-decl name='pred_connect_config_init' mangled-name='pred_connect_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_connect_config_init'>
       <parameter type-id='60df47dc'/>
       <parameter type-id='b59d7dce'/>
@@ -2015,6 +2019,13 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='connection.c' language='LANG_C11'>
+    <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd78'/>
+    <function-decl name='pred_client_rejoin' mangled-name='pred_client_rejoin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_rejoin'>
+      <parameter type-id='c69c30a2'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='listen.c' language='LANG_C11'>
     <class-decl name='pred_listen_config' size-in-bits='704' is-struct='yes' visibility='default' id='bd100d7b'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2059,7 +2070,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='edits.c' language='LANG_C11'>
     <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
-    <class-decl name='pred_command' size-in-bits='512' is-struct='yes' visibility='default' id='ebbf5190'>
+    <class-decl name='pred_command' size-in-bits='576' is-struct='yes' visibility='default' id='ebbf5190'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
       </data-member>
@@ -2069,20 +2080,20 @@
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='seen' type-id='d6728940' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
+      <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='payload' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
+      <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='id' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='416'>
+      <data-member access='public' layout-offset-in-bits='480'>
         <var-decl name='type' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
+      <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='player' type-id='d08e2149' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_moment' size-in-bits='192' is-struct='yes' visibility='default' id='ea62d143'>
+    <class-decl name='pred_moment' size-in-bits='256' is-struct='yes' visibility='default' id='ea62d143'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='from' type-id='7a1fc349' visibility='default'/>
       </data-member>
@@ -2091,6 +2102,15 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='fraction' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='lead' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='relayed' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='unused' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='pred_role' size-in-bits='128' is-struct='yes' visibility='default' id='33ed8ca7'>

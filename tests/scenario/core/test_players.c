@@ -257,6 +257,37 @@ static void the_effect_of_a_new_spawn_reaches_those_to_whom_it_is_relevant(void 
     }
 }
 
+static void despawn_hidden(pred_step *step, void *user)
+{
+    (void)user;
+    pred_step_despawn(step, HIDDEN);
+}
+
+static void flash_hidden(pred_step *step, void *user)
+{
+    (void)user;
+    assert_ok(pred_step_emit(step, &(pred_effect){.entity = HIDDEN}));
+}
+
+static void the_last_effect_of_a_despawned_entity_reaches_its_owner(void **state)
+{
+    static const pred_system systems[] = {{"despawn", despawn_hidden, 0},
+                                          {"flash", flash_hidden, 0}};
+    test_rig *rig = *state;
+    rig->client_count = 2;
+    rig->config.hooks.relevant = hide_far_things;
+    rig->game.systems = systems;
+    rig->game.system_count = PRED_COUNT(systems);
+    rig_start(rig);
+    toy_spawn(rig->room, (pred_role){.entity = HIDDEN, .owner = 2}, (pred_vec3){500, 0, 0});
+    step_room(rig, 1);
+    for (pred_player player = 1; player <= 2; player++) {
+        pred_report report;
+        assert_ok(pred_room_report(rig->room, player, pred_room_tick(rig->room) - 1, &report));
+        assert_int_equal(report.effect_count, player == 2);
+    }
+}
+
 int test_players(void)
 {
     const struct CMUnitTest tests[] = {
@@ -270,6 +301,7 @@ int test_players(void)
         RIG_ORDERED(wrong_actions_are_dropped_whole),
         RIG_ORDERED(the_door_hooks_decide_who_joins_and_what_stays_behind),
         RIG_ORDERED(the_effect_of_a_new_spawn_reaches_those_to_whom_it_is_relevant),
+        RIG_ORDERED(the_last_effect_of_a_despawned_entity_reaches_its_owner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,7 +50,7 @@ static void what_cannot_be_rounded_travels_exactly(void **state)
 
 static bool crates_are_shown(pred_room *room, pred_player player, pred_entity entity, void *user)
 {
-    (void)room;
+    assert_int_equal(pred_room_despawn(room, entity), PRED_ERROR_BUSY);
     (void)player;
     return entity < CRATE || ((wire_rig *)user)->user;
 }
