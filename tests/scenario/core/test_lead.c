@@ -312,6 +312,28 @@ static void an_input_delay_longer_than_the_round_trip_still_plays(void **state)
     assert_in_range(rerun_depth(client), 0, 1);
 }
 
+static void a_longer_route_is_followed_from_its_first_few_reports(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig_settle(rig);
+    rig_run(rig, 3 * SECOND);
+    client->up.delay_ns += TICKS(2);
+    /* A round trip to hear of it and four reports, then two ticks at three a second. */
+    assert_in_range(late_over(client, 3 * SECOND), 1, 55);
+}
+
+static void a_first_round_trip_that_spans_a_pause_does_not_strand_the_client(void **state)
+{
+    test_rig *rig = *state;
+    rig_open(rig);
+    rig_client *client = &rig->clients[0];
+    rig_set_round_trip(rig, 20 * SECOND);
+    rig_join(client);
+    rig_set_round_trip(rig, 100 * MS);
+    rig_run(rig, 2 * SECOND);
+    assert_between(measure_lead(client), 3, 13);
+}
+
 int test_lead(void)
 {
     const struct CMUnitTest tests[] = {
@@ -320,6 +342,8 @@ int test_lead(void)
         RIG_BOTH(a_small_change_of_lead_is_followed_within_five_percent),
         RIG_BOTH(far_behind_the_clock_jumps_and_far_ahead_it_slows_to_half),
         RIG_BOTH(the_clock_stops_only_at_the_greatest_lead),
+        RIG_BOTH(a_longer_route_is_followed_from_its_first_few_reports),
+        RIG_BOTH(a_first_round_trip_that_spans_a_pause_does_not_strand_the_client),
         RIG_ORDERED(the_window_estimator_has_the_latest_input_two_ticks_early),
         RIG_ORDERED(the_window_estimator_leads_by_at_least_two_ticks),
         RIG_ORDERED(without_arrival_reports_the_lead_is_half_the_round_trip_and_a_tick),
