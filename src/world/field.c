@@ -71,7 +71,7 @@ static void store_number(uint32_t type, uint8_t *at, double value)
     }
 }
 
-/* Four floats at a time is one vector instruction. The lanes past the position count for nothing. */
+/* Four floats at a time is one vector instruction. Lanes past the position are ignored. */
 static void widen_travel(float most[4], const uint8_t *a, const uint8_t *b, size_t bytes)
 {
     float from[4] = {0, 0, 0, 0};

@@ -179,8 +179,10 @@ static bool tie_by_reach(const pd_stretch *tick, pred_entity entity)
     return false;
 }
 
-/* The first row from `row` on whose x is within a range. One axis rules out most of a wide world. */
-static uint32_t next_within(const pd_table *table, const pred_field *position, uint32_t row, float low, float high)
+/* The first row from `row` on whose x is within a range. One axis rules out most of a wide world.
+ */
+static uint32_t next_within(const pd_table *table, const pred_field *position, uint32_t row,
+                            float low, float high)
 {
     const uint8_t *at = (const uint8_t *)pd_table_row(table, row) + position->offset;
     for (; row < table->count; row++, at += table->size) {
@@ -214,7 +216,10 @@ static bool scan(const pd_stretch *tick)
     PD_EACH_BIT (trait, schema->placed & tick->before->traits) {
         const pd_table *table = &tick->before->tables[trait];
         const pred_field *position = schema->traits[trait].position;
-        for (uint32_t row = 0; (row = next_within(table, position, row, all.low.x - nearest, all.high.x + nearest)) < table->count; row++) {
+        for (uint32_t row = 0; row < table->count; row++) {
+            row = next_within(table, position, row, all.low.x - nearest, all.high.x + nearest);
+            if (row == table->count)
+                break;
             float gap =
                 pd_box_gap(pd_box_at(pd_field_vec3(position, pd_table_row(table, row))), all);
             if (gap > margin)
