@@ -64,7 +64,7 @@ static const option table[] = {
     {"tick-rate", "N", "ticks a second (60)", ALL, INTO(WHOLE, tick_rate_hz, 10, 240)},
     {"send-rate", "N", "states a second (60)", ALL | HOSTING, INTO(WHOLE, send_rate_hz, 1, 240)},
     {"start-tick", "N", "the room's first tick", ALL | HOSTING, INTO(LARGE, start_tick, 0, 1e14)},
-    {"room-speed", "X", "0.9 runs 10% slow (1)", ALL | HOSTING, INTO(REAL, room_speed, 0.1, 10)},
+    {"room-speed", "X", "0.9 runs 10% slow (1)", ALL | HOSTING, INTO(REAL, room_speed, 0.3, 2)},
     {"pause", "MS@AT_MS", "the bots stop updating for a while", ALL, INTO(PAIR, pause_ms, 0, 1e10)},
     {"relay", NULL, "pass input on, so that players predict each other", ALL | HOSTING,
      INTO(FLAG, relay, 0, 0)},

@@ -222,6 +222,43 @@ static void parts_without_a_time_join_up_in_any_order(void **state)
     }
 }
 
+/* Twenty states a second of another entity that moves at 2 m/s, and none that runs any input. */
+static void serve_a_passer_by(rig_client *client)
+{
+    test_rig *rig = client->side.rig;
+    const pred_entity entity = 2;
+    const toy_body body = {.position.x = (float)((double)rig->now_ns * 2e-9), .rotation.w = 1};
+    const pred_state message = {.time_ns = 1000 * SECOND + rig->now_ns,
+                                .columns = &(pred_column){&entity, &body, 1, TOY_BODY, sizeof body},
+                                .column_count = 1};
+    if (client->frames % 3 == 0)
+        post_send(&client->down, &rig->game, letter_make(&rig->game, NULL, NULL, &message),
+                  rig->now_ns);
+}
+
+static void others_are_interpolated_by_the_servers_time(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig->clients;
+    client->config.flags = PRED_CLIENT_SEQUENCE;
+    client->before_frame = serve_a_passer_by;
+    rig_open(rig);
+    rig->next_room_ns = INT64_MAX;
+    client->player = 1;
+    assert_ok(pred_client_join(client->handle, &(pred_session){.player = 1}));
+    rig_run(rig, 2 * SECOND);
+    toy_body last;
+    assert_ok(pred_client_drawn(client->handle, 2, TOY_BODY, &last));
+    for (int frame = 0; frame < 60; frame++) {
+        toy_body drawn;
+        rig_frames(client, 1);
+        assert_ok(pred_client_drawn(client->handle, 2, TOY_BODY, &drawn));
+        assert_near(drawn.position.x - last.position.x, 2.0 / 60, 0.06 * 2 / 60);
+        assert_between((double)rig->now_ns * 1e-9 - drawn.position.x / 2, 0.09, 0.14);
+        last = drawn;
+    }
+}
+
 int test_sequence(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +270,7 @@ int test_sequence(void)
         RIG_DATAGRAM(inputs_that_are_lost_for_good_correct_and_play_goes_on),
         RIG_ORDERED(a_state_for_an_input_that_was_never_made_is_dropped),
         RIG_DATAGRAM(parts_without_a_time_join_up_in_any_order),
+        RIG_BOTH(others_are_interpolated_by_the_servers_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
