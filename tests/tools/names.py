@@ -11,7 +11,8 @@ from headers import Entry, headers
 
 
 def functions(entries: list[Entry]) -> list[str]:
-    return [it.name for it in entries if it.kind == "declaration" and it.code.endswith(")")]
+    declared = [it for it in entries if it.kind == "declaration" and it.code.endswith(")")]
+    return [it.name for it in declared if not it.code.startswith("typedef")]
 
 
 def constants(entries: list[Entry]) -> list[str]:
