@@ -168,14 +168,17 @@ static bool play_told(pred_client *client, const pred_effect *effect)
     }
     if (age < 0)
         return false;
+    /* Prediction may yet come to it: with a short lead, or in a re-run from before its tick. It
+     * must then be remembered, or else wait until that cannot happen. */
+    if (predicted ? age < client->spans.effect_match
+                  : effect->tick > client->reconciler.judged_tick) {
+        pd_known_effect *known = add_effect(&client->view.effects, effect);
+        if (!known)
+            return false;
+        known->ended = known->open = true;
+    }
     raise_effect(client, PRED_EVENT_EFFECT_STARTED, effect, age);
     raise_effect(client, PRED_EVENT_EFFECT_CONFIRMED, effect, 0);
-    /* Prediction may yet come to it: with a short lead, or in a re-run from before its tick. */
-    bool may_recur = predicted ? age < client->spans.effect_match
-                               : effect->tick > client->reconciler.judged_tick;
-    pd_known_effect *known = may_recur ? add_effect(&client->view.effects, effect) : NULL;
-    if (known)
-        known->ended = known->open = true;
     return true;
 }
 
