@@ -78,6 +78,12 @@ static inline bool pd_client_in_sequence(const pred_client *client)
     return client->config.flags & PRED_CLIENT_SEQUENCE;
 }
 
+/* The ticks in one unit of a state's stamp, which in sequence mode is a nanosecond. */
+static inline double pd_client_stamp_ticks(const pred_client *client)
+{
+    return pd_client_in_sequence(client) ? 1e-9 * client->schema.game.tick_rate_hz : 1;
+}
+
 /* Whether a call may change the client now. */
 pred_result pd_client_enter(pred_client *client);
 

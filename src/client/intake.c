@@ -61,8 +61,7 @@ static uint64_t stamp_of(const pred_client *client, const pred_state *message)
 
 static double time_of(const pred_client *client, uint64_t stamp)
 {
-    double unit = pd_client_in_sequence(client) ? 1e-9 * client->schema.game.tick_rate_hz : 1;
-    return pd_tick_gap(stamp, client->origin_stamp) * unit;
+    return pd_tick_gap(stamp, client->origin_stamp) * pd_client_stamp_ticks(client);
 }
 
 static pred_drop place_state(const pred_client *client, const pred_state *message, uint64_t stamp)

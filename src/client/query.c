@@ -14,7 +14,7 @@ pred_result pred_client_clock(const pred_client *client, pred_clock *clock)
         return PRED_ERROR_ARGUMENT;
     pred_clock reading = {.player = client->player, .speed = client->clock.speed};
     if (client->clock.running) {
-        double unit = pd_client_in_sequence(client) ? 1e-9 * client->schema.game.tick_rate_hz : 1;
+        double unit = pd_client_stamp_ticks(client);
         reading.tick = client->tick;
         reading.input_tick = client->inputs.newest;
         reading.judged_tick = client->reconciler.judged_tick;
