@@ -17,6 +17,10 @@ if host_machine.system() == 'windows'
   add_project_arguments(cc.get_supported_arguments('-Wno-float-conversion'), language: 'c')
 endif
 
+if get_option('checks')
+  add_project_arguments('-DPD_CHECKS', language: 'c')
+endif
+
 public_include = include_directories('include')
 private_include = include_directories('src')
 libm = cc.find_library('m', required: false)

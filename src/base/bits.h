@@ -69,6 +69,7 @@ static inline int64_t pd_unzigzag(uint64_t value)
 /* `value` fits in `count` bits, at most PD_BITS_WIDEST. */
 static inline void pd_bits_put(pd_bits *bits, uint64_t value, uint32_t count)
 {
+    PD_ASSERT(count <= PD_BITS_WIDEST && value >> count == 0);
     size_t at = bits->at;
     if (count > bits->end - at) {
         bits->failed = true;

@@ -2,6 +2,8 @@
 #ifndef PD_BASE_MATHS_H
 #define PD_BASE_MATHS_H
 
+#include "base/assert.h"
+
 #include <pred/base.h>
 
 #include <math.h>
@@ -19,12 +21,14 @@ static inline double pd_clamp(double value, double low, double high)
 
 static inline uint64_t pd_bit(uint32_t index)
 {
+    PD_ASSERT(index < 64);
     return (uint64_t)1 << index;
 }
 
 /* The index of the lowest set bit of a word that has one. */
 static inline uint32_t pd_lowest_bit(uint64_t bits)
 {
+    PD_ASSERT(bits != 0);
 #ifdef __GNUC__
     return (uint32_t)__builtin_ctzll(bits);
 #else

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 
 #include <stdlib.h>
@@ -34,6 +35,7 @@ void *pd_arena_take(pd_arena *arena, size_t count, size_t item_size)
     arena->used = start + count * item_size + ARENA_GAP;
     if (!arena->block)
         return NULL;
+    PD_ASSERT(pd_arena_size(arena) <= arena->size); /* Both layouts were the same. */
     uint8_t *items = arena->block + (0 - (uintptr_t)arena->block) % CACHE_LINE + start;
     ASAN_POISON_MEMORY_REGION(items + count * item_size, ARENA_GAP);
     return items;

@@ -87,9 +87,13 @@ static inline double pd_client_stamp_ticks(const pred_client *client)
 /* Whether a call may change the client now. */
 pred_result pd_client_enter(pred_client *client);
 
+/* For PD_VALIDATE. */
+void pd_client_validate(const pred_client *client);
+
 /* Tells the tap of a call that went well. */
 static inline pred_result pd_client_done(pred_client *client, pd_call call)
 {
+    PD_VALIDATE(pd_client_validate(client));
     client->used = true;
     if (client->tap.hear)
         client->tap.hear(client, &call, client->tap.user);

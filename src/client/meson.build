@@ -26,6 +26,7 @@ core_sources += files(
   'time/envelope.c',
   'time/lead.c',
   'time/pace.c',
+  'validate.c',
   'view/effects.c',
   'view/residents.c',
   'view/riders.c',

@@ -1,2 +1,2 @@
 core_sources += files('entities.c', 'notices.c', 'players.c', 'replication.c', 'rewind.c', 'room.c',
-  'seat.c')
+  'seat.c', 'validate.c')

@@ -82,6 +82,7 @@ pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reas
         room->config.hooks.leave(room, player, reason, room->config.user);
     room->call = PD_ROOM_IDLE;
     vacate(room, player);
+    PD_VALIDATE(pd_room_validate(room));
     if (room->config.link.left)
         room->config.link.left(player, reason, room->config.link.user);
     return PRED_OK;

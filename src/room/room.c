@@ -241,6 +241,7 @@ pred_result pred_room_step(pred_room *room)
     if (room->past_count)
         pd_world_copy(&room->past[room->tick % room->past_count], &room->world);
     room->state_due |= pd_room_sends(room, room->tick);
+    PD_VALIDATE(pd_room_validate(room));
     return PRED_OK;
 }
 

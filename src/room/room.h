@@ -63,6 +63,9 @@ struct pred_room {
  */
 pred_result pd_room_enter(pred_room *room, pd_room_call deepest);
 
+/* For PD_VALIDATE. */
+void pd_room_validate(const pred_room *room);
+
 /* Whether a tick's state is sent. */
 static inline bool pd_room_sends(const pred_room *room, pred_tick tick)
 {

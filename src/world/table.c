@@ -14,6 +14,7 @@ pd_table pd_table_make(pd_arena *arena, uint32_t capacity, uint32_t size)
 
 uint32_t pd_table_seek(const pd_table *table, uint32_t start, pred_entity entity)
 {
+    PD_ASSERT(start <= table->count);
     uint32_t left = table->count - start;
     if (left == 0 || table->ids[table->count - 1] < entity)
         return table->count;
@@ -75,6 +76,7 @@ void pd_table_move_row(pd_table *table, uint32_t to, uint32_t from)
 
 void pd_table_truncate(pd_table *table, uint32_t count)
 {
+    PD_ASSERT(count <= table->capacity);
     if (count != table->count)
         table->lineup = table->version = 0;
     table->count = count;
@@ -83,8 +85,10 @@ void pd_table_truncate(pd_table *table, uint32_t count)
 bool pd_table_admit(pd_table *table, const pd_ranked *ids, uint32_t count)
 {
     uint32_t added = 0;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        PD_ASSERT(i == 0 || ids[i - 1].key < ids[i].key);
         added += !pd_table_has(table, ids[i].key);
+    }
     if (added > table->capacity - table->count)
         return false;
     /* Merges from the end, so that each row moves once. */

@@ -2,6 +2,7 @@
 #ifndef PD_WORLD_TABLE_H
 #define PD_WORLD_TABLE_H
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
@@ -24,6 +25,7 @@ pd_table pd_table_make(pd_arena *arena, uint32_t capacity, uint32_t size);
 
 static inline void *pd_table_row(const pd_table *table, uint32_t row)
 {
+    PD_ASSERT(row <= table->capacity);
     return table->rows + (size_t)row * table->size;
 }
 
@@ -80,6 +82,7 @@ static inline void pd_table_stamp(pd_table *table, uint64_t *stamps)
 /* Gives `to` the ids of `from`, with other rows. It has room for them. */
 static inline void pd_table_assign(pd_table *to, pd_table *from, const void *rows, uint64_t *stamps)
 {
+    PD_ASSERT(from->count <= to->capacity);
     if (!from->lineup || to->lineup != from->lineup) {
         pd_table_stamp(from, stamps);
         memcpy(to->ids, from->ids, from->count * sizeof *from->ids);
@@ -93,6 +96,7 @@ static inline void pd_table_assign(pd_table *to, pd_table *from, const void *row
 /* `to` has room for all of `from`, and the same row size. */
 static inline void pd_table_copy(pd_table *to, pd_table *from, uint64_t *stamps)
 {
+    PD_ASSERT(from->size == to->size);
     if (!from->version)
         from->version = ++*stamps;
     if (to->version != from->version) {

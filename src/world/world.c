@@ -63,6 +63,7 @@ bool pd_world_set_role(pd_world *world, const pred_role *role)
 bool pd_world_set(pd_world *world, pred_entity entity, uint32_t trait, const void *value)
 {
     const pd_shape *shape = &world->store->schema->traits[trait];
+    PD_ASSERT(world->traits & pd_bit(trait) && pd_table_has(&world->roster, entity));
     /* The value may be another row of this table, which a new row would shift. */
     uint8_t copy[PRED_MAX_TRAIT_SIZE];
     memcpy(copy, value, shape->size);

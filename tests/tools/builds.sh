@@ -2,7 +2,7 @@
 # The build folders that the checks use. configure_NAME installs what build/NAME needs and sets it
 # up. Source common.sh first.
 
-everything=(-Dwerror=true -Dtests=enabled -Dexamples=enabled)
+everything=(-Dwerror=true -Dchecks=true -Dtests=enabled -Dexamples=enabled)
 sanitizers=('-Db_sanitize=address,undefined' -Db_lundef=false -Doptimization=1 -Ddebug=true)
 sanitizer_flags='-fno-sanitize-recover=all'
 
@@ -24,7 +24,7 @@ configure_sanitize() {
 
 configure_coverage() {
     need_packages "${optional_packages[@]}"
-    CC=gcc configure coverage "${everything[@]}" --buildtype=debug -Db_coverage=true
+    CC=gcc configure coverage "${everything[@]}" -Dchecks=false --buildtype=debug -Db_coverage=true
 }
 
 configure_release() {
@@ -35,8 +35,8 @@ configure_release() {
 
 configure_fuzz() {
     need_packages libcmocka-dev clang libclang-rt-dev llvm
-    CC=clang configure fuzz -Dwerror=true -Dtests=enabled -Dexamples=disabled -Dfuzz=true \
-        -Ddefault_library=static "${sanitizers[@]}" \
+    CC=clang configure fuzz -Dwerror=true -Dchecks=true -Dtests=enabled -Dexamples=disabled \
+        -Dfuzz=true -Ddefault_library=static "${sanitizers[@]}" \
         -Dc_args="$sanitizer_flags -fsanitize=fuzzer-no-link"
 }
 
@@ -46,7 +46,8 @@ configure_abi() {
         --buildtype=debug
 }
 
-portable=(-Dwerror=true -Dtests=enabled -Dauto_features=disabled --buildtype=debugoptimized)
+portable=(-Dwerror=true -Dchecks=true -Dtests=enabled -Dauto_features=disabled
+    --buildtype=debugoptimized)
 
 configure_core() {
     need_packages libcmocka-dev

@@ -56,6 +56,7 @@ void pd_commands_stamp(pd_commands *commands, pred_tick tick)
 
 uint32_t pd_commands_orders(const pd_commands *commands, pred_tick tick, pd_order *orders)
 {
+    PD_ASSERT(commands->unstamped - commands->first <= PD_KEPT_COMMANDS);
     uint32_t count = 0;
     for (uint32_t id = commands->first; id != commands->unstamped; id++) {
         const pd_kept_command *kept = pd_commands_at(commands, id);

@@ -43,7 +43,9 @@ pd_record *pd_records_open(pd_records *records, pred_tick tick)
     records->first = PD_MIN(records->first, tick);
     records->end = PD_MAX(records->end, tick + 1);
     pd_record **slot = &records->by_tick[tick & records->mask];
-    if (!*slot)
+    if (!*slot) {
+        PD_ASSERT(records->spare_count > 0);
         *slot = records->spare[--records->spare_count];
+    }
     return *slot;
 }
