@@ -49,5 +49,6 @@ int test_bodies(void);
 int test_cost(void);
 int test_ties(void);
 int test_shortcuts(void);
+int test_upkeep(void);
 
 #endif
