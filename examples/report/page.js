@@ -16,13 +16,14 @@
 /** @type {Record<string, string>} */
 const CAUSES = {
     unexplained: "Nothing that the client knows of explains this. Look at the systems that write the field, and run the self-check.",
-    late_input: "The room stepped a tick on other input than this client did: its own came late, or another player's changed.",
+    late_input: "This player's input reached the room after its tick.",
     command_moved: "A command reached the room late, and ran on a later tick.",
     command_refused: "The room refused a command that the client had run.",
     grant: "The room set this on purpose.",
     shove: "The room pushed this body on purpose.",
     teleport: "The room moved this body on purpose.",
     contact: "Something nearby changed that this client does not predict.",
+    peer_input: "Another player, predicted from relayed input, did something else than this client guessed.",
 };
 const MOST_ROWS = 500;
 const [LEFT, CHART_HEIGHT, CHART_GAP] = [46, 54, 32];

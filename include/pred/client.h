@@ -52,8 +52,8 @@ typedef struct pred_client_hooks {
     void (*join)(const pred_session *session, void *user);
     /* `pointer` is the entity's host pointer, to read or set. Also called outside corrections. */
     void (*presence)(pred_entity entity, pred_presence change, void **pointer, void *user);
-    /* The room's values are written, and these entities moved. Bases come before their riders. */
-    void (*settle)(pred_step *step, const pred_entity *moved, uint32_t count, void *user);
+    /* The room's values are written, and these entities changed. Bases come before riders. */
+    void (*settle)(pred_step *step, const pred_entity *changed, uint32_t count, void *user);
     /* State outside the traits, as `host_state_size` opaque bytes: saved after each tick. */
     void (*save)(void *bytes, void *user);
     void (*load)(const void *bytes, void *user);
@@ -79,7 +79,7 @@ typedef struct pred_client_link {
 /* What one entity may set for itself. The config holds the values that all start with. */
 typedef struct pred_tuning {
     uint32_t flags;             /* PRED_TUNING_ bits. */
-    float position_tolerance_m; /* 0.05. Looser corrects less often, and by more. */
+    float position_tolerance_m; /* Unless the field has its own. Looser corrects less; 0.05. */
     /* The drawn pose jumps when the error is over this distance and also over `jump_travel_s` of
      * travel at the room's speed; 2 and 0.4. */
     float jump_distance_m;
@@ -135,10 +135,10 @@ typedef struct pred_client_config {
     uint32_t max_owned;       /* Entities that the player controls or spawned; 64. */
     uint32_t max_unowned;     /* The cap on other predicted entities; 64. */
     uint32_t max_relayed;     /* Other players whose relayed input is kept; 16. */
-    uint32_t max_states;      /* Kept to interpolate and rewind. 0, the default, is 2/3 s. */
+    uint32_t max_states;      /* Kept to draw from. 0, the default, is 2/3 s; 1.1 s to rewind. */
     uint32_t max_effects;     /* Not yet ended. Past it, emitting fails; 256. */
     uint32_t max_memos;       /* Kept for each tick. Later calls always run; 16. */
-    uint32_t max_events;      /* Unread, besides entities' comings and goings; 256. */
+    uint32_t max_events;      /* Unread, besides those that have room of their own; 256. */
     uint32_t event_mask;      /* Bit n lets pred_event_kind n through. All but JUDGED. */
     uint32_t host_state_size; /* Bytes for the `save` and `load` hooks; 0. */
 } pred_client_config;
@@ -163,7 +163,8 @@ PRED_API const char *pred_client_error(const pred_client *client);
 /* --- Each frame --- */
 
 /* Held fields apply until the next call. A press lands on exactly one tick; set on frames in a row
- * within one tick, it counts once. */
+ * within one tick, it counts once. If the clock stands still, as in an outage, it waits for its
+ * tick no longer than the game's `late_limit_s`. */
 PRED_API pred_result pred_client_set_input(pred_client *client, const void *input);
 
 /* Goes back to the rest input and forgets waiting presses. For lost window focus. */
@@ -178,7 +179,8 @@ PRED_API pred_result pred_client_command(pred_client *client, uint32_t type, pre
  * monotonic time. */
 PRED_API pred_result pred_client_update(pred_client *client, int64_t now_ns);
 
-/* Takes the oldest event. False if there is none, or if `event->size` is not set. */
+/* Takes the oldest event. False if there is none, or if `event->size` is not set. A host that reads
+ * them after each update never misses a verdict, a join or leave, or an entity's or effect's. */
 PRED_API bool pred_client_next_event(pred_client *client, pred_event *event);
 
 /* Copies out a trait as it should be drawn this frame: between ticks and smoothed if the entity is

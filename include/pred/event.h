@@ -12,13 +12,14 @@ extern "C" {
 /* Why the client corrected. */
 typedef enum pred_cause {
     PRED_CAUSE_UNEXPLAINED, /* None of the others: look at the game's code. */
-    PRED_CAUSE_LATE_INPUT,  /* The room stepped a tick on other input than this client did. */
+    PRED_CAUSE_LATE_INPUT,  /* This player's input missed its tick. */
     PRED_CAUSE_COMMAND_MOVED,
     PRED_CAUSE_COMMAND_REFUSED,
     PRED_CAUSE_GRANT,
     PRED_CAUSE_SHOVE,
     PRED_CAUSE_TELEPORT,
-    PRED_CAUSE_CONTACT, /* Something nearby that is not predicted changed. */
+    PRED_CAUSE_CONTACT,    /* Something nearby that is not predicted changed. */
+    PRED_CAUSE_PEER_INPUT, /* A relayed player did something else than this client guessed. */
     PRED_CAUSE_COUNT
 } pred_cause;
 

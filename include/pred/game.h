@@ -3,6 +3,7 @@
 #define PRED_GAME_H
 
 #include <pred/base.h>
+#include <pred/member.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -70,11 +71,12 @@ typedef struct pred_field {
 } pred_field;
 
 /* Describes `member` of `Struct`. The type may be followed by more of pred_field's members:
- * PRED_FIELD(Input, move_x, PRED_FLOAT, .min = -1, .max = 1). */
+ * PRED_FIELD(Input, move_x, PRED_FLOAT, .min = -1, .max = 1). A type that would misread the
+ * member, such as PRED_FLOAT for a double, is refused with the description. */
 #define PRED_FIELD(Struct, member, ...)                                                            \
     {                                                                                              \
         .name = #member, .offset = (uint32_t)offsetof(Struct, member),                             \
-        .size = (uint32_t)sizeof(((Struct *)0)->member), .type = __VA_ARGS__                       \
+        .size = PRED_SIZE_AS_(((Struct *)0)->member, __VA_ARGS__), .type = __VA_ARGS__             \
     }
 
 /* A struct of the host's with its field table. */

@@ -38,7 +38,7 @@ enum {
 
 /* What a client learns when it joins. */
 typedef struct pred_session {
-    uint64_t seed;         /* Of pred_step_random. */
+    uint64_t seed;         /* Of pred_step_random, in the systems that clients run. */
     int64_t round_trip_ns; /* A first measurement, or 0. */
     const void *level;     /* The host's level parameters. */
     uint32_t level_size;
@@ -160,7 +160,8 @@ typedef enum pred_omitted {
  *
  * An entity named in `roles` or in a column is given in full: its other traits are unchanged. A
  * role lasts until another is given; a new entity without one has no owner. A state is judged once
- * it has given every entity that the player controls, and its part 0 has arrived. */
+ * it has given every entity that the player controls, and its part 0 has arrived. An id that one
+ * message both removes whole and names is another entity from then on. */
 typedef struct pred_state {
     pred_tick tick;       /* In sequence mode, the last input that was run. */
     pred_tick input_tick; /* The newest input received from this player, or 0 if unknown. */
@@ -214,9 +215,12 @@ typedef struct pred_late_press {
 } pred_late_press;
 
 typedef enum pred_mark_kind {
-    PRED_MARK_GRANT,   /* A trait was set on purpose. */
-    PRED_MARK_SHOVE,   /* The body was pushed. It is drawn there quickly. */
-    PRED_MARK_TELEPORT /* The body was put elsewhere. It is drawn there at once. */
+    PRED_MARK_GRANT,    /* A trait was set on purpose. */
+    PRED_MARK_SHOVE,    /* The body was pushed. It is drawn there quickly. */
+    PRED_MARK_TELEPORT, /* The body was put elsewhere. It is drawn there at once. */
+    /* The id now names another entity than it did a moment ago. A room says so by itself, and
+     * `trait` is 0. */
+    PRED_MARK_REPLACED
 } pred_mark_kind;
 
 /* A change that the room made on purpose. It applies whatever the tolerance, and is no

@@ -38,7 +38,9 @@ typedef struct pred_room_link {
 } pred_room_link;
 
 enum {
-    PRED_ROOM_RELAY_INPUT = 1 /* Passes players' input on, so that clients predict each other. */
+    /* Passes players' input on, so that clients predict each other. A player's goes only to those
+     * who may learn of all that it owns. */
+    PRED_ROOM_RELAY_INPUT = 1
 };
 
 typedef struct pred_room_config {
@@ -58,8 +60,12 @@ typedef struct pred_room_config {
     uint32_t max_ticks_per_update; /* A room further behind gives up the time; 8. */
     uint32_t max_notices;          /* Effects kept for reports, and marks. The oldest go; 1024. */
     float max_early_s;             /* Input further ahead than this is dropped; 2. */
-    float max_rewind_s;            /* How far back a command may look; 1. */
+    float max_rewind_s;            /* How far back a command may look, and a send; 1. */
     float max_interpolation_s;     /* How far behind its newest state a client may draw; 0.2. */
+    /* Keeps room-only systems' random numbers from clients. If it is zeros, the default,
+     * pred_room_listen draws one from its transport's `entropy`; without that, the numbers follow
+     * from the seed, as tests want. A host with its own packets fills it with random bytes. */
+    uint64_t secret[2];
 } pred_room_config;
 
 /* Fills in the defaults. `size` is sizeof *config. */
@@ -99,7 +105,8 @@ PRED_API pred_tick pred_room_tick(const pred_room *room);
 
 /* --- Entities. Changes made between ticks count as part of the next one. --- */
 
-/* Adds an entity with no traits. Its id is the host's: not 0, and below 2^63. */
+/* Adds an entity with no traits. Its id is the host's: not 0, and below 2^63. An id may be used
+ * again at once; clients take it for another entity. */
 PRED_API pred_result pred_room_spawn(pred_room *room, const pred_role *role);
 
 PRED_API pred_result pred_room_despawn(pred_room *room, pred_entity entity);
@@ -139,8 +146,9 @@ PRED_API pred_result pred_room_join(pred_room *room, const void *token, uint32_t
 /* Removes a player. Use PRED_LEAVE_KICKED to throw one out. */
 PRED_API pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reason reason);
 
-/* Repeated inputs and commands are ignored. A message that is wrong or far from the present is
- * counted and dropped whole, with PRED_ERROR_MESSAGE. */
+/* Repeated inputs and commands are ignored. A message that is wrong is counted and dropped whole,
+ * with PRED_ERROR_MESSAGE. So is the input of one that is far from the present, but its commands
+ * are still answered. */
 PRED_API pred_result pred_room_receive(pred_room *room, pred_player player,
                                        const pred_actions *actions);
 

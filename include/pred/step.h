@@ -71,7 +71,8 @@ PRED_API pred_result pred_step_refuse(pred_step *step, const pred_command *comma
 
 /* Spawns an entity with no traits and its spawner's role. Its id comes from the spawner, the
  * command (or the tick if that is null) and how many such spawns came before it in this tick, so
- * both sides give it the same one. The spawner may be 0 in a room-only system. */
+ * both sides give it the same one. Both pass over an id that is still in use. The spawner may be 0
+ * in a room-only system. */
 PRED_API pred_result pred_step_spawn(pred_step *step, pred_entity spawner,
                                      const pred_command *command, pred_entity *spawned);
 
@@ -94,12 +95,12 @@ PRED_API pred_result pred_step_remove(pred_step *step, pred_entity entity, uint3
 PRED_API pred_result pred_step_mark(pred_step *step, pred_entity entity, uint32_t trait,
                                     pred_mark_kind kind);
 
-/* Emits an effect. The host hears of it once, however often the tick is re-run. If the room has a
- * `relevant` hook, the effect of an entity that an earlier system despawned reaches only its owner.
- */
+/* Emits an effect. The host hears of it once, however often the tick is re-run. It reaches the
+ * players that may learn of its entity, or that knew of it if it has just been despawned. */
 PRED_API pred_result pred_step_emit(pred_step *step, const pred_effect *effect);
 
-/* 32 random bits that depend only on the seed, the tick, the entity and `draw`. */
+/* 32 random bits that depend only on the seed, the tick, the entity and `draw`. In a room-only
+ * system they also depend on the room's `secret`, so that no client can foresee them. */
 PRED_API uint32_t pred_step_random(const pred_step *step, pred_entity entity, uint32_t draw);
 
 /* Copies out an entity's trait as the command's player saw it drawn, to judge an instant hit. The

@@ -44,6 +44,9 @@ typedef struct pred_transport {
     void (*flush)(void *user);
     /* Ends a connection after what was queued. No more packets of it follow, not even CLOSED. */
     void (*close)(uint32_t peer, void *user);
+    /* Fills up to 256 bytes that nobody can guess, or returns false. A room takes its `secret` from
+     * here. Null on a simulated link, so that runs repeat. */
+    bool (*entropy)(void *bytes, uint32_t size);
 } pred_transport;
 
 #ifdef __cplusplus

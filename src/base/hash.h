@@ -6,10 +6,13 @@
 #include <stdint.h>
 #include <string.h>
 
+/* 2^64 over the golden ratio: multiples of it are spread as evenly as any can be. */
+#define PD_GOLDEN_RATIO 0x9E3779B97F4A7C15U
+
 /* Folds a number into a hash, with SplitMix64's constants. */
 static inline uint64_t pd_hash(uint64_t hash, uint64_t value)
 {
-    uint64_t mixed = hash * 0x9E3779B97F4A7C15U + value + 0x9E3779B97F4A7C15U;
+    uint64_t mixed = hash * PD_GOLDEN_RATIO + value + PD_GOLDEN_RATIO;
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
     return mixed ^ mixed >> 31;

@@ -25,6 +25,18 @@ static inline uint64_t pd_bit(uint32_t index)
     return (uint64_t)1 << index;
 }
 
+/* A set of small numbers, as a bit each. */
+static inline bool pd_bitset_has(const uint8_t *set, uint64_t number)
+{
+    return set[number / 8] >> number % 8 & 1;
+}
+
+static inline void pd_bitset_put(uint8_t *set, uint64_t number, bool present)
+{
+    uint32_t bit = 1U << number % 8;
+    set[number / 8] = (uint8_t)(present ? set[number / 8] | bit : set[number / 8] & ~bit);
+}
+
 /* The index of the lowest set bit of a word that has one. */
 static inline uint32_t pd_lowest_bit(uint64_t bits)
 {

@@ -1,1 +1,1 @@
-core_sources += files('error.c', 'memory.c', 'sort.c', 'text.c', 'tick.c')
+core_sources += files('error.c', 'map.c', 'memory.c', 'siphash.c', 'sort.c', 'text.c', 'tick.c')

@@ -78,6 +78,7 @@ const char *pred_cause_text(pred_cause cause)
         [PRED_CAUSE_SHOVE] = "shove",
         [PRED_CAUSE_TELEPORT] = "teleport",
         [PRED_CAUSE_CONTACT] = "contact",
+        [PRED_CAUSE_PEER_INPUT] = "peer_input",
     };
     return PICK(lines, cause);
 }

@@ -104,6 +104,23 @@ static uint32_t advance_clock(pred_client *client, double ticks)
     return plan.fill + plan.own;
 }
 
+/* While the clock stands still, presses and commands wait for a tick. They must not all run long
+ * after the player made them. A hitch is no such wait: its frame goes on to step. */
+static void age_actions(pred_client *client, double frame_ticks)
+{
+    pd_commands *commands = &client->commands;
+    double ticks = PD_MIN(frame_ticks, client->frames.longest);
+    pd_inputs_wait(&client->inputs, ticks);
+    pd_commands_wait(commands, ticks);
+    for (uint32_t id = commands->unstamped; id != commands->next; id++) {
+        const pd_kept_command *kept = pd_commands_at(commands, id);
+        if (pd_inputs_is_stale(&client->inputs, kept->waited_ticks,
+                               client->schema.commands[kept->command.type].late_ticks))
+            pd_client_answer(client, (pred_verdict){client->tick, id, .outcome = PRED_REFUSED,
+                                                    .reason = PRED_REASON_LATE});
+    }
+}
+
 pred_result pred_client_advance(pred_client *client, int64_t now_ns, uint32_t *due)
 {
     pred_result result = pd_client_enter(client);
@@ -114,6 +131,7 @@ pred_result pred_client_advance(pred_client *client, int64_t now_ns, uint32_t *d
     client->now_s += frame_s;
     pd_frames_add(&client->frames, frame_s * rate, rate);
     uint32_t ticks = client->states.count ? advance_clock(client, frame_s * rate) : 0;
+    age_actions(client, frame_s * rate);
     pd_inputs_begin_frame(&client->inputs);
     if (due)
         *due = ticks;

@@ -6,6 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+/* How long states are kept by default: for the timeline and its riders, or else for as far as a
+ * room lets a command look back, and the wait for its verdict to be judged. */
+#define DRAWN_STATES_S (2.0F / 3)
+#define REWOUND_STATES_S 1.1F
+
 void pred_client_config_init(pred_client_config *config, size_t size, const pred_game *game)
 {
     const pred_client_config defaults = {
@@ -26,7 +31,7 @@ void pred_client_config_init(pred_client_config *config, size_t size, const pred
         .number_tolerance = 0.0001F,
         .contact_distance_m = 3,
         .tuning = {.position_tolerance_m = 0.05F,
-                   .jump_distance_m = 2,
+                   .jump_distance_m = PD_JUMP_DISTANCE_M,
                    .jump_travel_s = 0.4F,
                    .slide_min_s = 0.1F,
                    .slide_max_s = 0.4F},
@@ -101,7 +106,9 @@ static void lay_out_client(pred_client *client, pd_arena *arena)
     /* The newest few ticks are kept to be drawn, whatever the setting. */
     uint32_t record_ticks =
         PD_MAX(pd_schema_ticks(schema, PD_MIN(config->record_s, config->history_s)) + 1, 5U);
-    uint32_t states = config->max_states ? config->max_states : schema->game.tick_rate_hz * 2 / 3;
+    uint32_t states = config->max_states;
+    if (!states)
+        states = pd_schema_ticks(schema, schema->rewinds ? REWOUND_STATES_S : DRAWN_STATES_S);
     store->schema = schema;
     client->spans = (pd_spans){
         .history = pd_schema_ticks(schema, config->history_s),
@@ -123,8 +130,7 @@ static void lay_out_client(pred_client *client, pd_arena *arena)
     client->states = pd_states_make(arena, store, states, 2 * predicted);
     pd_reconciler_lay_out(client, arena, predicted, record_ticks);
     pd_view_lay_out(client, arena, predicted);
-    client->events = pd_events_make(arena, config->max_events, 2 * client->view.residents.capacity,
-                                    config->event_mask);
+    client->events = pd_events_make(arena, config, client->view.residents.capacity);
 }
 
 static pred_result measure_client(pred_client *draft, const pred_client_config *given,
@@ -140,6 +146,7 @@ static pred_result measure_client(pred_client *draft, const pred_client_config *
     if (result == PRED_OK)
         result = pd_schema_init(&draft->schema, config->game, error);
     if (result == PRED_OK) {
+        config->game = &draft->schema.game;
         PD_TAKE(&draft->arena, 1, pred_client);
         lay_out_client(draft, &draft->arena);
     }

@@ -108,7 +108,7 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
         pred_state bare = {.tick = message->tick, .time_ns = message->time_ns};
         if (client->now_s - client->far_since_s < FAR_PATIENCE_S) {
             pd_client_done(client, (pd_call){PD_CALL_STATE, .data = &bare});
-        } else if ((drop = pd_states_screen(&client->states, message)) == PRED_DROP_COUNT) {
+        } else if ((drop = pd_states_try_alone(&client->states, message)) == PRED_DROP_COUNT) {
             pd_client_start_over(client);
             stamp = stamp_of(client, message);
         }
@@ -136,7 +136,7 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
     double waited = waited_ticks(client, message->waited_ns);
     pd_pace_hear_state(&client->clock.pace, state->time, waited);
     hear_acknowledgement(client, message, waited);
-    pd_view_hear_state(client, state);
+    pd_view_hear_state(client, state, message);
     return pd_client_done(client, (pd_call){PD_CALL_STATE, .data = message});
 }
 
@@ -153,7 +153,7 @@ static bool report_is_sound(const pred_client *client, const pred_report *report
     for (uint32_t i = 0; sound && i < report->late_press_count; i++)
         sound = report->late_presses[i].press < schema->press_count;
     for (uint32_t i = 0; sound && i < report->mark_count; i++)
-        sound = report->marks[i].kind <= PRED_MARK_TELEPORT &&
+        sound = report->marks[i].kind <= PRED_MARK_REPLACED &&
                 report->marks[i].trait < schema->game.trait_count;
     for (uint32_t i = 0; sound && i < report->relay_count; i++)
         sound = report->relays[i].player && (report->relays[i].data || !schema->game.input.size);
@@ -212,9 +212,9 @@ pred_result pred_client_receive_report(pred_client *client, const pred_report *r
     bool far = horizon >= PD_TICK_LIMIT ||
                (newest && pd_tick_gap(horizon, newest->tick) > ticks_in_reach(client));
     /* An ordered stream tells a verdict once, so it counts even in a report that comes too soon
-     * after a long pause to be believed. */
+     * after a long pause to be believed. No server can know of a command that has no tick yet. */
     for (uint32_t i = 0; i < report->verdict_count; i++)
-        if (report->verdicts[i].tick <= client->inputs.newest + client->spans.history || !far)
+        if (report->verdicts[i].command < client->commands.unstamped)
             pd_client_answer(client, report->verdicts[i]);
     if (far) {
         pd_client_done(client, (pd_call){PD_CALL_REPORT, .data = report});
@@ -233,7 +233,8 @@ pred_result pred_client_receive_report(pred_client *client, const pred_report *r
     for (uint32_t i = 0; i < report->mark_count; i++) {
         pred_mark mark = report->marks[i];
         mark.entity = pd_states_resolve(&client->states, mark.entity);
-        pd_reconciler_hear_mark(client, &mark);
+        if (mark.kind != PRED_MARK_REPLACED)
+            pd_reconciler_hear_mark(client, &mark);
         pd_view_hear_mark(client, &mark);
     }
     pd_effects_hear(client, report);

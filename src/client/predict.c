@@ -25,12 +25,9 @@ const pd_side *pd_client_side(void)
 
 pd_state *pd_client_outside(const pred_client *client, pred_tick tick)
 {
-    const pd_states *states = &client->states;
-    uint32_t index = states->count - 1;
-    while (client->config.flags & PRED_CLIENT_STREAMED_AT_TICK && index > 0 &&
-           states->kept[index]->tick > tick)
-        index--;
-    return states->kept[index];
+    if (client->config.flags & PRED_CLIENT_STREAMED_AT_TICK)
+        return pd_states_through(&client->states, tick);
+    return client->states.kept[client->states.count - 1];
 }
 
 static inline void aim_step(pred_client *client, pd_world *world, pred_tick tick, bool rerun)

@@ -12,10 +12,9 @@
 void pd_client_start_over(pred_client *client)
 {
     pd_commands *commands = &client->commands;
-    while (commands->unanswered != commands->next)
-        pd_client_answer(client, (pred_verdict){.tick = client->tick,
-                                                .command = commands->unanswered,
-                                                .outcome = PRED_ABORTED});
+    for (uint32_t id = commands->unanswered; id != commands->next; id++)
+        pd_client_answer(
+            client, (pred_verdict){.tick = client->tick, .command = id, .outcome = PRED_ABORTED});
     pd_commands_restart(commands, commands->next);
     pd_world_clear(&client->world);
     pd_states_release(&client->states, client->states.count);

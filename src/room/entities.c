@@ -50,6 +50,7 @@ pred_result pred_room_spawn(pred_room *room, const pred_role *role)
                        (unsigned long long)role->entity);
     if (!pd_world_set_role(&room->world, role))
         return pd_fail(&room->error, PRED_ERROR_FULL, "the game's max_entities is reached");
+    pd_room_note_spawn(room, role->entity, room->tick + 1);
     return PRED_OK;
 }
 
@@ -57,6 +58,7 @@ pred_result pred_room_despawn(pred_room *room, pred_entity entity)
 {
     pred_result result = enter_entity(room, entity, PRED_WHOLE_ENTITY);
     if (result == PRED_OK) {
+        pd_room_note_despawn(room, entity, room->tick + 1);
         pd_world_remove(&room->world, entity, PRED_WHOLE_ENTITY);
         pd_table_drop(&room->pointers, entity);
     }

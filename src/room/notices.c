@@ -29,15 +29,16 @@ const void *pd_notices_item(const pd_notices *notices, uint64_t number)
     return notice_item(notices, number);
 }
 
-void pd_notices_post(pd_notices *notices, const void *item)
+uint64_t pd_notices_post(pd_notices *notices, const void *item)
 {
     memcpy(notice_item(notices, notices->count), item, notices->item_size);
-    memset(notice_audience(notices, notices->count++), 0, notices->audience_size);
+    memset(notice_audience(notices, notices->count), 0, notices->audience_size);
+    return notices->count++;
 }
 
 void pd_notices_admit(pd_notices *notices, uint64_t number, pred_player player)
 {
-    notice_audience(notices, number)[player / 8] |= (uint8_t)(1U << player % 8);
+    pd_bitset_put(notice_audience(notices, number), player, true);
 }
 
 uint64_t pd_notices_after(const pd_notices *notices, pred_tick since)
@@ -52,7 +53,7 @@ uint64_t pd_notices_after(const pd_notices *notices, pred_tick since)
 void pd_notices_bar(pd_notices *notices, pred_player player, pred_tick since)
 {
     for (uint64_t number = pd_notices_after(notices, since); number < notices->count; number++)
-        notice_audience(notices, number)[player / 8] &= (uint8_t) ~(1U << player % 8);
+        pd_bitset_put(notice_audience(notices, number), player, false);
 }
 
 uint32_t pd_notices_collect(const pd_notices *notices, pred_player player, pred_tick since,
@@ -60,7 +61,7 @@ uint32_t pd_notices_collect(const pd_notices *notices, pred_player player, pred_
 {
     uint32_t count = 0;
     for (uint64_t number = pd_notices_after(notices, since); number < notices->count; number++)
-        if (notice_audience(notices, number)[player / 8] >> player % 8 & 1)
+        if (pd_bitset_has(notice_audience(notices, number), player))
             memcpy((uint8_t *)items + (size_t)count++ * notices->item_size,
                    notice_item(notices, number), notices->item_size);
     return count;

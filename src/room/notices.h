@@ -14,8 +14,8 @@ typedef struct pd_notices {
 pd_notices pd_notices_make(pd_arena *arena, uint32_t capacity, uint32_t item_size,
                            uint32_t max_players);
 
-/* Posts an item for nobody yet, in place of the oldest. */
-void pd_notices_post(pd_notices *notices, const void *item);
+/* Posts an item for nobody yet, in place of the oldest. Returns its number. */
+uint64_t pd_notices_post(pd_notices *notices, const void *item);
 
 /* Lets a player hear of a kept item. */
 void pd_notices_admit(pd_notices *notices, uint64_t number, pred_player player);

@@ -33,7 +33,7 @@ static void vacate(pred_room *room, pred_player player)
     seat->stats.commands[PRED_ABORTED] = seat->commands_queued - seat->commands_run;
     add_seat_stats(&room->stats, &seat->stats);
     seat->taken = false;
-    pd_notices_bar(&room->marks, player, room->tick);
+    pd_room_forget_viewer(room, player);
 }
 
 pred_result pred_room_join(pred_room *room, const void *token, uint32_t token_size,
@@ -102,8 +102,6 @@ static pred_drop screen_actions(const pred_room *room, const pd_seat *seat,
         const pred_input *input = &actions->inputs[i];
         if (!input->tick || (game->input.size && !input->data))
             return PRED_DROP_MALFORMED;
-        if (input->tick > room->tick + 1 + seat->max_early_ticks)
-            return PRED_DROP_FAR;
     }
     for (uint32_t i = 0; i < actions->command_count; i++) {
         const pred_command *command = &actions->commands[i];
@@ -114,6 +112,17 @@ static pred_drop screen_actions(const pred_room *room, const pd_seat *seat,
             return PRED_DROP_FAR;
     }
     return PRED_DROP_COUNT;
+}
+
+static bool has_far_input(const pred_room *room, const pd_seat *seat, const pred_actions *actions)
+{
+    pred_tick next = room->tick + 1;
+    pred_tick oldest = pd_tick_back(next, pd_schema_ticks(&room->schema, OLDEST_INPUT_S));
+    for (uint32_t i = 0; i < actions->input_count; i++)
+        if (actions->inputs[i].tick < oldest ||
+            actions->inputs[i].tick > next + seat->max_early_ticks)
+            return true;
+    return false;
 }
 
 static pred_result drop_actions(pred_room *room, pred_player player, pred_drop drop)
@@ -140,21 +149,19 @@ pred_result pred_room_receive(pred_room *room, pred_player player, const pred_ac
     uint32_t rate = room->schema.game.tick_rate_hz;
     pred_tick next = room->tick + 1;
     double waited_ticks = pd_clamp((double)actions->waited_ns * 1e-9, 0, 1) * rate;
-    bool ancient = false;
-    for (uint32_t i = 0; i < actions->input_count; i++) {
-        if (actions->inputs[i].tick + (pred_tick)OLDEST_INPUT_S * rate < next)
-            ancient = true;
-        else
-            pd_seat_add_input(seat, &actions->inputs[i], next, waited_ticks);
-    }
-    /* Even an ancient message's commands are answered: an ordered stream sends them only once. */
+    bool far = has_far_input(room, seat, actions);
+    for (uint32_t i = 0; !far && i < actions->input_count; i++)
+        pd_seat_add_input(seat, &actions->inputs[i], next, waited_ticks);
+    /* Even a far message's commands are answered: an ordered stream sends them only once. */
+    pred_tick state_tick = PD_MIN(actions->state_tick, room->tick);
     for (uint32_t i = 0; i < actions->command_count; i++) {
         pred_command command = actions->commands[i];
         command.player = player;
         pd_seat_add_command(seat, &command, next,
-                            pd_room_could_see(room, &command, actions->state_tick));
+                            pd_room_could_see(room, seat, &command, state_tick));
     }
-    return ancient ? drop_actions(room, player, PRED_DROP_FAR) : PRED_OK;
+    pd_seat_acknowledge(seat, state_tick);
+    return far ? drop_actions(room, player, PRED_DROP_FAR) : PRED_OK;
 }
 
 pred_result pred_room_count_traffic(pred_room *room, const pred_traffic *traffic)

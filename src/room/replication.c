@@ -18,70 +18,11 @@ pd_outbox pd_outbox_make(pd_arena *arena, pred_room *room)
     outbox.effects = PD_TAKE(arena, config->max_notices, pred_effect);
     outbox.relays = PD_TAKE(arena, relays, pred_input);
     outbox.relay_data = pd_arena_take(arena, relays, pd_stride(schema->game.input.size));
-    outbox.relayed = PD_TAKE(arena, config->max_players, bool);
+    outbox.relay_choices = PD_TAKE(arena, config->max_players, pd_relay_choice);
     outbox.roles = PD_TAKE(arena, schema->game.max_entities, pred_role);
     outbox.view =
         pd_world_make(arena, &room->store, schema->all & ~schema->local, schema->game.max_entities);
     return outbox;
-}
-
-bool pred_room_shows(pred_room *room, pred_player player, pred_entity entity, pred_player owner)
-{
-    if (!room || owner == player || !room->config.hooks.relevant)
-        return room != NULL;
-    pd_room_call call = room->call;
-    room->call = PD_ROOM_IN_CALLBACK;
-    bool relevant = room->config.hooks.relevant(room, player, entity, room->config.user);
-    room->call = call;
-    return relevant;
-}
-
-static void choose_audience(pred_room *room, pd_notices *notices, uint64_t number,
-                            pred_entity entity, const pd_role *role, bool owner_only)
-{
-    pred_player owner = role ? role->owner : 0;
-    for (pred_player player = 1; player <= room->config.max_players; player++)
-        if (pd_room_seat(room, player) &&
-            (owner_only ? player == owner
-                        : !entity || pred_room_shows(room, player, entity, owner)))
-            pd_notices_admit(notices, number, player);
-}
-
-/* The audience is chosen now, since the entity may be gone before the next report. */
-static void post_notice(pred_room *room, pd_notices *notices, const void *item, pred_entity entity,
-                        bool owner_only)
-{
-    const pd_role *role = pd_world_role(&room->world, entity);
-    if (entity && !role) {
-        /* The relevance hook cannot judge an entity that is not in the world. */
-        role = pd_table_get(&room->step.edits.spawned, entity);
-        role = role ? role : pd_table_get(&room->step.edits.despawned, entity);
-        owner_only |= room->config.hooks.relevant != NULL;
-    }
-    pd_notices_post(notices, item);
-    choose_audience(room, notices, notices->count - 1, entity, role, owner_only);
-}
-
-void pd_room_publish_spawn_effects(pred_room *room)
-{
-    pd_notices *effects = &room->effects;
-    for (uint64_t i = pd_notices_after(effects, room->tick - 1); i < effects->count; i++) {
-        pred_entity entity = ((const pred_effect *)pd_notices_item(effects, i))->entity;
-        const pd_role *role = pd_world_role(&room->world, entity);
-        if (role && pd_table_has(&room->step.edits.spawned, entity))
-            choose_audience(room, effects, i, entity, role, false);
-    }
-}
-
-void pd_room_post_mark(pred_room *room, const pred_mark *mark)
-{
-    post_notice(room, &room->marks, mark, mark->entity,
-                (room->schema.owner_only & pd_bit(mark->trait)) != 0);
-}
-
-void pd_room_post_effect(pred_room *room, const pred_effect *effect)
-{
-    post_notice(room, &room->effects, effect, effect->entity, false);
 }
 
 /* Copies the entries of a seat's log that reports after `since` must hold. */
@@ -97,24 +38,35 @@ static uint32_t collect_log(void *to, const void *log, size_t size, const pred_t
     return wanted;
 }
 
-/* The input of the other players whose entities this one may see. */
+/* Finds the players whose input this one may have. Input may steer anything that its player owns,
+ * so one hidden entity keeps it back. */
+static void choose_relays(pred_room *room, pred_player player)
+{
+    const pd_table *roster = &room->world.roster;
+    pd_relay_choice *choices = room->outbox.relay_choices;
+    for (uint32_t i = 0; i < room->config.max_players; i++)
+        choices[i] = PD_RELAY_OWNS_NOTHING;
+    for (uint32_t row = 0; row < roster->count; row++) {
+        pred_player owner = ((const pd_role *)pd_table_row(roster, row))->owner;
+        if (owner && owner != player && choices[owner - 1] != PD_RELAY_HIDDEN)
+            choices[owner - 1] = pred_room_shows(room, player, roster->ids[row], owner)
+                                     ? PD_RELAY_IN_SIGHT
+                                     : PD_RELAY_HIDDEN;
+    }
+}
+
 static uint32_t collect_relays(pred_room *room, pred_player player)
 {
     pd_outbox *outbox = &room->outbox;
-    const pd_table *roster = &room->world.roster;
     size_t stride = pd_stride(room->schema.game.input.size);
     uint32_t count = 0;
-    memset(outbox->relayed, 0, room->config.max_players * sizeof *outbox->relayed);
-    for (uint32_t row = 0; row < roster->count; row++) {
-        pred_player owner = ((const pd_role *)pd_table_row(roster, row))->owner;
-        const pd_seat *seat = owner == player ? NULL : pd_room_seat(room, owner);
-        if (!seat || outbox->relayed[owner - 1] ||
-            !pred_room_shows(room, player, roster->ids[row], owner))
+    choose_relays(room, player);
+    for (pred_player owner = 1; owner <= room->config.max_players; owner++) {
+        if (outbox->relay_choices[owner - 1] != PD_RELAY_IN_SIGHT)
             continue;
-        outbox->relayed[owner - 1] = true;
         for (pred_tick tick = room->tick; tick < room->tick + RELAYED_TICKS; tick++) {
             uint8_t *data = outbox->relay_data + count * stride;
-            if (pd_seat_relay(seat, tick, room->tick, data))
+            if (pd_seat_relay(&room->seats[owner - 1], tick, room->tick, data))
                 outbox->relays[count++] = (pred_input){tick, data, owner, room->schema.tick_s};
         }
     }
@@ -163,6 +115,7 @@ pred_result pred_room_report(pred_room *room, pred_player player, pred_tick sinc
             room->config.flags & PRED_ROOM_RELAY_INPUT ? collect_relays(room, player) : 0,
     };
     seat->arrival_tick = 0;
+    seat->reported = true;
     return PRED_OK;
 }
 

@@ -7,33 +7,68 @@
  * timeline, and the wait for the client's next tick. */
 #define VIEW_ALLOWANCE_S 0.2F
 
-bool pd_room_could_see(const pred_room *room, const pred_command *command, pred_tick state_tick)
+/* Room for a command that came in time to wait behind others. */
+enum { QUEUED_TICKS = 10 };
+
+/* The most ticks that pass between two sends without one. */
+static uint32_t unsent_ticks(const pred_room *room)
+{
+    return (room->schema.game.tick_rate_hz - 1) / room->config.send_rate_hz;
+}
+
+/* How far back a moment may be. A player's newest state may be a whole send old. */
+static uint32_t rewind_ticks(const pred_room *room)
+{
+    return pd_schema_ticks(&room->schema, room->config.max_rewind_s) + unsent_ticks(room);
+}
+
+/* The same for the older of a moment's two states. */
+static uint32_t reach_ticks(const pred_room *room)
+{
+    return rewind_ticks(room) + unsent_ticks(room);
+}
+
+uint32_t pd_room_past_ticks(const pred_room *room)
+{
+    return room->schema.rewinds ? reach_ticks(room) + QUEUED_TICKS : 0;
+}
+
+bool pd_room_could_see(const pred_room *room, const pd_seat *seat, const pred_command *command,
+                       pred_tick state_tick)
 {
     const pd_schema *schema = &room->schema;
     if (!(schema->game.command_types[command->type].flags & PRED_COMMAND_REWINDS))
         return true;
     const pred_moment *seen = &command->seen;
-    if (seen->from > seen->to || seen->to > room->tick || seen->from < room->config.start_tick ||
-        !(seen->fraction >= 0))
-        return false;
-    double at = pd_moment_tick(seen);
     pred_tick runs = PD_MAX(command->tick, room->tick + 1);
-    /* A command that is sent again travels with a newer acknowledgement than it was made with. */
-    pred_tick lag = pd_schema_ticks(schema, room->config.max_interpolation_s + VIEW_ALLOWANCE_S) +
-                    (runs - command->tick);
-    return at <= (double)command->tick && at + (double)lag >= (double)state_tick &&
-           at <= (double)(seen->to + pd_schema_ticks(schema, VIEW_ALLOWANCE_S)) &&
-           seen->from + pd_schema_ticks(schema, room->config.max_rewind_s) >= runs;
+    if (seen->from > seen->to || seen->to > room->tick || seen->from < room->config.start_tick ||
+        seen->from + reach_ticks(room) < runs || !(seen->fraction >= 0))
+        return false;
+    /* A client draws between two states that follow each other, or a little past them. */
+    double at = pd_moment_tick(seen);
+    if (pd_seat_had_state_between(seat, seen->from, seen->to) ||
+        at > (double)(seen->to + pd_schema_ticks(schema, VIEW_ALLOWANCE_S)))
+        return false;
+    if (at > (double)command->tick || at + rewind_ticks(room) < (double)runs)
+        return false;
+    /* What was acknowledged before the command first came, its player had when making it. A command
+     * that is sent again travels with a newer acknowledgement. */
+    pred_tick newest = PD_MAX(seat->state_tick, pd_tick_back(state_tick, runs - command->tick));
+    uint32_t lag = pd_schema_ticks(schema, room->config.max_interpolation_s + VIEW_ALLOWANCE_S);
+    return at + lag + unsent_ticks(room) >= (double)newest;
 }
 
-static bool teleported_between(const pred_room *room, pred_entity entity, const pred_moment *seen)
+/* The tick of the entity's newest mark of a kind after `after`, through `through`; else 0. */
+static pred_tick newest_mark(const pred_room *room, pred_entity entity, pred_mark_kind kind,
+                             pred_tick after, pred_tick through)
 {
-    for (uint64_t i = pd_notices_after(&room->marks, seen->from); i < room->marks.count; i++) {
+    pred_tick newest = 0;
+    for (uint64_t i = pd_notices_after(&room->marks, after); i < room->marks.count; i++) {
         const pred_mark *mark = pd_notices_item(&room->marks, i);
-        if (mark->entity == entity && mark->kind == PRED_MARK_TELEPORT && mark->tick <= seen->to)
-            return true;
+        if (mark->entity == entity && mark->kind == kind && mark->tick <= through)
+            newest = mark->tick;
     }
-    return false;
+    return newest;
 }
 
 static pd_world *past_world(const pred_room *room, pred_tick tick)
@@ -41,13 +76,22 @@ static pd_world *past_world(const pred_room *room, pred_tick tick)
     return &room->past[tick % room->past_count];
 }
 
+/* Whether a client jumps an entity from one tick to a later one, instead of blending. */
+static bool is_cut(const pred_room *room, pred_entity entity, uint32_t trait, pred_tick from,
+                   pred_tick to)
+{
+    return newest_mark(room, entity, PRED_MARK_TELEPORT, from, to) ||
+           newest_mark(room, entity, PRED_MARK_REPLACED, from, to) ||
+           pd_world_leapt(past_world(room, from), past_world(room, to), entity, trait,
+                          (float)(to - from) * room->schema.tick_s, PD_JUMP_DISTANCE_M);
+}
+
 /* Only the ticks that were sent, since those are all that the player knew of. */
-static pd_world *earlier_sent(pd_ride *ride, double *time)
+static pd_world *earlier_sent(const pd_ride *ride, uint64_t *cursor, double *time)
 {
     const pred_room *room = ride->side;
-    while (ride->cursor > room->config.start_tick &&
-           ride->cursor + room->past_count >= room->tick) {
-        pred_tick tick = ride->cursor--;
+    while (*cursor > room->config.start_tick && *cursor + room->past_count >= room->tick) {
+        pred_tick tick = (*cursor)--;
         if (pd_room_sends(room, tick)) {
             *time = (double)tick;
             return past_world(room, tick);
@@ -56,23 +100,41 @@ static pd_world *earlier_sent(pd_ride *ride, double *time)
     return NULL;
 }
 
-static pred_vec3 lift_as_seen(const pd_ride *ride, pred_entity base)
+/* How far an entity moved from the moment that was seen to the tick that was predicted then. */
+static pred_vec3 travel_since_seen(const pd_ride *ride, pred_entity entity)
 {
-    pred_room *room = ride->side;
+    const pred_room *room = ride->side;
     const pred_moment *seen = &ride->command->seen;
     double drew_at = pd_command_drew_at(ride->command);
     pred_vec3 then;
-    pred_vec3 drawn;
-    const pd_role *role = pd_world_role(&room->world, base);
-    pred_player player = ride->command->player;
-    bool lifted = pd_role_predicted_by(role, player) &&
-                  pred_room_shows(room, player, base, role->owner) &&
-                  pd_ride_place(past_world(room, seen->from), past_world(room, seen->to), base,
+    pred_vec3 later;
+    bool placed = pd_ride_place(past_world(room, seen->from), past_world(room, seen->to), entity,
                                 seen->fraction, &then) &&
                   pd_ride_place(past_world(room, (pred_tick)drew_at),
-                                past_world(room, (pred_tick)ceil(drew_at)), base,
-                                (float)(drew_at - floor(drew_at)), &drawn);
-    return lifted ? pd_vec3_sub(drawn, then) : (pred_vec3){0, 0, 0};
+                                past_world(room, (pred_tick)ceil(drew_at)), entity,
+                                (float)(drew_at - floor(drew_at)), &later);
+    return placed ? pd_vec3_sub(later, then) : (pred_vec3){0, 0, 0};
+}
+
+static bool shooter_predicts(const pd_ride *ride, pred_entity entity)
+{
+    pred_room *room = ride->side;
+    const pd_role *role = pd_world_role(&room->world, entity);
+    return pd_role_predicted_by(role, ride->command->player) &&
+           pred_room_shows(room, ride->command->player, entity, role->owner);
+}
+
+static pred_vec3 lift_as_seen(pd_ride *ride, pred_entity base)
+{
+    pred_room *room = ride->side;
+    if (!shooter_predicts(ride, base))
+        return pd_ride_shift(ride, &room->schema, base);
+    /* A predicted base is drawn ahead, but stays on any interpolated one that carries it. */
+    pred_entity carrier = base;
+    for (uint32_t depth = 0; depth < PD_DEEPEST_RIDER && shooter_predicts(ride, carrier); depth++)
+        carrier = pd_world_base(&room->world, carrier);
+    pred_vec3 lift = pd_vec3_sub(travel_since_seen(ride, base), travel_since_seen(ride, carrier));
+    return pd_vec3_add(lift, pd_ride_shift(ride, &room->schema, carrier));
 }
 
 static bool saw_relayed(pred_room *room, const pred_command *command, pred_entity entity,
@@ -89,7 +151,7 @@ static bool blend_as_predicted(pred_room *room, const pred_command *command, pre
 {
     double at = pd_command_drew_at(command);
     const pred_moment ticks = {.from = (pred_tick)at, .to = (pred_tick)ceil(at)};
-    bool cut = teleported_between(room, entity, &ticks);
+    bool cut = is_cut(room, entity, trait, ticks.from, ticks.to);
     return pd_world_blend(past_world(room, ticks.from), past_world(room, ticks.to), entity, trait,
                           cut ? 1 : (float)(at - floor(at)), cut, value);
 }
@@ -101,11 +163,15 @@ pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_en
     const pred_moment *seen = &command->seen;
     if (seen->from + room->past_count < room->tick)
         return PRED_ERROR_NOT_FOUND;
+    /* What the player saw under this id may have been another entity. */
+    pred_tick replaced = newest_mark(room, entity, PRED_MARK_REPLACED, seen->from, room->tick);
+    if (replaced > (seen->fraction < 1 ? seen->from : seen->to))
+        return PRED_ERROR_NOT_FOUND;
     if (saw_relayed(room, command, entity, trait) &&
         blend_as_predicted(room, command, entity, trait, value))
         return PRED_OK;
     if (!pd_world_blend(past_world(room, seen->from), past_world(room, seen->to), entity, trait,
-                        seen->fraction, teleported_between(room, entity, seen), value))
+                        seen->fraction, is_cut(room, entity, trait, seen->from, seen->to), value))
         return PRED_ERROR_NOT_FOUND;
     const pred_field *position = room->schema.traits[trait].position;
     if (position && room->schema.riding) {
@@ -114,7 +180,7 @@ pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_en
                         pd_moment_tick(seen),
                         earlier_sent,
                         seen->fraction < 1 ? seen->from : seen->to,
-                        lift_as_seen};
+                        .lift = lift_as_seen};
         pd_field_move(position, value, pd_ride_shift(&ride, &room->schema, entity));
     }
     return PRED_OK;

@@ -30,6 +30,18 @@ static const void *room_input(pred_step *step, pred_player player)
     return seat ? seat->input : NULL;
 }
 
+static pred_result room_spawn(pred_step *step, pred_entity entity, pred_entity spawner)
+{
+    (void)spawner;
+    pd_room_note_spawn(step->context, entity, step->tick);
+    return PRED_OK;
+}
+
+static void room_despawn(pred_step *step, pred_entity entity)
+{
+    pd_room_note_despawn(step->context, entity, step->tick);
+}
+
 static pred_result room_emit(pred_step *step, const pred_effect *effect)
 {
     pd_room_post_effect(step->context, effect);
@@ -44,6 +56,8 @@ static void room_mark(pred_step *step, const pred_mark *mark)
 static const pd_side room_side = {
     .is_room = true,
     .input = room_input,
+    .spawn = room_spawn,
+    .despawn = room_despawn,
     .emit = room_emit,
     .mark = room_mark,
     .rewind = pd_room_rewind,
@@ -89,20 +103,18 @@ static void lay_out_room(pred_room *room, pd_arena *arena)
     if (room->role_list)
         room->role_list->roles = roles;
 
+    room->past_count = pd_room_past_ticks(room);
     room->seats = PD_TAKE(arena, config->max_players, pd_seat);
     for (uint32_t i = 0; i < config->max_players; i++)
         pd_seat_lay_out(room->seats ? &room->seats[i] : NULL, arena, schema,
-                        pd_schema_ticks(schema, config->max_early_s));
+                        pd_schema_ticks(schema, config->max_early_s), room->past_count);
+    room->audiences = pd_audiences_make(arena, config, capacity);
     room->marks =
         pd_notices_make(arena, config->max_notices, sizeof(pred_mark), config->max_players);
     room->effects =
         pd_notices_make(arena, config->max_notices, sizeof(pred_effect), config->max_players);
     room->outbox = pd_outbox_make(arena, room);
 
-    for (uint32_t type = 0; type < schema->game.command_type_count; type++)
-        if (schema->game.command_types[type].flags & PRED_COMMAND_REWINDS)
-            room->past_count =
-                pd_schema_ticks(schema, config->max_rewind_s) + 2 + PRED_MAX_PENDING_COMMANDS / 8;
     room->past = PD_TAKE(arena, room->past_count, pd_world);
     for (uint32_t i = 0; i < room->past_count; i++) {
         pd_world world = pd_world_make(arena, &room->store, schema->all & ~schema->local, capacity);
@@ -151,6 +163,7 @@ pred_result pred_room_create(const pred_room_config *config, pred_room **created
     room->step.context = room;
     room->step.user = room->config.user;
     room->step.seed = room->config.seed;
+    memcpy(room->step.secret, room->config.secret, sizeof room->step.secret);
     room->step.world = &room->world;
     room->step.delta_s = room->schema.tick_s;
     *created = room;
@@ -230,7 +243,7 @@ pred_result pred_room_step(pred_room *room)
                                                     step->orders + step->order_count, step->user);
     pd_table_stamp(&room->world.roster, &room->store.stamps);
     pd_step_run(step);
-    pd_room_publish_spawn_effects(room);
+    pd_room_publish_newcomers(room);
     room->call = PD_ROOM_IDLE;
 
     for (const pd_order *order = step->orders; order < step->orders + step->order_count; order++)

@@ -3,6 +3,7 @@
 #define PD_ROOM_ROOM_H
 
 #include "base/tick.h"
+#include "room/audience.h"
 #include "room/notices.h"
 #include "room/seat.h"
 #include "world/step.h"
@@ -18,6 +19,12 @@ typedef struct pd_role_list {
     uint64_t version;
 } pd_role_list;
 
+typedef enum pd_relay_choice {
+    PD_RELAY_OWNS_NOTHING,
+    PD_RELAY_IN_SIGHT,
+    PD_RELAY_HIDDEN
+} pd_relay_choice;
+
 /* Where reports and states are put together. */
 typedef struct pd_outbox {
     pred_verdict verdicts[PD_SEAT_LOG];
@@ -27,7 +34,7 @@ typedef struct pd_outbox {
     pred_effect *effects;
     pred_input *relays;
     uint8_t *relay_data;
-    bool *relayed; /* By seat. */
+    pd_relay_choice *relay_choices; /* By seat. */
     pred_role *roles;
     pd_world view;
 } pd_outbox;
@@ -43,6 +50,7 @@ struct pred_room {
     pd_role_list *role_list;
 
     pd_seat *seats; /* Player n has seat n - 1. */
+    pd_audiences audiences;
     pd_notices marks, effects;
     pd_world *past; /* The last `past_count` ticks, if any command rewinds. */
     uint32_t past_count;
@@ -76,16 +84,15 @@ static inline bool pd_room_sends(const pred_room *room, pred_tick tick)
 /* Null if there is no such player. */
 pd_seat *pd_room_seat(const pred_room *room, pred_player player);
 
-void pd_room_post_mark(pred_room *room, const pred_mark *mark);
-void pd_room_post_effect(pred_room *room, const pred_effect *effect);
-
-/* After a tick, when the relevance hook can judge its spawns: lets others hear their effects. */
-void pd_room_publish_spawn_effects(pred_room *room);
-
 pd_outbox pd_outbox_make(pd_arena *arena, pred_room *room);
 
-/* Whether a command may claim to have seen that moment. */
-bool pd_room_could_see(const pred_room *room, const pred_command *command, pred_tick state_tick);
+/* How many ticks a room keeps for its commands to look back on; 0 if none does. */
+uint32_t pd_room_past_ticks(const pred_room *room);
+
+/* Whether a command may claim to have seen that moment. `state_tick` came with it; the seat has
+ * what was acknowledged before. */
+bool pd_room_could_see(const pred_room *room, const pd_seat *seat, const pred_command *command,
+                       pred_tick state_tick);
 
 pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_entity entity,
                            uint32_t trait, void *value);

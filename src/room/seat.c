@@ -8,7 +8,7 @@
 #include <string.h>
 
 void pd_seat_lay_out(pd_seat *seat, pd_arena *arena, const pd_schema *schema,
-                     uint32_t max_early_ticks)
+                     uint32_t max_early_ticks, uint32_t past_ticks)
 {
     uint32_t count = pd_power_of_two(max_early_ticks + schema->late_ticks + 2);
     pd_input_slot *slots = PD_TAKE(arena, count, pd_input_slot);
@@ -16,9 +16,17 @@ void pd_seat_lay_out(pd_seat *seat, pd_arena *arena, const pd_schema *schema,
     uint8_t *payloads =
         pd_arena_take(arena, PRED_MAX_PENDING_COMMANDS, pd_stride(schema->largest_payload));
     double *paid_until = PD_TAKE(arena, schema->game.command_type_count, double);
+    pred_tick *acknowledged = PD_TAKE(arena, past_ticks + 1, pred_tick);
     if (seat)
-        *seat = (pd_seat){schema,     slots, slot_data,       payloads,
-                          paid_until, count, max_early_ticks, .taken = false};
+        *seat = (pd_seat){.schema = schema,
+                          .slots = slots,
+                          .slot_data = slot_data,
+                          .payloads = payloads,
+                          .paid_until = paid_until,
+                          .acknowledged = acknowledged,
+                          .slot_count = count,
+                          .acknowledged_count = past_ticks + 1,
+                          .max_early_ticks = max_early_ticks};
 }
 
 void pd_seat_take(pd_seat *seat, pred_tick tick)
@@ -26,6 +34,7 @@ void pd_seat_take(pd_seat *seat, pred_tick tick)
     memset(&seat->taken, 0, sizeof *seat - offsetof(pd_seat, taken));
     memset(seat->slots, 0, seat->slot_count * sizeof *seat->slots);
     memset(seat->paid_until, 0, seat->schema->game.command_type_count * sizeof *seat->paid_until);
+    memset(seat->acknowledged, 0, seat->acknowledged_count * sizeof *seat->acknowledged);
     memcpy(seat->held, seat->schema->rest_input, sizeof seat->held);
     seat->taken = true;
     seat->joined_tick = tick;
@@ -101,6 +110,22 @@ void pd_seat_time_arrivals(pd_seat *seat, pred_tick tick, double phase)
     seat->untimed_tick = 0;
 }
 
+void pd_seat_acknowledge(pd_seat *seat, pred_tick state_tick)
+{
+    pred_tick *kept = &seat->acknowledged[state_tick % seat->acknowledged_count];
+    *kept = PD_MAX(*kept, state_tick);
+    seat->state_tick = PD_MAX(seat->state_tick, state_tick);
+}
+
+bool pd_seat_had_state_between(const pd_seat *seat, pred_tick from, pred_tick to)
+{
+    PD_ASSERT(to - from <= seat->acknowledged_count);
+    for (pred_tick tick = from + 1; tick < to; tick++)
+        if (seat->acknowledged[tick % seat->acknowledged_count] == tick)
+            return true;
+    return false;
+}
+
 static void log_verdict(pd_seat *seat, uint32_t id, pred_outcome outcome, uint32_t reason,
                         pred_tick tick)
 {
@@ -173,7 +198,11 @@ uint32_t pd_seat_begin_tick(pd_seat *seat, pred_tick tick, pd_order *orders, voi
             &seat->commands[seat->commands_run % PRED_MAX_PENDING_COMMANDS];
         if (command->tick > tick)
             break;
-        orders[count++] = (pd_order){.command = *command};
+        /* Commands keep their order, so one that came in time may still wait behind late ones. */
+        if (command->tick < tick && schema->commands[command->type].late_ticks == 0)
+            log_verdict(seat, command->id, PRED_REFUSED, PRED_REASON_LATE, tick);
+        else
+            orders[count++] = (pd_order){.command = *command};
         seat->commands_run++;
     }
     return count;

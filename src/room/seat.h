@@ -19,13 +19,16 @@ typedef struct pd_seat {
     pd_input_slot *slots; /* By tick, around the present. */
     uint8_t *slot_data;
     uint8_t *payloads;
-    double *paid_until; /* By command type. */
-    uint32_t slot_count;
+    double *paid_until;      /* By command type. */
+    pred_tick *acknowledged; /* The states that the player is known to have had, by tick. */
+    uint32_t slot_count, acknowledged_count;
     uint32_t max_early_ticks;
 
     /* All from here on starts as zeros for each player. */
     bool taken;
+    bool reported; /* Its player has been told of a tick. */
     pred_tick joined_tick;
+    pred_tick state_tick;  /* The newest state that the player has ever acknowledged. */
     pred_tick held_tick;   /* Of the input being repeated. */
     pred_tick missed_tick; /* The newest stepped without its input. */
     uint64_t missing;      /* Ticks in a row for which `held` has stood in. */
@@ -52,12 +55,17 @@ typedef struct pd_seat {
 
 /* `seat` is null while the arena measures. */
 void pd_seat_lay_out(pd_seat *seat, pd_arena *arena, const pd_schema *schema,
-                     uint32_t max_early_ticks);
+                     uint32_t max_early_ticks, uint32_t past_ticks);
 
 void pd_seat_take(pd_seat *seat, pred_tick tick);
 
 /* `next` is the tick that the room steps next. A repeated input is ignored. */
 void pd_seat_add_input(pd_seat *seat, const pred_input *input, pred_tick next, double waited_ticks);
+
+void pd_seat_acknowledge(pd_seat *seat, pred_tick state_tick);
+
+/* Whether the player has acknowledged a state between two of the past ticks that are kept. */
+bool pd_seat_had_state_between(const pd_seat *seat, pred_tick from, pred_tick to);
 
 /* Queues a new command or refuses it. `plausible` is false if what it claims cannot be. */
 void pd_seat_add_command(pd_seat *seat, const pred_command *command, pred_tick next,

@@ -93,7 +93,7 @@ static void pass_notice(report_coder *coder, uint32_t list, any_notice *it, uint
         it->mark.tick = pd_pass_near(bits, it->mark.tick, coder->tick, 2);
         it->mark.entity = pd_pass_number(bits, it->mark.entity, 4);
         it->mark.trait = pd_pass_count(bits, it->mark.trait, PRED_WHOLE_ENTITY);
-        it->mark.kind = pd_pass_count(bits, it->mark.kind, PRED_MARK_TELEPORT);
+        it->mark.kind = pd_pass_count(bits, it->mark.kind, PRED_MARK_REPLACED);
     } else if (list == LIST_EFFECTS) {
         pass_effect(bits, &it->effect, coder->tick);
     } else {
@@ -120,12 +120,14 @@ static int compare_role(const void *entity, const void *role)
     return (wanted > found) - (wanted < found);
 }
 
-/* Whether the player's own prediction hangs on a notice. An entity that is gone may have been its.
- */
+/* Whether the player's own prediction, or who is who, hangs on a notice. An entity that is gone may
+ * have been the player's. */
 static bool is_vital(const pd_audience *audience, uint32_t list, const any_notice *it)
 {
     if (list != LIST_MARKS && list != LIST_EFFECTS)
         return list != LIST_RELAYS;
+    if (list == LIST_MARKS && it->mark.kind == PRED_MARK_REPLACED)
+        return true;
     pred_entity entity = list == LIST_MARKS ? it->mark.entity : it->effect.entity;
     const pred_role *role =
         bsearch(&entity, audience->roles, audience->role_count, sizeof *role, compare_role);

@@ -74,7 +74,7 @@ static pd_likeness compare_element(const pred_field *field, uint32_t element, fl
 }
 
 pd_difference pd_compare_row(const pred_layout *layout, const pd_tolerances *tolerances,
-                             float position_tolerance, const void *a, const void *b)
+                             const void *a, const void *b)
 {
     pd_difference difference = {.likeness = PD_SAME};
     for (uint32_t i = 0; i < layout->field_count; i++) {
@@ -83,9 +83,6 @@ pd_difference pd_compare_row(const pred_layout *layout, const pd_tolerances *tol
                    field->size) == 0)
             continue;
         float tolerance = tolerance_of(field, tolerances);
-        bool position = field->type == PRED_POSITION || field->type == PRED_POSITION2;
-        if (position && position_tolerance >= 0 && !(field->flags & PRED_FIELD_UNCOMPARED))
-            tolerance = fmaxf(position_tolerance, field->precision);
         uint32_t count = field->type == PRED_TEXT ? 1 : field->size / pd_type_of(field->type)->size;
         for (uint32_t element = 0; element < count; element++) {
             pd_likeness likeness = compare_element(field, element, tolerance, a, b);

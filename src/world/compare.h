@@ -18,10 +18,9 @@ typedef struct pd_difference {
     float tolerance;
 } pd_difference;
 
-/* Compares two rows field by field. A `position_tolerance` that is not negative overrides that of
- * every position. With null `tolerances`, every field is exact. */
+/* Compares two rows field by field. With null `tolerances`, every field is exact. */
 pd_difference pd_compare_row(const pred_layout *layout, const pd_tolerances *tolerances,
-                             float position_tolerance, const void *a, const void *b);
+                             const void *a, const void *b);
 
 enum { PD_SCREEN_ROWS = 16 };
 

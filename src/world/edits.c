@@ -27,7 +27,6 @@ pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits
     edits.queue = PD_TAKE(arena, edits.capacity, pd_edit);
     edits.values = PD_TAKE(arena, edits.values_size, uint8_t);
     edits.spawned = pd_table_make(arena, capacity, sizeof(pd_role));
-    edits.despawned = pd_table_make(arena, capacity, sizeof(pd_role));
     return edits;
 }
 
@@ -36,16 +35,17 @@ bool pd_edits_knows(pd_edits *edits, pd_world *world, pred_entity entity)
     return pd_table_has(&world->roster, entity) || pd_table_has(&edits->spawned, entity);
 }
 
-void pd_edits_apply(pd_edits *edits, pd_world *world)
+void pd_edits_apply(pred_step *step)
 {
+    pd_edits *edits = &step->edits;
+    pd_world *world = step->world;
     for (const pd_edit *edit = edits->queue; edit < edits->queue + edits->count; edit++) {
         pred_entity entity = edit->role.entity;
         if (edit->kind != EDIT_SPAWN && !pd_table_has(&world->roster, entity))
             continue;
         bool despawns = edit->kind == EDIT_REMOVE && edit->trait == PRED_WHOLE_ENTITY;
-        pd_role *last_role = despawns ? pd_table_put(&edits->despawned, entity) : NULL;
-        if (last_role)
-            *last_role = *pd_world_role(world, entity);
+        if (despawns && step->side->despawn)
+            step->side->despawn(step, entity);
         if (edit->kind == EDIT_SET)
             pd_world_set(world, entity, edit->trait, edit->value);
         else if (edit->kind == EDIT_REMOVE)
@@ -96,11 +96,13 @@ pred_result pred_step_spawn(pred_step *step, pred_entity spawner, const pred_com
     uint32_t cause = command ? command->id : 0;
     uint64_t family = pred_spawn_id(spawner, cause, step->tick, 0);
     uint32_t ordinal = family == edits->last_family ? edits->next_ordinal : 0;
-    pred_entity entity;
-    do
+    pred_entity entity = 0;
+    pred_result result = PRED_ERROR_EXISTS;
+    while (result == PRED_ERROR_EXISTS) {
         entity = pred_spawn_id(spawner, cause, step->tick, ordinal++);
-    while (pd_edits_knows(edits, step->world, entity));
-    pred_result result = step->side->spawn ? step->side->spawn(step, entity, spawner) : PRED_OK;
+        if (!pd_edits_knows(edits, step->world, entity))
+            result = step->side->spawn ? step->side->spawn(step, entity, spawner) : PRED_OK;
+    }
     if (result != PRED_OK)
         return result;
 

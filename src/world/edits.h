@@ -14,7 +14,7 @@ typedef struct pd_edits {
     /* Rows promised to the queue, so that a full world is refused at the call. */
     uint32_t new_entities;
     uint16_t new_rows[PRED_MAX_TRAITS];
-    pd_table spawned, despawned; /* In this tick, with their roles. */
+    pd_table spawned; /* In this tick, with their roles. */
     uint64_t last_family;
     uint32_t next_ordinal; /* Of that family: one spawner and command. */
 } pd_edits;
@@ -24,13 +24,14 @@ pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits
 
 static inline void pd_edits_begin(pd_edits *edits)
 {
-    edits->spawned.count = edits->despawned.count = 0;
+    pd_table_clear(&edits->spawned);
     edits->last_family = 0;
 }
 
 /* Whether the entity is in the world, or was spawned in this tick. */
 bool pd_edits_knows(pd_edits *edits, pd_world *world, pred_entity entity);
 
-void pd_edits_apply(pd_edits *edits, pd_world *world);
+/* Makes the step's queued changes to its world. */
+void pd_edits_apply(pred_step *step);
 
 #endif

@@ -225,14 +225,22 @@ static void blend_field(const pred_field *field, const uint8_t *a, const uint8_t
     }
 }
 
+static bool is_motion(uint32_t type)
+{
+    return type == PRED_POSITION || type == PRED_POSITION2 || type == PRED_ROTATION ||
+           type == PRED_ANGLE;
+}
+
 void pd_layout_blend(const pred_layout *layout, const void *a, const void *b, float share, void *to)
 {
     memcpy(to, share < 1 ? a : b, layout->size);
     if (share <= 0 || share == 1 || a == b)
         return;
-    for (uint32_t i = 0; i < layout->field_count; i++)
-        if (layout->fields[i].type <= PRED_ANGLE)
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        uint32_t type = layout->fields[i].type;
+        if (share < 1 ? type <= PRED_ANGLE : is_motion(type))
             blend_field(&layout->fields[i], a, b, share, to);
+    }
 }
 
 void pd_field_numbers(const pred_field *field, const void *row, uint32_t element, double numbers[4])

@@ -59,8 +59,8 @@ void pd_layout_clean(const pred_layout *layout, const void *from, void *to);
 /* Copies the described bytes and leaves the rest. True if that changed any. */
 bool pd_layout_take(const pred_layout *layout, const void *from, void *to);
 
-/* The value `share` of the way from `a` to `b`. Real numbers blend, and run on past 1; all else is
- * `a`'s until `share` reaches 1. */
+/* The value `share` of the way from `a` to `b`. Real numbers blend; all else is `a`'s until `share`
+ * reaches 1. Past 1 only motion runs on: positions, rotations and angles. */
 void pd_layout_blend(const pred_layout *layout, const void *a, const void *b, float share,
                      void *to);
 

@@ -19,27 +19,32 @@ struct pd_ride {
     const pred_command *command; /* Null when drawing. */
     double at;
     /* The next state back, from the last one at or before `at`, and its time. Null at the end. */
-    pd_world *(*earlier)(pd_ride *ride, double *time);
-    uint64_t cursor; /* For `earlier`. */
-    /* How far a base is drawn ahead of where it was at that moment. */
-    pred_vec3 (*lift)(const pd_ride *ride, pred_entity base);
+    pd_world *(*earlier)(const pd_ride *ride, uint64_t *cursor, double *time);
+    uint64_t cursor; /* Where `earlier` starts. */
+    /* How far a base is drawn ahead of where it was at that moment. For one that is itself an
+     * interpolated rider, that includes its own pd_ride_shift. */
+    pred_vec3 (*lift)(pd_ride *ride, pred_entity base);
+    uint32_t lifts; /* So far. They are counted, since bases can form a circle. */
 };
 
 static inline pred_vec3 pd_ride_shift(pd_ride *ride, const pd_schema *schema, pred_entity rider)
 {
     double span = PD_RIDE_EASE_S * schema->game.tick_rate_hz;
     double start = ride->at - span;
+    uint64_t cursor = ride->cursor;
     pred_vec3 shift = {0, 0, 0};
     pred_vec3 lift = {0, 0, 0};
     pred_entity base = 0;
     for (double until = ride->at; until > start;) {
         double time = start;
-        pd_world *world = ride->earlier(ride, &time);
+        pd_world *world = ride->earlier(ride, &cursor, &time);
         /* Before it was known, it stood where it was first seen. */
         pred_entity older =
             world && pd_world_role(world, rider) ? pd_world_base(world, rider) : base;
-        if (older != base)
-            lift = older ? ride->lift(ride, older) : (pred_vec3){0, 0, 0};
+        if (older != base) {
+            bool lifts = older && ride->lifts++ < 2 * PD_DEEPEST_RIDER;
+            lift = lifts ? ride->lift(ride, older) : (pred_vec3){0, 0, 0};
+        }
         base = older;
         time = pd_clamp(time, start, until);
         shift = pd_vec3_add(shift, pd_vec3_scale(lift, (float)((until - time) / span)));

@@ -61,6 +61,8 @@ static const char *field_fault(const pred_layout *layout, const pred_field *fiel
 {
     if (field->type > PRED_BASE)
         return "has an unknown type";
+    if (field->size & PRED_MISFIT_)
+        return "has a type that would misread its member";
     const pd_type *type = pd_type_of(field->type);
     if (field->size == 0 || field->size % type->size != 0)
         return "is not the size of its type, or of an array of it";
@@ -192,6 +194,7 @@ static pred_result learn_command(pd_schema *schema, uint32_t index, pred_error *
     if (!(type->flags & PRED_COMMAND_NEVER_LATE))
         rule->late_ticks = type->late_limit_s > 0 ? pd_schema_ticks(schema, type->late_limit_s)
                                                   : schema->late_ticks;
+    schema->rewinds |= (type->flags & PRED_COMMAND_REWINDS) != 0;
     schema->largest_payload = PD_MAX(schema->largest_payload, type->layout.size);
     return PRED_OK;
 }

@@ -46,6 +46,7 @@ typedef struct pd_schema {
     uint64_t turning;   /* With a facing. */
     uint64_t riding;    /* With a base. */
     uint64_t referring; /* With a base or any other reference. */
+    bool rewinds;       /* Some type of command does. */
     float tick_s;
     uint32_t repeat_ticks;
     uint32_t late_ticks;

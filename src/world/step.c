@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "base/siphash.h"
 #include "world/ride.h"
 
 #include <string.h>
@@ -23,12 +24,14 @@ void pd_step_run(pred_step *step)
     pd_edits_begin(&step->edits);
     const pred_game *game = &step->schema->game;
     for (uint32_t i = 0; i < game->system_count; i++) {
-        if (game->systems[i].flags & PRED_SYSTEM_ROOM_ONLY && !step->side->is_room)
+        step->room_only = game->systems[i].flags & PRED_SYSTEM_ROOM_ONLY;
+        if (step->room_only && !step->side->is_room)
             continue;
         game->systems[i].run(step, step->user);
         if (step->edits.count)
-            pd_edits_apply(&step->edits, step->world);
+            pd_edits_apply(step);
     }
+    step->room_only = false;
 }
 
 pred_tick pred_step_tick(const pred_step *step)
@@ -197,6 +200,10 @@ uint32_t pred_step_random(const pred_step *step, pred_entity entity, uint32_t dr
 {
     if (!step)
         return 0;
+    if (step->room_only) {
+        const uint64_t words[] = {step->seed, step->tick, entity, draw};
+        return (uint32_t)pd_siphash(step->secret, words, PRED_COUNT(words));
+    }
     return (uint32_t)(pd_hash(pd_hash(pd_hash(step->seed, step->tick), entity), draw) >> 32);
 }
 

@@ -12,7 +12,10 @@ typedef struct pd_side {
     bool is_room;
     /* A player's input for this tick, or null for the rest input. */
     const void *(*input)(pred_step *step, pred_player player);
+    /* A spawn is about to get this id. PRED_ERROR_EXISTS asks for the next one. */
     pred_result (*spawn)(pred_step *step, pred_entity entity, pred_entity spawner);
+    /* An entity is about to leave the world. */
+    void (*despawn)(pred_step *step, pred_entity entity);
     pred_result (*emit)(pred_step *step, const pred_effect *effect);
     void (*mark)(pred_step *step, const pred_mark *mark);
     /* An entity's trait as the command's player saw it. Without it, the present value is used. */
@@ -34,6 +37,7 @@ struct pred_step {
     void *context;
     void *user;
     uint64_t seed;
+    uint64_t secret[2]; /* The room's. */
 
     /* Set for each tick. */
     pd_world *world;
@@ -42,6 +46,7 @@ struct pred_step {
     pred_tick tick;
     float delta_s;
     bool rerun;
+    bool room_only; /* The running system is. */
 
     /* On a client: the room's state, for what is not stepped. Its copies of the predicted set, and
      * of `player`'s spawns, are out of date and stay hidden. */

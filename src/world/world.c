@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* A body may have been this much faster between two moments than it is at either. */
+#define UNSEEN_SPEED_FACTOR 2
+
 pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity)
 {
     const pd_schema *schema = store->schema;
@@ -97,15 +100,26 @@ pd_body pd_world_body(pd_world *world, pred_entity entity)
     return (pd_body){0};
 }
 
+/* False, with a velocity of zero, if none of the entity's traits has one. */
+static bool find_velocity(pd_world *world, pred_entity entity, pred_vec3 *velocity)
+{
+    *velocity = (pred_vec3){0, 0, 0};
+    PD_EACH_BIT (trait, world->traits) {
+        const pred_field *field = world->store->schema->traits[trait].velocity;
+        const void *row = field ? pd_world_get(world, entity, trait) : NULL;
+        if (row) {
+            *velocity = pd_field_vec3(field, row);
+            return true;
+        }
+    }
+    return false;
+}
+
 pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity)
 {
-    PD_EACH_BIT (trait, world->traits) {
-        const pred_field *velocity = world->store->schema->traits[trait].velocity;
-        const void *row = velocity ? pd_world_get(world, entity, trait) : NULL;
-        if (row)
-            return pd_field_vec3(velocity, row);
-    }
-    return (pred_vec3){0, 0, 0};
+    pred_vec3 velocity;
+    find_velocity(world, entity, &velocity);
+    return velocity;
 }
 
 pred_entity pd_world_base(pd_world *world, pred_entity entity)
@@ -117,6 +131,36 @@ pred_entity pd_world_base(pd_world *world, pred_entity entity)
             return pd_field_entity(schema->traits[trait].base, row, 0);
     }
     return 0;
+}
+
+/* A rider's velocity may be relative to its base, so the speeds of its bases count too. */
+static float greatest_speed(pd_world *world, pred_entity entity)
+{
+    float speed = 0;
+    for (uint32_t depth = 0; entity && depth < PD_DEEPEST_RIDER; depth++) {
+        pred_vec3 velocity;
+        if (!find_velocity(world, entity, &velocity))
+            return INFINITY;
+        speed += pd_vec3_length(velocity);
+        entity = pd_world_base(world, entity);
+    }
+    return speed;
+}
+
+bool pd_world_leapt(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float seconds,
+                    float slack_m)
+{
+    const pred_field *position = a->store->schema->traits[trait].position;
+    const void *from = position ? pd_world_get(a, entity, trait) : NULL;
+    const void *to = from ? pd_world_get(b, entity, trait) : NULL;
+    if (!to)
+        return false;
+    pred_vec3 moved = pd_vec3_sub(pd_field_vec3(position, to), pd_field_vec3(position, from));
+    float beyond_m = pd_vec3_length(moved) - slack_m;
+    if (!(beyond_m > 0))
+        return false;
+    float speed = fmaxf(greatest_speed(a, entity), greatest_speed(b, entity));
+    return beyond_m > UNSEEN_SPEED_FACTOR * speed * seconds;
 }
 
 bool pd_world_blend(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float share,

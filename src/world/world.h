@@ -78,8 +78,19 @@ pd_body pd_world_body(pd_world *world, pred_entity entity);
 /* The first velocity among the entity's traits, or zero. */
 pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity);
 
+/* How long a chain of riders is followed. A longer one is a circle. */
+enum { PD_DEEPEST_RIDER = 16 };
+
 /* What the entity rides, or 0. */
 pred_entity pd_world_base(pd_world *world, pred_entity entity);
+
+/* The default of pred_tuning's `jump_distance_m`, which is all that a room knows of it. */
+#define PD_JUMP_DISTANCE_M 2.0F
+
+/* Whether a trait's position was put elsewhere between two worlds `seconds` apart: it is over
+ * `slack_m` further than the entity's velocity can have taken it. False if none is described. */
+bool pd_world_leapt(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float seconds,
+                    float slack_m);
 
 /* Copies out a trait `share` of the way from one world to another. Across a `cut`, or where one
  * lacks it, it is `a`'s until `share` reaches 1. False if it is absent at that moment. */

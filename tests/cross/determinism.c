@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#define PINNED_HASH UINT64_C(0x2b2686f1d56b1752)
+#define PINNED_HASH UINT64_C(0x9E055073F7A1D9A3)
 #define MS INT64_C(1000000)
 #define assert_ok(call) assert_int_equal(call, PRED_OK)
 

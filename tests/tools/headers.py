@@ -79,4 +79,5 @@ def headers() -> dict[str, list[Entry]]:
     return {
         path.name: parse(BOILERPLATE.sub("\n", path.read_text()))
         for path in sorted(ROOT.glob("include/pred/*.h"))
+        if path.name != "member.h"  # The workings of a macro; it declares nothing for hosts.
     }

@@ -36,7 +36,7 @@ static const struct {
     float indent;
 } families[] = {
     {"late", 1U << PRED_CAUSE_LATE_INPUT | 1U << PRED_CAUSE_COMMAND_MOVED, 0xFFB74DFF, 0},
-    {"contact", 1U << PRED_CAUSE_CONTACT, 0x4FC3F7FF, 52},
+    {"contact", 1U << PRED_CAUSE_CONTACT | 1U << PRED_CAUSE_PEER_INPUT, 0x4FC3F7FF, 52},
     {"room's rule",
      1U << PRED_CAUSE_COMMAND_REFUSED | 1U << PRED_CAUSE_GRANT | 1U << PRED_CAUSE_SHOVE |
          1U << PRED_CAUSE_TELEPORT,

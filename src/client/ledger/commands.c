@@ -41,17 +41,34 @@ pred_result pd_commands_make(pd_commands *commands, pred_command *command, pred_
     return PRED_OK;
 }
 
+static void pass_answered(pd_commands *commands)
+{
+    while (commands->unanswered != commands->unstamped &&
+           pd_commands_at(commands, commands->unanswered)->answered)
+        commands->unanswered++;
+}
+
 void pd_commands_stamp(pd_commands *commands, pred_tick tick)
 {
     const pd_schema *schema = commands->schema;
     uint32_t room = schema->game.commands_per_tick;
-    for (; room > 0 && commands->unstamped != commands->next; room--, commands->unstamped++) {
+    for (; room > 0 && commands->unstamped != commands->next; commands->unstamped++) {
         pd_kept_command *kept = pd_commands_at(commands, commands->unstamped);
         uint32_t type = kept->command.type;
+        if (kept->answered)
+            continue; /* It waited too long, and never runs. */
         if (!pd_rate_admit(&schema->commands[type], &commands->logs[type].stamped_until, tick))
-            return;
+            break;
         kept->command.tick = kept->runs = tick;
+        room--;
     }
+    pass_answered(commands);
+}
+
+void pd_commands_wait(pd_commands *commands, double ticks)
+{
+    for (uint32_t id = commands->unstamped; id != commands->next; id++)
+        pd_commands_at(commands, id)->waited_ticks += (float)ticks;
 }
 
 uint32_t pd_commands_orders(const pd_commands *commands, pred_tick tick, pd_order *orders)
@@ -76,8 +93,7 @@ void pd_commands_note_refusals(pd_commands *commands, const pd_order *orders, ui
 
 const pd_kept_command *pd_commands_answer(pd_commands *commands, pred_verdict *verdict)
 {
-    uint32_t known = verdict->outcome == PRED_ABORTED ? commands->next : commands->unstamped;
-    if (verdict->command < commands->unanswered || verdict->command >= known)
+    if (verdict->command < commands->unanswered || verdict->command >= commands->next)
         return NULL;
     pd_kept_command *kept = pd_commands_at(commands, verdict->command);
     if (kept->answered)
@@ -85,13 +101,12 @@ const pd_kept_command *pd_commands_answer(pd_commands *commands, pred_verdict *v
     kept->answered = true;
     if (verdict->outcome == PRED_ACCEPTED)
         verdict->tick = kept->command.tick;
-    kept->runs = verdict->outcome <= PRED_MOVED ? verdict->tick : 0;
+    bool ran = verdict->outcome == PRED_ACCEPTED || verdict->outcome == PRED_MOVED;
+    kept->runs = ran ? PD_MAX(verdict->tick, kept->command.tick) : 0;
     verdict->type = kept->command.type;
     pd_command_log *log = &commands->logs[verdict->type];
     log->verdicts[log->verdict_count++ % PD_KEPT_VERDICTS] = *verdict;
-    while (commands->unanswered != commands->next &&
-           pd_commands_at(commands, commands->unanswered)->answered)
-        commands->unanswered++;
+    pass_answered(commands);
     return kept;
 }
 

@@ -9,6 +9,7 @@ enum { PD_KEPT_COMMANDS = 4 * PRED_MAX_PENDING_COMMANDS, PD_KEPT_VERDICTS = 16 }
 typedef struct pd_kept_command {
     pred_command command; /* Its tick is 0 until a tick takes it. */
     pred_tick runs;       /* Where the room ran it, as far as is known; 0 if it was refused. */
+    float waited_ticks;   /* For a tick to take it. */
     bool answered;
     bool refused_here; /* By the game's systems, in the client's latest run of it. */
 } pd_kept_command;
@@ -26,9 +27,10 @@ typedef struct pd_commands {
     uint8_t *payloads;
     pd_command_log *logs; /* By type. */
     pred_command *outgoing;
-    /* Ids, in this order: the oldest kept, the oldest without a verdict, the oldest that is not
-     * sent, the oldest without a tick, and the next to make. */
-    uint32_t first, unanswered, unsent, unstamped, next;
+    /* Ids, in this order: the oldest kept, the oldest with a tick but no verdict, the oldest that
+     * no tick has taken, and the next to make. */
+    uint32_t first, unanswered, unstamped, next;
+    uint32_t unsent; /* The oldest that is not sent; at most `unstamped`. */
 } pd_commands;
 
 void pd_commands_lay_out(pd_commands *commands, pd_arena *arena, const pd_schema *schema);
@@ -46,6 +48,9 @@ pred_result pd_commands_make(pd_commands *commands, pred_command *command, pred_
 
 /* Lets one of the client's own ticks take the commands that wait. */
 void pd_commands_stamp(pd_commands *commands, pred_tick tick);
+
+/* Counts a wait against the commands that no tick has taken. */
+void pd_commands_wait(pd_commands *commands, double ticks);
 
 /* Lists what runs on a tick. Returns how many. */
 uint32_t pd_commands_orders(const pd_commands *commands, pred_tick tick, pd_order *orders);

@@ -1,55 +1,112 @@
 #include "client/ledger/events.h"
 
-pd_events pd_events_make(pd_arena *arena, uint32_t general, uint32_t entities, uint32_t mask)
+#include "base/assert.h"
+
+#include <string.h>
+
+enum {
+    /* An update ends a session and begins one at most a few times. */
+    SESSION_EVENTS = 16,
+    /* For each of `max_effects`: an end with an old session, then a start and an end for one of the
+     * client's own, and for one of the room's. */
+    EVENTS_PER_EFFECT = 5,
+    /* For each entity: it vanishes and is forgotten, and another appears in its place. */
+    EVENTS_PER_ENTITY = 3
+};
+
+static pd_event_lane make_lane(pd_arena *arena, uint32_t capacity, size_t size)
 {
-    pd_events events = {
-        .general_ring.capacity = general, .entity_ring.capacity = entities, .mask = mask};
-    events.general = PD_TAKE(arena, general, pred_event);
-    events.entities = PD_TAKE(arena, entities, pd_entity_event);
+    return (pd_event_lane){pd_arena_take(arena, capacity, size), .capacity = capacity,
+                           .size = (uint32_t)size};
+}
+
+pd_events pd_events_make(pd_arena *arena, const pred_client_config *config, uint32_t known)
+{
+    pd_events events = {.mask = config->event_mask};
+    pd_event_lane *lanes = events.lanes;
+    uint32_t verdicts = config->game->command_type_count ? 4 * PRED_MAX_PENDING_COMMANDS : 0;
+    lanes[PD_LANE_SHARED] = make_lane(arena, config->max_events, sizeof(pred_event));
+    lanes[PD_LANE_SESSIONS] = make_lane(arena, SESSION_EVENTS, sizeof(pred_event));
+    lanes[PD_LANE_VERDICTS] = make_lane(arena, verdicts, offsetof(pred_event, effect));
+    lanes[PD_LANE_EFFECTS] =
+        make_lane(arena, EVENTS_PER_EFFECT * config->max_effects, offsetof(pred_event, correction));
+    lanes[PD_LANE_ENTITIES] =
+        make_lane(arena, EVENTS_PER_ENTITY * known, offsetof(pred_event, detail));
     return events;
 }
 
-/* The place to write, which is the oldest event's if the ring is full. */
-static size_t claim_event(pd_events *events, pd_event_ring *ring)
+static pd_lane_kind lane_for(pred_event_kind kind)
 {
-    if (ring->written - ring->read == ring->capacity) {
-        ring->read++;
-        events->dropped++;
+    switch (kind) {
+    case PRED_EVENT_JOINED:
+    case PRED_EVENT_LEFT:
+        return PD_LANE_SESSIONS;
+    case PRED_EVENT_VERDICT:
+        return PD_LANE_VERDICTS;
+    case PRED_EVENT_EFFECT_STARTED:
+    case PRED_EVENT_EFFECT_CONFIRMED:
+    case PRED_EVENT_EFFECT_CANCELLED:
+    case PRED_EVENT_EFFECT_UNVERIFIED:
+        return PD_LANE_EFFECTS;
+    case PRED_EVENT_APPEARED:
+    case PRED_EVENT_VANISHED:
+    case PRED_EVENT_FORGOTTEN:
+        return PD_LANE_ENTITIES;
+    default:
+        return PD_LANE_SHARED;
     }
-    return (size_t)(ring->written++ % ring->capacity);
+}
+
+static uint8_t *lane_item(const pd_event_lane *lane, uint32_t index)
+{
+    return lane->items + (size_t)((lane->first + index) % lane->capacity) * lane->size;
+}
+
+static void drop_oldest_event(pd_events *events, pd_event_lane *lane)
+{
+    lane->first = (lane->first + 1) % lane->capacity;
+    lane->count--;
+    events->unread--;
 }
 
 void pd_events_push(pd_events *events, const pred_event *event)
 {
-    if (events->mask >> event->kind & 1)
-        events->general[claim_event(events, &events->general_ring)] = *event;
+    if (!(events->mask >> event->kind & 1))
+        return;
+    pd_event_lane *lane = &events->lanes[lane_for(event->kind)];
+    if (lane->count == lane->capacity)
+        lane = &events->lanes[PD_LANE_SHARED];
+    if (lane->count == lane->capacity) {
+        drop_oldest_event(events, lane);
+        events->dropped++;
+    }
+    uint8_t *item = memcpy(lane_item(lane, lane->count++), event, lane->size);
+    memcpy(item + offsetof(pred_event, size), &events->number, sizeof events->number);
+    events->number++;
+    events->unread++;
 }
 
-void pd_events_push_entity(pd_events *events, pred_event_kind kind, pred_entity entity,
-                           void *pointer)
+/* How many events were raised since the lane's oldest, counting that one. 0 if it is empty. */
+static uint32_t lane_age(const pd_events *events, const pd_event_lane *lane)
 {
-    if (events->mask >> kind & 1)
-        events->entities[claim_event(events, &events->entity_ring)] =
-            (pd_entity_event){events->general_ring.written, entity, pointer, (uint32_t)kind};
+    uint32_t number = events->number;
+    if (lane->count)
+        memcpy(&number, lane_item(lane, 0) + offsetof(pred_event, size), sizeof number);
+    return events->number - number;
 }
 
 bool pd_events_pop(pd_events *events, pred_event *event)
 {
-    pd_event_ring *general = &events->general_ring;
-    pd_event_ring *ring = &events->entity_ring;
-    if (ring->read != ring->written) {
-        const pd_entity_event *next = &events->entities[ring->read % ring->capacity];
-        if (next->after <= general->read) {
-            const pred_event whole = {
-                .kind = next->kind, .entity = next->entity, .pointer = next->pointer};
-            pd_sized_give(event, event->size, &whole, sizeof whole);
-            ring->read++;
-            return true;
-        }
-    }
-    if (general->read == general->written)
+    if (!events->unread)
         return false;
-    pd_sized_give(event, event->size, &events->general[general->read++ % general->capacity],
-                  sizeof *event);
+    pd_event_lane *oldest = events->lanes;
+    for (pd_event_lane *lane = oldest + 1; lane < events->lanes + PD_LANE_KINDS; lane++)
+        if (lane->count && (!oldest->count || lane_age(events, lane) > lane_age(events, oldest)))
+            oldest = lane;
+    PD_ASSERT(oldest->count > 0);
+    pred_event whole = {0};
+    memcpy(&whole, lane_item(oldest, 0), oldest->size);
+    pd_sized_give(event, event->size, &whole, sizeof whole);
+    drop_oldest_event(events, oldest);
     return true;
 }

@@ -1,38 +1,42 @@
-/* The event queue. Entities coming and going have a ring of their own, large enough for all of
- * them at once, so that they neither crowd out other events nor get lost. */
+/* The event queue.
+ *
+ * What is promised exactly once has a lane of its own, with room for all that one update can raise,
+ * and is never pushed out of it. The rest share a lane whose oldest gives way. So does what finds
+ * its own lane full, which happens only to a host that leaves events unread. */
 #ifndef PD_CLIENT_EVENTS_H
 #define PD_CLIENT_EVENTS_H
 
 #include "base/memory.h"
 
-#include <pred/event.h>
+#include <pred/client.h>
 
-typedef struct pd_entity_event {
-    uint64_t after; /* How many other events came before it. */
-    pred_entity entity;
-    void *pointer;
-    uint32_t kind;
-} pd_entity_event;
+typedef enum pd_lane_kind {
+    PD_LANE_SHARED,
+    PD_LANE_SESSIONS,
+    PD_LANE_VERDICTS,
+    PD_LANE_EFFECTS,
+    PD_LANE_ENTITIES,
+    PD_LANE_KINDS
+} pd_lane_kind;
 
-/* Positions are totals, which index a ring. */
-typedef struct pd_event_ring {
-    uint64_t read, written;
-    uint32_t capacity;
-} pd_event_ring;
+/* A ring of events, each cut short after the last member that its kinds use. */
+typedef struct pd_event_lane {
+    uint8_t *items;
+    uint32_t first, count, capacity, size;
+} pd_event_lane;
 
 typedef struct pd_events {
-    pred_event *general;
-    pd_entity_event *entities;
-    pd_event_ring general_ring, entity_ring;
+    pd_event_lane lanes[PD_LANE_KINDS];
     uint32_t mask;
+    uint32_t unread;
+    uint32_t number; /* Of the next event. Each is kept with its own in place of its `size`. */
     uint64_t dropped;
 } pd_events;
 
-pd_events pd_events_make(pd_arena *arena, uint32_t general, uint32_t entities, uint32_t mask);
+/* `known` is the most entities that the host may know at once. */
+pd_events pd_events_make(pd_arena *arena, const pred_client_config *config, uint32_t known);
 
 void pd_events_push(pd_events *events, const pred_event *event);
-void pd_events_push_entity(pd_events *events, pred_event_kind kind, pred_entity entity,
-                           void *pointer);
 
 /* Writes as much of the oldest event as `event->size` has room for. */
 bool pd_events_pop(pd_events *events, pred_event *event);

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* However short a late limit is, an action waits for a tick through the slowest steady frame. */
+#define SHORTEST_PATIENCE_S 0.28
+
 void pd_inputs_lay_out(pd_inputs *inputs, pd_arena *arena, const pd_schema *schema,
                        uint32_t history_ticks)
 {
@@ -56,11 +59,35 @@ void pd_inputs_release(pd_inputs *inputs)
     forget_presses(inputs);
 }
 
+bool pd_inputs_is_stale(const pd_inputs *inputs, double waited_ticks, uint32_t late_ticks)
+{
+    double patience = PD_MAX(late_ticks, SHORTEST_PATIENCE_S * inputs->schema->game.tick_rate_hz);
+    return waited_ticks > patience && inputs->idle_ticks > patience;
+}
+
+void pd_inputs_wait(pd_inputs *inputs, double ticks)
+{
+    uint32_t late_ticks = inputs->schema->late_ticks;
+    inputs->idle_ticks += ticks;
+    PD_EACH_BIT (press, inputs->waiting) {
+        inputs->press_waits[press] += (float)ticks;
+        if (pd_inputs_is_stale(inputs, inputs->press_waits[press], late_ticks)) {
+            inputs->press_counts[press] = 0;
+            inputs->waiting &= ~(1U << press);
+            inputs->merging &= ~(1U << press);
+        } else if (pd_inputs_is_stale(inputs, inputs->idle_ticks, late_ticks)) {
+            inputs->press_counts[press] = 1; /* Only the newest is known to be fresh. */
+        }
+    }
+}
+
 void pd_inputs_begin_frame(pd_inputs *inputs)
 {
-    PD_EACH_BIT (press, inputs->frame_presses & ~inputs->merging)
-        if (inputs->press_counts[press] < UINT8_MAX)
+    PD_EACH_BIT (press, inputs->frame_presses) {
+        inputs->press_waits[press] = 0;
+        if (!(inputs->merging >> press & 1) && inputs->press_counts[press] < UINT8_MAX)
             inputs->press_counts[press]++;
+    }
     inputs->waiting |= inputs->frame_presses;
     inputs->merging = inputs->frame_presses;
     inputs->frame_presses = 0;
@@ -83,6 +110,7 @@ pd_tick_input *pd_inputs_seal(pd_inputs *inputs, bool filled)
     if (!filled) {
         /* A host with its own loop may set input between the frame's start and its step. */
         pd_inputs_begin_frame(inputs);
+        inputs->idle_ticks = 0;
         entry->presses = inputs->waiting;
         PD_EACH_BIT (press, entry->presses)
             if (--inputs->press_counts[press] == 0)

@@ -33,6 +33,8 @@ typedef struct pd_inputs {
     uint32_t merging; /* Presses that were also set last frame, with no tick since. */
     uint32_t waiting; /* Presses with a count. */
     uint8_t press_counts[PRED_MAX_PRESSES];
+    double idle_ticks;                    /* The time since a tick last took the player's input. */
+    float press_waits[PRED_MAX_PRESSES];  /* The same, since the newest of each press was made. */
     uint32_t moved_ahead[PD_MOVES_AHEAD]; /* The `moved_in` of the coming ticks. */
     PD_ALIGNED uint8_t held[PRED_MAX_INPUT_SIZE];
     PD_ALIGNED uint8_t last_sent[PRED_MAX_INPUT_SIZE];
@@ -49,6 +51,13 @@ void pd_inputs_restart(pd_inputs *inputs, pred_tick tick);
 
 void pd_inputs_set(pd_inputs *inputs, const void *input);
 void pd_inputs_release(pd_inputs *inputs);
+
+/* Whether what has waited this long for a tick is too stale to run. Ticks that come do not make
+ * anything stale, however long the queue for them is. */
+bool pd_inputs_is_stale(const pd_inputs *inputs, double waited_ticks, uint32_t late_ticks);
+
+/* Lets time pass without a tick, and forgets the presses that go stale. */
+void pd_inputs_wait(pd_inputs *inputs, double ticks);
 
 /* Counts the presses set since the last frame. */
 void pd_inputs_begin_frame(pd_inputs *inputs);

@@ -67,7 +67,7 @@ static pred_entity given_id(const given_rows *given, uint32_t index)
     return id;
 }
 
-pred_drop pd_states_screen(const pd_states *states, const pred_state *message)
+static pred_drop screen_state(const pd_states *states, const pred_state *message)
 {
     const pd_world *world = &states->kept[0]->world;
     if (message->omitted > PRED_OMITTED_GONE || message->part_count > PRED_MAX_PARTS ||
@@ -325,7 +325,7 @@ pred_drop pd_states_take(pd_states *states, const pred_state *message, uint64_t 
 {
     pd_state *newest = pd_states_newest(states);
     pd_state *state = states->kept[states->count];
-    pred_drop drop = pd_states_screen(states, message);
+    pred_drop drop = screen_state(states, message);
     if (drop != STATE_TAKEN)
         return drop;
     bool further = newest && newest->stamp == stamp;
@@ -373,4 +373,13 @@ pred_drop pd_states_take(pd_states *states, const pred_state *message, uint64_t 
         pd_states_release(states, 1);
     }
     return STATE_TAKEN;
+}
+
+pred_drop pd_states_try_alone(pd_states *states, const pred_state *message)
+{
+    /* An empty ledger, whose one state is this one's spare. */
+    pd_states alone = *states;
+    alone.kept += states->count;
+    alone.count = alone.aliases.count = 0;
+    return pd_states_take(&alone, message, 0);
 }

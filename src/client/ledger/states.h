@@ -34,6 +34,16 @@ static inline pd_state *pd_states_newest(const pd_states *states)
     return states->count ? states->kept[states->count - 1] : NULL;
 }
 
+/* The newest state at or before a tick, or else the oldest. There is one. */
+static inline pd_state *pd_states_through(const pd_states *states, pred_tick tick)
+{
+    PD_ASSERT(states->count > 0);
+    uint32_t index = states->count - 1;
+    while (index > 0 && states->kept[index]->tick > tick)
+        index--;
+    return states->kept[index];
+}
+
 static inline bool pd_state_is_fresh(pd_state *state, pred_entity entity)
 {
     return state->all_fresh || pd_table_has(&state->fresh, entity);
@@ -51,8 +61,8 @@ static inline pred_entity pd_states_resolve(pd_states *states, pred_entity id)
     return alias ? *alias : id;
 }
 
-/* What is wrong with a message by itself, or PRED_DROP_COUNT. */
-pred_drop pd_states_screen(const pd_states *states, const pred_state *message);
+/* Why a message would be dropped as the first of a session, or PRED_DROP_COUNT. */
+pred_drop pd_states_try_alone(pd_states *states, const pred_state *message);
 
 /* Adds a message to the newest state if it has that stamp, or else as a new state. Returns why it
  * was dropped, with nothing changed, or PRED_DROP_COUNT. */

@@ -169,10 +169,11 @@ pred_cause pd_explain(pred_client *client, pd_record *record, pd_state *state,
         return PRED_CAUSE_COMMAND_REFUSED;
     bool missed = client->missed_tick > reconciler->judged_tick ||
                   (state->input_tick && state->input_tick < state->tick);
-    if (reconciler->demanded || missed ||
-        (record && finding->peer_differs &&
-         is_peers(client, pd_world_role(&record->world, finding->first.entity))))
+    if (reconciler->demanded || missed)
         return PRED_CAUSE_LATE_INPUT;
+    if (record && finding->peer_differs &&
+        is_peers(client, pd_world_role(&record->world, finding->first.entity)))
+        return PRED_CAUSE_PEER_INPUT;
     if (finding->deliberate)
         return finding->deliberate_cause;
     if (reconciler->drifts_since && finding->mispredicted &&
@@ -181,6 +182,6 @@ pred_cause pd_explain(pred_client *client, pd_record *record, pd_state *state,
     if (!thorough || !record || !had_contact(client, record, state, finding->first.entity))
         return PRED_CAUSE_UNEXPLAINED;
     /* Another player's input that was guessed wrong matters only if something was near. */
-    return client->relays.revised || finding->peer_differs ? PRED_CAUSE_LATE_INPUT
+    return client->relays.revised || finding->peer_differs ? PRED_CAUSE_PEER_INPUT
                                                            : PRED_CAUSE_CONTACT;
 }

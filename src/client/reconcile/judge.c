@@ -147,7 +147,7 @@ static void judge_mark(const hearing *trial, pd_pending_mark *pending)
                            pd_world_get(&trial->state->world, mark->entity, mark->trait)};
     if (rows[0] && rows[1]) {
         pd_difference difference =
-            pd_compare_row(client->schema.traits[mark->trait].layout, NULL, -1, rows[0], rows[1]);
+            pd_compare_row(client->schema.traits[mark->trait].layout, NULL, rows[0], rows[1]);
         if (difference.likeness != PD_APART)
             return;
         note_field(trial, mark->entity, mark->trait, &difference, rows, true);
@@ -244,11 +244,11 @@ static void judge_row(const hearing *trial, pred_entity entity, uint32_t trait, 
         return;
     const pd_resident *resident =
         reconciler->tolerance_tuned ? pd_resident_of(client, entity) : NULL;
-    bool tuned =
-        resident && resident->tuning.position_tolerance_m != reconciler->tolerances.position;
+    pd_tolerances tolerances = reconciler->tolerances;
+    if (resident)
+        tolerances.position = resident->tuning.position_tolerance_m;
     pd_difference difference =
-        pd_compare_row(client->schema.traits[trait].layout, &reconciler->tolerances,
-                       tuned ? resident->tuning.position_tolerance_m : -1, rows[0], rows[1]);
+        pd_compare_row(client->schema.traits[trait].layout, &tolerances, rows[0], rows[1]);
     trial->finding->close |= difference.likeness == PD_CLOSE;
     if (difference.likeness == PD_APART && !is_marked(trial, entity, trait))
         note_field(trial, entity, trait, &difference, rows, false);

@@ -27,7 +27,7 @@ void pd_reconciler_lay_out(pred_client *client, pd_arena *arena, uint32_t predic
     reconciler->ranking = PD_TAKE(arena, schema->game.max_entities, pd_ranked);
     reconciler->mark_capacity = 2 * predicted + 64;
     reconciler->marks = PD_TAKE(arena, reconciler->mark_capacity, pd_pending_mark);
-    reconciler->moved = pd_table_make(arena, predicted, 0);
+    reconciler->changed = pd_table_make(arena, predicted, 0);
     reconciler->settling = PD_TAKE(arena, predicted, pred_entity);
     reconciler->selects = pd_selective_possible(client);
     reconciler->selective =
@@ -203,6 +203,29 @@ static bool follow_drift(pred_client *client, pd_record *record, pd_state *state
     return stands || state->tick + 1 >= reconciler->drifts_since + client->spans.drift;
 }
 
+/* Takes out of the predicted world each entity whose id names another in this state. The newcomer
+ * then joins the set as any other does. */
+static void retire_replaced(pred_client *client, pd_state *state)
+{
+    pd_reconciler *reconciler = &client->reconciler;
+    const pd_table *residents = &client->view.residents;
+    for (uint32_t row = 0; row < residents->count; row++) {
+        pred_entity entity = residents->ids[row];
+        pd_resident *resident = pd_table_row(residents, row);
+        if (!pd_resident_is_replaced(resident, state) || !pd_state_is_fresh(state, entity) ||
+            !(resident->predicted || pd_table_has(&reconciler->chosen, entity)))
+            continue;
+        pd_table_drop(&reconciler->was_chosen, entity);
+        pd_world_remove(&client->world, entity, PRED_WHOLE_ENTITY);
+        for (pred_tick tick = client->records.first; tick < client->records.end; tick++)
+            if (pd_records_at(&client->records, tick))
+                pd_world_remove(&pd_records_at(&client->records, tick)->world, entity,
+                                PRED_WHOLE_ENTITY);
+        pd_residents_follow(client);
+        pd_resident_renew(client, entity, resident, state);
+    }
+}
+
 /* Judges a state and does what that calls for. */
 static pred_update_kind settle_with(pred_client *client, pd_state *state)
 {
@@ -214,6 +237,8 @@ static pred_update_kind settle_with(pred_client *client, pd_state *state)
     pd_finding finding = {
         .first = {.tick = state->tick, .trait = PRED_WHOLE_ENTITY, .field = PRED_NO_FIELD}};
     pd_choose(client, state);
+    if (client->view.replacing)
+        retire_replaced(client, state);
     bool set_changed = !pd_table_same_ids(&reconciler->chosen, &reconciler->was_chosen);
     bool idle = !reconciler->chosen.count && !client->world.roster.count &&
                 !(record && record->world.roster.count);

@@ -58,7 +58,7 @@ typedef struct pd_reconciler {
     pred_cause demand_cause;
 
     pd_state *restoring; /* While the host is told of the set that it gives. */
-    pd_table moved;      /* For the settle hook. */
+    pd_table changed;    /* For the settle hook. */
     pred_entity *settling;
     bool selects; /* A correction may re-run only what it disturbs. */
     pd_selective selective;

@@ -5,13 +5,10 @@
 
 #include <string.h>
 
-/* How long a chain of riders is followed. A longer one is a circle. */
-enum { DEEPEST_RIDER = 16 };
-
-static void note_moved(pred_client *client, pred_entity entity)
+static void note_changed(pred_client *client, pred_entity entity)
 {
     if (client->config.hooks.settle)
-        pd_table_put(&client->reconciler.moved, entity);
+        pd_table_put(&client->reconciler.changed, entity);
 }
 
 /* Takes away first and adds afterwards, so that a full world still fits. */
@@ -25,8 +22,9 @@ static void restore_structure(pred_client *client, pd_world *world, pd_state *st
             pd_world_remove(world, entity, PRED_WHOLE_ENTITY);
         else if (pd_state_is_fresh(state, entity))
             PD_EACH_BIT (trait, predicted)
-                if (!pd_world_get(&state->world, entity, trait))
-                    pd_world_remove(world, entity, trait);
+                if (!pd_world_get(&state->world, entity, trait) &&
+                    pd_world_remove(world, entity, trait))
+                    note_changed(client, entity);
     }
     for (uint32_t row = 0; row < chosen->count; row++) {
         pred_entity entity = chosen->ids[row];
@@ -43,8 +41,7 @@ static void restore_structure(pred_client *client, pd_world *world, pd_state *st
             memset(described, 0, world->tables[trait].size);
             pd_layout_take(client->schema.traits[trait].layout, value, described);
             pd_world_set(world, entity, trait, described);
-            if (client->schema.placed & pd_bit(trait))
-                note_moved(client, entity);
+            note_changed(client, entity);
         }
     }
     /* Equal stamps make the next comparisons of ids free. */
@@ -62,7 +59,7 @@ static void restore_row(pred_client *client, pd_world *world, uint32_t trait, ui
     pd_table *table = &world->tables[trait];
     uint8_t *target = pd_table_row(table, row);
     if (!shape->dense &&
-        pd_compare_row(shape->layout, &client->reconciler.tolerances, -1, target, value).likeness ==
+        pd_compare_row(shape->layout, &client->reconciler.tolerances, target, value).likeness ==
             PD_SAME)
         return;
     if (what == PD_RESTORE_SEEDS)
@@ -70,10 +67,9 @@ static void restore_row(pred_client *client, pd_world *world, uint32_t trait, ui
     else if (world != &client->world &&
              client->reconciler.restoring->tick >= pd_view_first_drawn(client))
         pd_smoothing_hold(client, table->ids[row], PD_CLOSE_BY_SIZE);
-    const pred_field *position = shape->position;
-    if (position &&
-        memcmp(target + position->offset, value + position->offset, position->size) != 0)
-        note_moved(client, table->ids[row]);
+    pd_smoothing_backdate(client, client->reconciler.restoring->tick, table->ids[row], trait,
+                          value);
+    note_changed(client, table->ids[row]);
     if (shape->dense)
         memcpy(target, value, shape->size);
     else
@@ -100,31 +96,31 @@ static void restore_values(pred_client *client, pd_world *world, pd_state *state
     }
 }
 
-static void settle_moved(pred_client *client, pd_world *world, pred_tick tick)
+static void settle_changed(pred_client *client, pd_world *world, pred_tick tick)
 {
     pd_reconciler *reconciler = &client->reconciler;
-    const pd_table *moved = &reconciler->moved;
-    for (uint32_t row = 0; row < moved->count; row++) {
+    const pd_table *changed = &reconciler->changed;
+    for (uint32_t row = 0; row < changed->count; row++) {
         uint32_t depth = 0;
-        for (pred_entity base = pd_world_base(world, moved->ids[row]);
-             base && depth < DEEPEST_RIDER; base = pd_world_base(world, base))
+        for (pred_entity base = pd_world_base(world, changed->ids[row]);
+             base && depth < PD_DEEPEST_RIDER; base = pd_world_base(world, base))
             depth++;
         reconciler->ranking[row] = (pd_ranked){depth, row};
     }
-    pd_sort(reconciler->ranking, moved->count);
-    for (uint32_t i = 0; i < moved->count; i++)
-        reconciler->settling[i] = moved->ids[reconciler->ranking[i].index];
+    pd_sort(reconciler->ranking, changed->count);
+    for (uint32_t i = 0; i < changed->count; i++)
+        reconciler->settling[i] = changed->ids[reconciler->ranking[i].index];
     pd_client_aim_step(client, world, tick, true);
     pd_edits_begin(&client->step.edits);
-    client->config.hooks.settle(&client->step, reconciler->settling, moved->count,
+    client->config.hooks.settle(&client->step, reconciler->settling, changed->count,
                                 client->config.user);
-    pd_edits_apply(&client->step.edits, world);
+    pd_edits_apply(&client->step);
 }
 
 void pd_restore(pred_client *client, pd_world *world, pd_state *state, pd_restoring what)
 {
     pd_reconciler *reconciler = &client->reconciler;
-    pd_table_clear(&reconciler->moved);
+    pd_table_clear(&reconciler->changed);
     if (what == PD_RESTORE_ALL)
         restore_structure(client, world, state);
     reconciler->restoring = state;
@@ -132,6 +128,6 @@ void pd_restore(pred_client *client, pd_world *world, pd_state *state, pd_restor
         pd_residents_follow(client);
     restore_values(client, world, state, what);
     reconciler->restoring = NULL;
-    if (reconciler->moved.count)
-        settle_moved(client, world, state->tick);
+    if (reconciler->changed.count)
+        settle_changed(client, world, state->tick);
 }

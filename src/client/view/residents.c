@@ -18,19 +18,40 @@ pd_resident *pd_resident_judged(pred_client *client, pred_entity entity)
     return resident;
 }
 
+static pd_resident newcomer(const pred_client *client, pd_lifetime life)
+{
+    return (pd_resident){.tuning = client->config.tuning,
+                         .life = life,
+                         .riding.shifted_until = -INFINITY,
+                         .gone_at = -INFINITY};
+}
+
 /* Null if there is no room. One that had to wait for room may be predicted by now. */
-static pd_resident *house(pred_client *client, pred_entity entity)
+static pd_resident *house(pred_client *client, pred_entity entity, pred_tick tick)
 {
     pd_resident *resident = pd_resident_of(client, entity);
     if (resident)
         return resident;
     resident = pd_table_put(&client->view.residents, entity);
-    if (resident)
-        *resident = (pd_resident){.predicted = pd_table_has(&client->view.present, entity),
-                                  .tuning = client->config.tuning,
-                                  .riding.shifted_until = -INFINITY,
-                                  .gone_at = -INFINITY};
+    if (resident) {
+        *resident = newcomer(client, (pd_lifetime){.newest_tick = tick});
+        resident->predicted = pd_table_has(&client->view.present, entity);
+    }
     return resident;
+}
+
+void pd_residents_replace(pred_client *client, pred_entity entity, pred_tick tick, uint64_t stamp)
+{
+    pd_resident *resident = pd_resident_of(client, entity);
+    if (!resident)
+        return;
+    pd_lifetime *life = &resident->life;
+    life->newest_tick = PD_MAX(life->newest_tick, tick);
+    life->newest_stamp = stamp;
+    if (!life->ends_stamp)
+        life->ends_stamp = stamp;
+    pd_teleports_add(&resident->teleports, tick);
+    client->view.replacing = client->view.unswept = true;
 }
 
 void pd_residents_admit(pred_client *client, pd_state *state)
@@ -45,7 +66,7 @@ void pd_residents_admit(pred_client *client, pd_state *state)
             resident->gone_at = state->time;
     }
     for (uint32_t row = 0; row < roster->count; row++) {
-        pd_resident *resident = house(client, roster->ids[row]);
+        pd_resident *resident = house(client, roster->ids[row], state->tick);
         if (resident)
             resident->gone_at = INFINITY;
         else
@@ -60,7 +81,12 @@ pred_result pd_residents_spawn(pred_step *step, pred_entity entity, pred_entity 
     /* A selective re-run throws away a step that spawns, and runs it again for everybody. */
     if (step->world == &client->reconciler.selective.part)
         return PRED_OK;
-    pd_resident *resident = house(client, entity);
+    /* The room passes over an id that is in use, as one from before a rejoin may be. */
+    pd_state *before = pd_states_through(&client->states, step->tick - 1);
+    if (before->tick < step->tick && pd_table_has(&before->world.roster, entity) &&
+        !pd_table_has(&client->reconciler.chosen, entity))
+        return PRED_ERROR_EXISTS;
+    pd_resident *resident = house(client, entity, step->tick);
     if (!resident)
         return PRED_ERROR_FULL;
     resident->withheld = !resident->predicted;
@@ -72,7 +98,7 @@ pred_result pd_residents_spawn(pred_step *step, pred_entity entity, pred_entity 
 static void announce(pred_client *client, pred_entity entity, pred_presence change)
 {
     bool enters = change == PRED_PRESENCE_APPEARED || change == PRED_PRESENCE_JOINED;
-    pd_resident *resident = house(client, entity);
+    pd_resident *resident = house(client, entity, client->tick);
     void *homeless = NULL;
     if (resident) {
         /* A switch of timeline must not show, and a re-run may yet bring back what vanishes. */
@@ -127,18 +153,40 @@ void pd_residents_reveal(pred_client *client, pd_state *state)
     }
 }
 
+static void raise_presence(pred_client *client, pred_event_kind kind, pred_entity entity,
+                           const pd_resident *resident)
+{
+    pd_events_push(&client->events,
+                   &(pred_event){.kind = kind, .entity = entity, .pointer = resident->pointer});
+}
+
 static void set_drawn(pred_client *client, pred_entity entity, pd_resident *resident, bool drawn)
 {
     if (drawn != resident->drawn)
-        pd_events_push_entity(&client->events, drawn ? PRED_EVENT_APPEARED : PRED_EVENT_VANISHED,
-                              entity, resident->pointer);
+        raise_presence(client, drawn ? PRED_EVENT_APPEARED : PRED_EVENT_VANISHED, entity, resident);
     resident->drawn = drawn;
+}
+
+void pd_resident_renew(pred_client *client, pred_entity entity, pd_resident *resident,
+                       const pd_state *state)
+{
+    set_drawn(client, entity, resident, false);
+    raise_presence(client, PRED_EVENT_FORGOTTEN, entity, resident);
+    pd_resident former = *resident;
+    pd_lifetime life = former.life;
+    bool is_last = life.newest_stamp <= state->stamp;
+    life.began_stamp = is_last ? life.newest_stamp : life.ends_stamp;
+    life.ends_stamp = is_last ? 0 : life.newest_stamp;
+    *resident = newcomer(client, life);
+    resident->teleports = former.teleports;
+    resident->gone_at = former.gone_at;
+    client->reconciler.rechoose = client->view.unswept = true;
 }
 
 static void forget(pred_client *client, pred_entity entity, pd_resident *resident)
 {
     set_drawn(client, entity, resident, false);
-    pd_events_push_entity(&client->events, PRED_EVENT_FORGOTTEN, entity, resident->pointer);
+    raise_presence(client, PRED_EVENT_FORGOTTEN, entity, resident);
     pd_table *aliases = &client->states.aliases;
     for (uint32_t row = aliases->count; row-- > 0;)
         if (*(const pred_entity *)pd_table_row(aliases, row) == entity)
@@ -151,15 +199,22 @@ void pd_residents_sweep(pred_client *client)
     pd_state *shown = pd_timeline_shown(client);
     pd_state *newest = pd_states_newest(&client->states);
     view->shown_lineup = shown->world.roster.lineup;
-    view->unswept = false;
+    view->unswept = view->replacing = false;
     uint32_t kept = 0;
     for (uint32_t row = 0; row < view->residents.count; row++) {
         pred_entity entity = view->residents.ids[row];
         pd_resident *resident = pd_table_row(&view->residents, row);
         pd_state *source = resident->tuning.flags & PRED_TUNING_UNINTERPOLATED ? newest : shown;
+        /* What is predicted is replaced as the state is judged. */
+        if (pd_resident_is_replaced(resident, source) && !resident->predicted &&
+            !pd_table_has(&client->reconciler.chosen, entity))
+            pd_resident_renew(client, entity, resident, source);
+        bool begun = resident->life.began_stamp <= source->stamp;
+        view->replacing |= resident->life.ends_stamp != 0;
+        view->unswept |= resident->life.ends_stamp || !begun;
         set_drawn(client, entity, resident,
-                  resident->predicted ||
-                      (!resident->withheld && pd_table_has(&source->world.roster, entity)));
+                  resident->predicted || (begun && !resident->withheld &&
+                                          pd_table_has(&source->world.roster, entity)));
         bool leaving = !resident->predicted && resident->gone_at < INFINITY;
         if (leaving && !resident->drawn && resident->gone_at <= shown->time &&
             resident->predicted_until <= client->reconciler.judged_tick &&

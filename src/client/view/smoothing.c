@@ -33,19 +33,53 @@ static pd_pose pose_of(pred_client *client, pred_entity entity, const pd_residen
     return pose;
 }
 
+/* Whether the entity teleported on a tick that is still drawn or judged, with a mark or without. */
+static bool leapt_lately(pred_client *client, pred_entity entity, const pd_resident *resident)
+{
+    const pd_records *records = &client->records;
+    pred_tick since = PD_MIN(pd_timeline_shown(client)->tick, records->first);
+    if (resident->teleports.newest > since || resident->predicted_teleports.newest > since)
+        return true;
+    for (pred_tick tick = records->first + 1; tick < records->end; tick++) {
+        pd_record *before = pd_records_at(records, tick - 1);
+        pd_record *after = pd_records_at(records, tick);
+        if (before && after &&
+            pd_world_leapt(&before->world, &after->world, entity,
+                           pd_world_body(&after->world, entity).trait, client->schema.tick_s,
+                           resident->tuning.jump_distance_m))
+            return true;
+    }
+    return false;
+}
+
 void pd_smoothing_hold(pred_client *client, pred_entity entity, pd_closing closing)
 {
     const pd_resident *resident = pd_resident_of(client, entity);
     if (!resident || !resident->drawn || !client->states.count)
         return;
     pd_held_pose *held = pd_table_get(&client->view.held, entity);
-    if (held) {
-        held->closing = PD_MAX(held->closing, closing);
-        return;
+    if (!held) {
+        held = pd_table_put(&client->view.held, entity);
+        if (!held)
+            return;
+        held->pose = pose_of(client, entity, resident);
     }
-    held = pd_table_put(&client->view.held, entity);
-    if (held)
-        *held = (pd_held_pose){pose_of(client, entity, resident), closing};
+    held->closing = PD_MAX(held->closing, closing);
+    /* Other errors jump if they are large, so only a shove needs to know. */
+    held->leapt |= closing == PD_CLOSE_QUICKLY && leapt_lately(client, entity, resident);
+}
+
+void pd_smoothing_backdate(pred_client *client, pred_tick tick, pred_entity entity, uint32_t trait,
+                           const void *value)
+{
+    for (pred_tick earlier = pd_view_first_drawn(client); earlier < tick; earlier++) {
+        pd_record *record = pd_records_at(&client->records, earlier);
+        if (!record || !pd_world_get(&record->world, entity, trait))
+            continue;
+        pd_smoothing_hold(client, entity, PD_CLOSE_BY_SIZE);
+        pd_layout_take(client->schema.traits[trait].layout, value,
+                       pd_table_put(&record->world.tables[trait], entity));
+    }
 }
 
 void pd_smoothing_hold_all(pred_client *client)
@@ -145,8 +179,13 @@ static void release_pose(pred_client *client, pred_entity entity, const pd_held_
         error.angle = pd_angle_wrap(before->angle - after.angle);
         error.rotation = pd_quat_multiply(before->rotation, pd_quat_inverse(after.rotation));
     }
+    /* An error that spans a teleport, as when a shove moves the tick of a wrap, is no distance to
+     * slide across. */
+    bool spans_teleport = pd_vec3_length(error.position) > resident->tuning.jump_distance_m &&
+                          (held->leapt || leapt_lately(client, entity, resident));
+    pd_closing closing = spans_teleport ? PD_CLOSE_AT_ONCE : held->closing;
     /* Only the new error decides on a jump, and a small one does not hurry a slide under way. */
-    float length_s = slide_length(client, entity, &resident->tuning, &error, held->closing);
+    float length_s = slide_length(client, entity, &resident->tuning, &error, closing);
     if (length_s > 0 && held->closing != PD_CLOSE_QUICKLY)
         length_s = fmaxf(length_s, time_left(client, &resident->slide));
     pd_pose left = offset_now(client, &resident->slide);

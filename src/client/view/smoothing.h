@@ -30,6 +30,7 @@ typedef struct pd_slide {
 typedef struct pd_held_pose {
     pd_pose pose;
     pd_closing closing;
+    bool leapt; /* The run that is being replaced had put it elsewhere. */
 } pd_held_pose;
 
 struct pd_resident;
@@ -40,6 +41,11 @@ void pd_smoothing_hold_all(pred_client *client);
 /* Holds the entities whose drawn pose changes if the predicted world becomes this tick's record. It
  * writes their rows into the record as it finds them, which spares copying the rest. */
 void pd_smoothing_revise(pred_client *client, pred_tick tick);
+
+/* A trait of a tick's record is about to take the room's value. If earlier ticks have yet to be
+ * drawn, they take it too: else the entity would rush from their old values to the new one. */
+void pd_smoothing_backdate(pred_client *client, pred_tick tick, pred_entity entity, uint32_t trait,
+                           const void *value);
 
 void pd_smoothing_release(pred_client *client);
 

@@ -100,10 +100,14 @@ pred_moment pd_timeline_moment(const pred_client *client)
                          .relayed = client->relays.count && !client->reconciler.predicts_nothing};
 }
 
-static bool blend_states(pd_state *a, pd_state *b, float share, pred_entity entity,
-                         const pd_resident *resident, uint32_t trait, void *value)
+static bool blend_states(const pred_client *client, pd_state *a, pd_state *b, float share,
+                         pred_entity entity, const pd_resident *resident, uint32_t trait,
+                         void *value)
 {
-    bool teleported = resident && pd_teleports_between(&resident->teleports, a->tick, b->tick);
+    float seconds = (float)(b->time - a->time) * client->schema.tick_s;
+    bool teleported = resident && (pd_teleports_between(&resident->teleports, a->tick, b->tick) ||
+                                   pd_world_leapt(&a->world, &b->world, entity, trait, seconds,
+                                                  resident->tuning.jump_distance_m));
     return pd_world_blend(&a->world, &b->world, entity, trait, share, teleported, value);
 }
 
@@ -125,15 +129,15 @@ bool pd_timeline_sample(pred_client *client, pred_entity entity, const pd_reside
         to = pair[1];
     pd_state *a = kept[pd_world_get(&kept[from]->world, entity, trait) ? from : pair[0]];
     float share = (float)share_between(a, kept[to], client->view.timeline.at);
-    return blend_states(a, kept[to], share, entity, resident, trait, value);
+    return blend_states(client, a, kept[to], share, entity, resident, trait, value);
 }
 
-static pd_world *earlier_kept(pd_ride *ride, double *time)
+static pd_world *earlier_kept(const pd_ride *ride, uint64_t *cursor, double *time)
 {
     const pred_client *client = ride->side;
-    if (ride->cursor == 0)
+    if (*cursor == 0)
         return NULL;
-    pd_state *state = client->states.kept[--ride->cursor];
+    pd_state *state = client->states.kept[--*cursor];
     *time = state->time;
     return &state->world;
 }
@@ -159,7 +163,7 @@ static pd_record *record_near(const pred_client *client, double tick)
     return pd_records_at(&client->records, PD_MAX((pred_tick)tick, client->records.first));
 }
 
-static pred_vec3 lift_as_recorded(const pd_ride *ride, pred_entity base)
+static pred_vec3 lift_as_recorded(pd_ride *ride, pred_entity base)
 {
     pred_client *client = ride->side;
     const pd_states *states = &client->states;
@@ -174,7 +178,15 @@ static pred_vec3 lift_as_recorded(const pd_ride *ride, pred_entity base)
                                 seen->fraction, &then) &&
                   pd_ride_place(&records[0]->world, &records[1]->world, base,
                                 (float)(drew_at - floor(drew_at)), &drawn);
-    return lifted ? pd_vec3_sub(drawn, then) : (pred_vec3){0, 0, 0};
+    if (!lifted)
+        return pd_ride_shift(ride, &client->schema, base);
+    /* A predicted base is drawn ahead, but stays on any interpolated one that carries it. */
+    pred_entity carrier = pd_riders_carrier(&records[0]->world, base);
+    pd_world *world = &states->kept[index_at(states, seen->to)]->world;
+    float ahead_s = (float)(drew_at - pd_moment_tick(seen)) * client->schema.tick_s;
+    pred_vec3 lift = pd_vec3_sub(pd_vec3_sub(drawn, then),
+                                 pd_vec3_scale(pd_world_velocity(world, carrier), ahead_s));
+    return pd_vec3_add(lift, pd_ride_shift(ride, &client->schema, carrier));
 }
 
 static bool blend_records(pred_client *client, double at, pred_entity entity, uint32_t trait,
@@ -183,10 +195,14 @@ static bool blend_records(pred_client *client, double at, pred_entity entity, ui
     pd_record *a = record_near(client, at);
     pd_record *b = record_near(client, ceil(at));
     const pd_resident *resident = pd_resident_of(client, entity);
-    bool cut = resident && pd_teleports_between(&resident->predicted_teleports, (pred_tick)at,
-                                                (pred_tick)ceil(at));
-    return a && b &&
-           pd_world_blend(&a->world, &b->world, entity, trait, cut ? 1 : (float)(at - floor(at)),
+    if (!a || !b)
+        return false;
+    bool cut =
+        resident &&
+        (pd_teleports_between(&resident->predicted_teleports, (pred_tick)at, (pred_tick)ceil(at)) ||
+         pd_world_leapt(&a->world, &b->world, entity, trait, client->schema.tick_s,
+                        resident->tuning.jump_distance_m));
+    return pd_world_blend(&a->world, &b->world, entity, trait, cut ? 1 : (float)(at - floor(at)),
                           cut, value);
 }
 
@@ -195,12 +211,16 @@ pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pre
 {
     pred_client *client = step->context;
     const pred_moment *seen = &command->seen;
+    /* What the player saw under this id may have been another entity. */
+    const pd_resident *resident = pd_resident_of(client, entity);
+    if (resident && resident->life.newest_stamp > (seen->fraction < 1 ? seen->from : seen->to))
+        return PRED_ERROR_NOT_FOUND;
     if (seen->relayed && blend_records(client, pd_command_drew_at(command), entity, trait, value))
         return PRED_OK;
     uint32_t from = index_at(&client->states, seen->from);
     uint32_t to = index_at(&client->states, seen->to);
-    if (!blend_states(client->states.kept[from], client->states.kept[to], seen->fraction, entity,
-                      pd_resident_of(client, entity), trait, value))
+    if (!blend_states(client, client->states.kept[from], client->states.kept[to], seen->fraction,
+                      entity, resident, trait, value))
         return PRED_ERROR_NOT_FOUND;
     const pred_field *position = client->schema.traits[trait].position;
     if (position && client->schema.riding && seen->lead > 0) {
@@ -209,7 +229,7 @@ pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pre
                         pd_moment_tick(seen) - (double)client->origin,
                         earlier_kept,
                         (seen->fraction < 1 ? from : to) + 1,
-                        lift_as_recorded};
+                        .lift = lift_as_recorded};
         pd_field_move(position, value, pd_ride_shift(&ride, &client->schema, entity));
     }
     return PRED_OK;

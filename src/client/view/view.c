@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "base/maths.h"
 #include "client/client.h"
 #include "world/field.h"
@@ -27,8 +26,14 @@ void pd_view_reset(pred_client *client)
     view->timeline = (pd_timeline){0};
 }
 
-void pd_view_hear_state(pred_client *client, pd_state *state)
+void pd_view_hear_state(pred_client *client, pd_state *state, const pred_state *message)
 {
+    for (uint32_t i = 0; i < message->removal_count; i++) {
+        pred_entity entity = pd_states_resolve(&client->states, message->removals[i].entity);
+        if (message->removals[i].trait == PRED_WHOLE_ENTITY &&
+            pd_table_has(&state->world.roster, entity))
+            pd_residents_replace(client, entity, state->tick, state->stamp);
+    }
     if (state->world.roster.lineup != client->view.admitted_lineup)
         pd_residents_admit(client, state);
     pd_timeline_hear_state(client);
@@ -39,6 +44,12 @@ void pd_view_hear_mark(pred_client *client, const pred_mark *mark)
     pd_resident *resident = pd_resident_of(client, mark->entity);
     if (resident && mark->kind == PRED_MARK_TELEPORT)
         pd_teleports_add(&resident->teleports, mark->tick);
+    if (!resident || mark->kind != PRED_MARK_REPLACED || mark->tick <= resident->life.newest_tick)
+        return;
+    /* In sequence mode a tick says little of time, but a report comes just before its state. */
+    uint64_t stamp =
+        pd_client_in_sequence(client) ? pd_states_newest(&client->states)->stamp + 1 : mark->tick;
+    pd_residents_replace(client, mark->entity, mark->tick, stamp);
 }
 
 void pd_view_predict_mark(pred_step *step, const pred_mark *mark)
@@ -98,8 +109,11 @@ static bool sample_predicted(pred_client *client, pred_entity entity, const pd_r
         b = pd_world_get(&client->world, entity, trait);
     if (!b)
         return false;
-    bool cut = !a || pd_teleports_between(&resident->predicted_teleports, from, to) ||
-               pd_teleports_between(&resident->teleports, from, to);
+    bool cut =
+        !a || pd_teleports_between(&resident->predicted_teleports, from, to) ||
+        pd_teleports_between(&resident->teleports, from, to) ||
+        (records[1] && pd_world_leapt(&records[0]->world, &records[1]->world, entity, trait,
+                                      client->schema.tick_s, resident->tuning.jump_distance_m));
     pd_layout_blend(client->schema.traits[trait].layout, cut ? b : a, b, share, value);
     return true;
 }
@@ -146,15 +160,10 @@ static bool draw(pred_client *client, pred_entity entity, const pd_resident *res
 
 pred_result pred_client_drawn(pred_client *client, pred_entity entity, uint32_t trait, void *value)
 {
-    if (!client)
+    if (!client || !value || trait >= client->schema.game.trait_count)
         return PRED_ERROR_ARGUMENT;
-    if (!value || trait >= client->schema.game.trait_count)
-        return pd_fail(&client->error, PRED_ERROR_ARGUMENT,
-                       "value is null, or the trait is unknown");
-    if (!draw(client, entity, pd_resident_of(client, entity), trait, value))
-        return pd_fail(&client->error, PRED_ERROR_NOT_FOUND,
-                       "that entity is not drawn with that trait");
-    return PRED_OK;
+    bool drawn = draw(client, entity, pd_resident_of(client, entity), trait, value);
+    return drawn ? PRED_OK : PRED_ERROR_NOT_FOUND;
 }
 
 uint32_t pred_client_drawn_rows(pred_client *client, uint32_t trait, pred_entity *entities,

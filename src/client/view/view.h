@@ -13,7 +13,8 @@ typedef struct pd_view {
     pd_table present; /* The predicted entities that the host has been told of. */
     pd_table held;    /* Poses from before the correction that is under way. */
     uint64_t admitted_lineup, shown_lineup;
-    bool unswept; /* Somebody may appear, vanish or be forgotten. */
+    bool unswept;   /* Somebody may appear, vanish or be forgotten. */
+    bool replacing; /* Some id is about to name another entity. */
 
     double predicted_at; /* Where predicted entities are drawn, in ticks since the first state. */
     double presented_s;
@@ -26,7 +27,7 @@ void pd_view_lay_out(pred_client *client, pd_arena *arena, uint32_t predicted);
 /* Ends every effect and forgets every entity. */
 void pd_view_reset(pred_client *client);
 
-void pd_view_hear_state(pred_client *client, pd_state *state);
+void pd_view_hear_state(pred_client *client, pd_state *state, const pred_state *message);
 void pd_view_hear_mark(pred_client *client, const pred_mark *mark);
 void pd_view_predict_mark(pred_step *step, const pred_mark *mark);
 

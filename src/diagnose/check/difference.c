@@ -29,7 +29,7 @@ static bool rows_differ(const pred_layout *layout, const void *first, const void
         finding->second = presence_value(second, finding->trait);
         return true;
     }
-    pd_difference difference = pd_compare_row(layout, NULL, -1, first, second);
+    pd_difference difference = pd_compare_row(layout, NULL, first, second);
     if (difference.likeness != PD_APART)
         return false;
     finding->field = difference.field;

@@ -1,7 +1,8 @@
-#define _POSIX_C_SOURCE 200809L
+#define _DEFAULT_SOURCE
 
 #include "net/common/hub.h"
 
+#include <sys/random.h>
 #include <time.h>
 
 enum { NS_PER_US = 1000, NS_PER_S = 1000000000 };
@@ -174,6 +175,11 @@ static void end_close(uint32_t number, void *user)
         close_peer(&end->peers[number]);
 }
 
+static bool system_entropy(void *bytes, uint32_t size)
+{
+    return getentropy(bytes, size) == 0;
+}
+
 pred_transport pd_hub_transport(pd_hub *hub, bool server, uint32_t index)
 {
     if (!hub || hub->plan.server != server || index >= hub->plan.peer_count)
@@ -190,6 +196,7 @@ pred_transport pd_hub_transport(pd_hub *hub, bool server, uint32_t index)
         .send = end_send,
         .flush = end_flush,
         .close = end_close,
+        .entropy = system_entropy,
     };
 }
 

@@ -89,6 +89,16 @@ size_t pred_room_listen_memory(const pred_room_config *config, const pred_listen
     return pred_room_memory(&plan.room_config) + pd_arena_size(&plan.arena);
 }
 
+static pred_result draw_secret(pred_room_config *config, const pred_transport *transport,
+                               pred_error *error)
+{
+    bool given = config->secret[0] || config->secret[1];
+    if (given || !transport->entropy || transport->entropy(config->secret, sizeof config->secret))
+        return PRED_OK;
+    return pd_fail(error, PRED_ERROR_TRANSPORT,
+                   "secret: the transport has no random bytes for it, so the config must give it");
+}
+
 pred_result pred_room_listen(const pred_room_config *config, const pred_listen_config *listen,
                              pred_room **room, pred_error *error)
 {
@@ -97,6 +107,8 @@ pred_result pred_room_listen(const pred_room_config *config, const pred_listen_c
     *room = NULL;
     pd_listener plan;
     pred_result result = plan_listener(config, listen, &plan, error);
+    if (result == PRED_OK)
+        result = draw_secret(&plan.room_config, &plan.config.transport, error);
     if (result == PRED_OK)
         result = pd_arena_open(&plan.arena, &plan.room_config.allocator, error);
     if (result != PRED_OK)

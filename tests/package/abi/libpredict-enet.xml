@@ -105,7 +105,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='576' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -139,6 +139,9 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='close' type-id='2b2b0cb0' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
@@ -158,6 +161,7 @@
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <pointer-type-def type-id='a97e5420' size-in-bits='64' id='eac28232'/>
+    <pointer-type-def type-id='2fa85918' size-in-bits='64' id='5efbe7a2'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <qualified-type-def type-id='a44c0946' const='yes' id='53098b36'/>
@@ -226,6 +230,11 @@
     <function-type size-in-bits='64' id='a97e5420'>
       <parameter type-id='2c2a7387'/>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2fa85918'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='b2b95170'>

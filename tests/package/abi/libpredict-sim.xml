@@ -50,7 +50,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='576' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -84,6 +84,9 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='close' type-id='2b2b0cb0' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
@@ -96,6 +99,7 @@
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
     <pointer-type-def type-id='a97e5420' size-in-bits='64' id='eac28232'/>
+    <pointer-type-def type-id='2fa85918' size-in-bits='64' id='5efbe7a2'/>
     <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
     <pointer-type-def type-id='72dfd6ab' size-in-bits='64' id='f852ade0'/>
     <pointer-type-def type-id='b2b95170' size-in-bits='64' id='e2c7c58a'/>
@@ -122,6 +126,11 @@
     <function-type size-in-bits='64' id='a97e5420'>
       <parameter type-id='2c2a7387'/>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2fa85918'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='b2b95170'>

@@ -173,7 +173,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='576' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -207,12 +207,16 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='close' type-id='2b2b0cb0' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <typedef-decl name='pred_packet' type-id='e708942f' id='751e0d0c'/>
     <typedef-decl name='pred_transport' type-id='41ecde58' id='152a7381'/>
     <pointer-type-def type-id='a97e5420' size-in-bits='64' id='eac28232'/>
+    <pointer-type-def type-id='2fa85918' size-in-bits='64' id='5efbe7a2'/>
     <qualified-type-def type-id='4bb787de' const='yes' id='218295ae'/>
     <pointer-type-def type-id='218295ae' size-in-bits='64' id='44915ecc'/>
     <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
@@ -256,6 +260,11 @@
     <function-type size-in-bits='64' id='a97e5420'>
       <parameter type-id='2c2a7387'/>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2fa85918'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='b2b95170'>

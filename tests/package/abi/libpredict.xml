@@ -133,7 +133,8 @@
       <enumerator name='PRED_CAUSE_SHOVE' value='5'/>
       <enumerator name='PRED_CAUSE_TELEPORT' value='6'/>
       <enumerator name='PRED_CAUSE_CONTACT' value='7'/>
-      <enumerator name='PRED_CAUSE_COUNT' value='8'/>
+      <enumerator name='PRED_CAUSE_PEER_INPUT' value='8'/>
+      <enumerator name='PRED_CAUSE_COUNT' value='9'/>
     </enum-decl>
     <enum-decl name='pred_drop' id='bfb0b085'>
       <underlying-type type-id='9cac1fee'/>
@@ -1262,6 +1263,18 @@
       <return type-id='5f2984cd'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='audience.c' language='LANG_C11'>
+    <typedef-decl name='pred_room' type-id='2bf5ced4' id='ed4c62cf'/>
+    <pointer-type-def type-id='ed4c62cf' size-in-bits='64' id='a02da442'/>
+    <function-decl name='pred_room_shows' mangled-name='pred_room_shows' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_shows'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='4ba4e92f'/>
+      <parameter type-id='d08e2149'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <class-decl name='pred_room' is-struct='yes' visibility='default' is-declaration-only='yes' id='2bf5ced4'/>
+  </abi-instr>
   <abi-instr address-size='64' path='entities.c' language='LANG_C11'>
     <class-decl name='pred_column' size-in-bits='256' is-struct='yes' visibility='default' id='085ebbe9'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1281,10 +1294,8 @@
       </data-member>
     </class-decl>
     <typedef-decl name='pred_column' type-id='085ebbe9' id='629a76e6'/>
-    <typedef-decl name='pred_room' type-id='2bf5ced4' id='ed4c62cf'/>
     <qualified-type-def type-id='ed4c62cf' const='yes' id='bf17903f'/>
     <pointer-type-def type-id='bf17903f' size-in-bits='64' id='e717d10f'/>
-    <pointer-type-def type-id='ed4c62cf' size-in-bits='64' id='a02da442'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
     <function-decl name='pred_room_spawn' mangled-name='pred_room_spawn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_spawn'>
       <parameter type-id='a02da442'/>
@@ -1348,7 +1359,6 @@
       <parameter type-id='4ba4e92f'/>
       <return type-id='eaa32e2f'/>
     </function-decl>
-    <class-decl name='pred_room' is-struct='yes' visibility='default' is-declaration-only='yes' id='2bf5ced4'/>
   </abi-instr>
   <abi-instr address-size='64' path='players.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
@@ -1655,13 +1665,6 @@
     <pointer-type-def type-id='ebb9d785' size-in-bits='64' id='c48e887d'/>
     <pointer-type-def type-id='322f5856' size-in-bits='64' id='70d5a59d'/>
     <pointer-type-def type-id='509f6ce9' size-in-bits='64' id='5e1224c2'/>
-    <function-decl name='pred_room_shows' mangled-name='pred_room_shows' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_shows'>
-      <parameter type-id='a02da442'/>
-      <parameter type-id='d08e2149'/>
-      <parameter type-id='4ba4e92f'/>
-      <parameter type-id='d08e2149'/>
-      <return type-id='c894953d'/>
-    </function-decl>
     <function-decl name='pred_room_report' mangled-name='pred_room_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_report'>
       <parameter type-id='a02da442'/>
       <parameter type-id='d08e2149'/>
@@ -1688,7 +1691,7 @@
         <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_room_config' size-in-bits='1344' is-struct='yes' visibility='default' id='71d095d3'>
+    <class-decl name='pred_room_config' size-in-bits='1472' is-struct='yes' visibility='default' id='71d095d3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1743,6 +1746,9 @@
       <data-member access='public' layout-offset-in-bits='1312'>
         <var-decl name='max_interpolation_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='secret' type-id='c1c22e6c' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='pred_room_hooks' size-in-bits='192' is-struct='yes' visibility='default' id='9520010f'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1776,6 +1782,9 @@
     <typedef-decl name='pred_room_config' type-id='71d095d3' id='d7d9215e'/>
     <typedef-decl name='pred_room_hooks' type-id='9520010f' id='b417cc34'/>
     <typedef-decl name='pred_room_link' type-id='a9d014a5' id='1f485760'/>
+    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='128' id='c1c22e6c'>
+      <subrange length='2' type-id='f0981eec' id='52efc4ef'/>
+    </array-type-def>
     <pointer-type-def type-id='e1aa78c1' size-in-bits='64' id='8f58268d'/>
     <pointer-type-def type-id='7b30379d' size-in-bits='64' id='b6784479'/>
     <qualified-type-def type-id='d7d9215e' const='yes' id='6961890e'/>
@@ -1889,7 +1898,7 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='connect.c' language='LANG_C11'>
-    <class-decl name='pred_connect_config' size-in-bits='768' is-struct='yes' visibility='default' id='f299ee36'>
+    <class-decl name='pred_connect_config' size-in-bits='832' is-struct='yes' visibility='default' id='f299ee36'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1899,13 +1908,13 @@
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='transport' type-id='152a7381' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
+      <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='token' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='token_size' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='736'>
+      <data-member access='public' layout-offset-in-bits='800'>
         <var-decl name='timeout_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1926,7 +1935,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='576' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1960,11 +1969,15 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='close' type-id='2b2b0cb0' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='pred_connect_config' type-id='f299ee36' id='8519d43d'/>
     <typedef-decl name='pred_packet' type-id='e708942f' id='751e0d0c'/>
     <typedef-decl name='pred_transport' type-id='41ecde58' id='152a7381'/>
     <pointer-type-def type-id='a97e5420' size-in-bits='64' id='eac28232'/>
+    <pointer-type-def type-id='2fa85918' size-in-bits='64' id='5efbe7a2'/>
     <qualified-type-def type-id='8519d43d' const='yes' id='11e137cd'/>
     <pointer-type-def type-id='11e137cd' size-in-bits='64' id='0c8b00a5'/>
     <pointer-type-def type-id='8519d43d' size-in-bits='64' id='60df47dc'/>
@@ -1997,6 +2010,11 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='c894953d'/>
     </function-type>
+    <function-type size-in-bits='64' id='2fa85918'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='c894953d'/>
+    </function-type>
     <function-type size-in-bits='64' id='b2b95170'>
       <parameter type-id='8f92235e'/>
       <parameter type-id='eaa32e2f'/>
@@ -2027,7 +2045,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='listen.c' language='LANG_C11'>
-    <class-decl name='pred_listen_config' size-in-bits='704' is-struct='yes' visibility='default' id='bd100d7b'>
+    <class-decl name='pred_listen_config' size-in-bits='768' is-struct='yes' visibility='default' id='bd100d7b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2037,10 +2055,10 @@
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='transport' type-id='152a7381' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
+      <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='timeout_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='672'>
+      <data-member access='public' layout-offset-in-bits='736'>
         <var-decl name='join_timeout_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
@@ -2410,6 +2428,7 @@
       <enumerator name='PRED_MARK_GRANT' value='0'/>
       <enumerator name='PRED_MARK_SHOVE' value='1'/>
       <enumerator name='PRED_MARK_TELEPORT' value='2'/>
+      <enumerator name='PRED_MARK_REPLACED' value='3'/>
     </enum-decl>
     <class-decl name='pred_cursor' size-in-bits='256' is-struct='yes' visibility='default' id='85853301'>
       <data-member access='public' layout-offset-in-bits='0'>

@@ -70,9 +70,9 @@ void assert_healthy(rig_client *client);
 
 /* clang-format off */
 #define EACH_CORE_GROUP(X) \
-    X(authority) X(clock) X(commands) X(corrections) X(healing) X(hitches) \
+    X(answers) X(authority) X(clock) X(commands) X(corrections) X(healing) X(hitches) \
     X(input) X(late_input) X(lead) X(limits) X(misuse) X(players) \
-    X(sequence) X(settings) X(states) X(step) X(tolerances)
+    X(secrets) X(sequence) X(settings) X(states) X(step) X(tolerances)
 /* clang-format on */
 
 #define DECLARE_GROUP(name) int test_##name(void);

@@ -3,6 +3,7 @@ test_programs += {
   'sources': files(
     'core.c',
     'main.c',
+    'test_answers.c',
     'test_authority.c',
     'test_clock.c',
     'test_commands.c',
@@ -15,6 +16,7 @@ test_programs += {
     'test_limits.c',
     'test_misuse.c',
     'test_players.c',
+    'test_secrets.c',
     'test_sequence.c',
     'test_settings.c',
     'test_states.c',

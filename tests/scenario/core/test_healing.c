@@ -65,8 +65,38 @@ static void play_heals_after_any_trouble(void **state)
     }
 }
 
+static uint32_t settles;
+
+static void count_settles(pred_step *step, const pred_entity *changed, uint32_t count, void *user)
+{
+    (void)step, (void)user;
+    settles += count == 1 && changed[0] == 1;
+}
+
+static void the_settle_hook_hears_of_any_change_though_the_position_stays(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.hooks.settle = count_settles;
+    rig_settle(rig);
+    settles = 0;
+    toy_body turned = toy_room_body(rig, 1);
+    turned.rotation = (pred_quat){0, 1, 0, 0};
+    assert_ok(pred_room_set(rig->room, 1, TOY_BODY, &turned));
+    rig_run(rig, SECOND);
+    set_tally(rig, (toy_tally){.spare = 1});
+    rig_run(rig, SECOND);
+    assert_ok(pred_room_set(rig->room, 1, TOY_SECRET, &(toy_number){1}));
+    rig_run(rig, SECOND);
+    assert_ok(pred_room_remove(rig->room, 1, TOY_SECRET));
+    rig_run(rig, SECOND);
+    assert_int_equal(settles, 4);
+}
+
 int test_healing(void)
 {
-    const struct CMUnitTest tests[] = {RIG_BOTH(play_heals_after_any_trouble)};
+    const struct CMUnitTest tests[] = {
+        RIG_BOTH(play_heals_after_any_trouble),
+        RIG_BOTH(the_settle_hook_hears_of_any_change_though_the_position_stays),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,7 @@ static void a_wrong_state_still_corrects_with_every_queue_full(void **state)
     toy_nudge(rig->room, 1, 5);
     rig_run(rig, 2 * SECOND);
     assert_near(toy_client_body(client, 1).position.x, 5, 0);
-    assert_true(rig_stats(client).events_dropped > 0 && rig_stats(client).effects_dropped > 0);
+    assert_true(rig_stats(client).effects_dropped > 0);
     assert_converges(client);
     toy_command(client, TOY_DASH, 0);
 }
@@ -44,13 +44,21 @@ static void a_full_event_queue_keeps_the_newest_and_counts_the_rest(void **state
 {
     test_rig *rig = *state;
     rig->clients[0].config.max_events = 3;
+    rig->clients[0].config.event_mask = UINT32_MAX;
     rig_client *client = rig_settle(rig);
-    for (uint32_t i = 0; i < 6; i++)
-        toy_command(client, i / 2, 1);
+    for (int64_t frame = 1; frame <= 7; frame++) {
+        pred_state same;
+        step_room(rig, 1);
+        assert_ok(pred_room_state(rig->room, 1, &same));
+        assert_ok(pred_client_receive_state(client->handle, &same));
+        assert_ok(pred_client_update(client->handle, rig->now_ns + TICKS(frame)));
+    }
+    pred_tick last = pred_room_tick(rig->room);
     assert_ok(pred_client_leave(client->handle, PRED_LEAVE_KICKED, "bye\n\xC3"));
     rig_frames(client, 1);
     assert_int_equal(rig_stats(client).events_dropped, 4);
-    assert_int_equal(rig_event(client, PRED_EVENT_VERDICT, 0)->verdict.command, 5);
+    assert_int_equal(rig_count(client, PRED_EVENT_JUDGED), 3);
+    assert_int_equal(rig_event(client, PRED_EVENT_JUDGED, 2)->tick, last);
     assert_int_equal(rig_count(client, PRED_EVENT_FORGOTTEN), 1);
     assert_string_equal(client->events[client->event_count - 1].text, "bye??");
 }

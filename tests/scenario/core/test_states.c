@@ -301,7 +301,7 @@ static void a_wrong_report_is_dropped_whole(void **state)
         {tick, .early_ticks = NAN},
         {tick, .verdicts = &(pred_verdict){.outcome = 4}, .verdict_count = 1},
         {tick, .late_presses = &(pred_late_press){.press = 2}, .late_press_count = 1},
-        {tick, .marks = &(pred_mark){.kind = 3}, .mark_count = 1},
+        {tick, .marks = &(pred_mark){.kind = PRED_MARK_REPLACED + 1}, .mark_count = 1},
         {tick, .marks = &(pred_mark){.trait = TOY_TRAITS}, .mark_count = 1},
         {tick, .relays = &(pred_input){.data = &tick}, .relay_count = 1},
         {tick, .relays = &(pred_input){.player = 2}, .relay_count = 1},

@@ -168,6 +168,33 @@ static void a_controlled_entity_can_set_its_own_position_tolerance(void **state)
     assert_string_equal(corrected_field(client, (sample){.position.x = 0.902F}), "position");
 }
 
+static void tuning_leaves_a_position_its_own_tolerance(void **state)
+{
+    const struct {
+        pred_field position;
+        float error_m;
+        uint32_t mispredictions;
+    } cases[] = {
+        {PRED_FIELD(toy_body, position, PRED_POSITION, .flags = PRED_FIELD_EXACT), 0.01F, 1},
+        {PRED_FIELD(toy_body, position, PRED_POSITION, .tolerance = 0.001F), 0.01F, 1},
+        {PRED_FIELD(toy_body, position, PRED_POSITION, .tolerance = 1), 0.5F, 0},
+    };
+    for (uint32_t i = 0; i < PRED_COUNT(cases); i++) {
+        test_rig *rig = rig_renew(state);
+        pred_trait described[TOY_TRAITS];
+        memcpy(described, rig->game.traits, sizeof described);
+        described[TOY_BODY].layout = (pred_layout){"body", &cases[i].position, 1, sizeof(toy_body)};
+        rig->game.traits = described;
+        rig_client *client = rig_settle(rig);
+        pred_tuning tuning = client->config.tuning;
+        tuning.position_tolerance_m = 0.04F;
+        assert_ok(pred_client_tune(client->handle, 1, &tuning));
+        toy_nudge(rig->room, 1, cases[i].error_m);
+        rig_run(rig, SECOND);
+        assert_int_equal(rig_stats(client).mispredictions, cases[i].mispredictions);
+    }
+}
+
 int test_tolerances(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +204,7 @@ int test_tolerances(void)
         RIG_ORDERED(a_correction_gives_the_element_both_values_and_the_tolerance),
         RIG_ORDERED(the_velocity_tolerance_follows_the_tick_or_the_setting),
         RIG_ORDERED(a_controlled_entity_can_set_its_own_position_tolerance),
+        RIG_ORDERED(tuning_leaves_a_position_its_own_tolerance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,5 +50,7 @@ int test_cost(void);
 int test_ties(void);
 int test_shortcuts(void);
 int test_upkeep(void);
+int test_leaps(void);
+int test_identity(void);
 
 #endif

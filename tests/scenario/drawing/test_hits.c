@@ -3,10 +3,11 @@
 
 enum { MOST_SHOTS = 256 };
 
-/* A moment whose ticks are how far before the command's own they are. */
+/* A moment whose ticks are how far before the command's own they are, rounded to a sent one. */
 typedef struct claim {
     pred_tick from, to;
     float fraction, lead;
+    pred_tick understated; /* How much older a state than it has the client acknowledges. */
 } claim;
 
 /* By command id: where the target was drawn, and the furthest from that each side rewound it. */
@@ -199,9 +200,12 @@ static bool claim_another_moment(letter *sent, void *user)
         return true;
     pred_command *commands =
         letter_keep(sent, actions->commands, actions->command_count * sizeof *commands);
-    for (pred_command *it = commands; it < commands + actions->command_count; it++)
-        it->seen = (pred_moment){it->tick - shots.claim.from, it->tick - shots.claim.to,
+    for (pred_command *it = commands; it < commands + actions->command_count; it++) {
+        pred_tick sent_tick = it->tick - it->tick % 2;
+        it->seen = (pred_moment){sent_tick - shots.claim.from, sent_tick - shots.claim.to,
                                  shots.claim.fraction, .lead = shots.claim.lead};
+    }
+    actions->state_tick -= shots.claim.understated;
     actions->commands = commands;
     return true;
 }
@@ -219,12 +223,12 @@ static const pred_verdict *verdict_on(rig_client *client, claim claimed)
 static void a_shot_that_claims_an_impossible_moment_is_refused(void **state)
 {
     const claim claims[] = {
-        {50, 48, 0.5F, 0},   /* Further back than this connection draws, */
-        {100, 14, 0.99F, 0}, /* from a state that is not kept, */
-        {1, 0, 0.5F, 0},     /* to one that the room had not made, */
-        {14, 16, 0.5F, 0},   /* backward, */
-        {16, 14, -1, 0},     /* and with fractions that no timeline has. */
-        {16, 14, 1000, 0},   {16, 14, NAN, 0}, {16, 14, INFINITY, 0},
+        {50, 48, 0.5F, 0, 0},   /* Further back than this connection draws, */
+        {100, 14, 0.99F, 0, 0}, /* from a state that is not kept, */
+        {1, 0, 0.5F, 0, 0},     /* to one that the room had not made, */
+        {14, 16, 0.5F, 0, 0},   /* backward, */
+        {16, 14, -1, 0, 0},     /* and with fractions that no timeline has. */
+        {16, 14, 1000, 0, 0},   {16, 14, NAN, 0, 0}, {16, 14, INFINITY, 0, 0},
     };
     test_rig *rig = *state;
     rig_client *client = take_aim(rig);
@@ -236,7 +240,7 @@ static void a_shot_that_claims_an_impossible_moment_is_refused(void **state)
     }
     assert_int_equal(shots.judged, 0);
     assert_true(toy_client_body(client, ME).position.x == (float)PRED_COUNT(claims));
-    assert_int_not_equal(verdict_on(client, (claim){16, 14, 0.5F, 0})->outcome, PRED_REFUSED);
+    assert_int_not_equal(verdict_on(client, (claim){16, 14, 0.5F, 0, 0})->outcome, PRED_REFUSED);
 }
 
 static void a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come(void **state)
@@ -247,7 +251,7 @@ static void a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come(void 
     set_body(rig, STRANGER, (toy_body){.rotation.w = 1, .base = PLATFORM});
     rig_run(rig, SECOND);
     for (uint32_t i = 0; i < PRED_COUNT(leads); i++)
-        verdict_on(client, (claim){16, 14, 0.5F, leads[i]});
+        verdict_on(client, (claim){16, 14, 0.5F, leads[i], 0});
     assert_all_within(client, PRED_COUNT(leads), 3 * 16.0 / 60, 0.01);
 }
 
@@ -282,6 +286,92 @@ static void chance_depends_on_seed_tick_entity_and_draw_and_is_equal_on_both_sid
     rig_destroy(rigs[1]);
 }
 
+static void a_shooter_cannot_take_back_what_it_has_acknowledged(void **state)
+{
+    const claim claims[] = {
+        {56, 54, 0, 0, 44},    /* Long ago, with an acknowledgement to match, */
+        {56, 14, 0.9F, 0, 44}, /* lately, but blended from long ago, */
+        {22, 14, 0.9F, 0, 0},  /* and across a few states that it had. */
+    };
+    rig_client *client = take_aim(*state);
+    for (uint32_t i = 0; i < PRED_COUNT(claims); i++, rig_run(*state, SECOND))
+        assert_int_equal(verdict_on(client, claims[i])->reason, PRED_REASON_MOMENT);
+    assert_int_equal(shots.judged, 0);
+}
+
+static void an_honest_shot_across_lost_states_is_judged_as_drawn(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    for (uint32_t i = 0; i < 40; i++) {
+        client->down.drop_next = i % 4 == 0 ? 2 + i / 8 : client->down.drop_next;
+        shoot(client);
+    }
+    assert_all_within(client, 40, 0.003, 0.003);
+}
+
+static void honest_shots_are_judged_as_drawn_at_the_lowest_send_rates(void **state)
+{
+    for (uint32_t rate_hz = 1; rate_hz <= 3; rate_hz++) {
+        test_rig *rig = rig_renew(state);
+        shots = (shot_log){.target = STRANGER};
+        rig->rule = judge_shots;
+        rig->config.send_rate_hz = rate_hz;
+        rig->clients[0].frame_hz = 144;
+        rig_client *client = rig_start(rig);
+        spawn_mover(rig, STRANGER, 0, 0, 6);
+        rig_run(rig, 5 * SECOND);
+        for (uint32_t i = 0; i < 60; i++)
+            shoot(client);
+        assert_all_within(client, 60, 0.01, 0.01);
+    }
+}
+
+static void a_target_is_not_rewound_into_the_middle_of_a_teleport_that_has_no_mark(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    for (uint32_t i = 0; i < 40; i++) {
+        toy_nudge(rig->room, STRANGER, 5);
+        shoot(client);
+        assert_between(fabsf(shots.drawn[i + 1] - drawn_x(client, STRANGER)), 0, 12);
+    }
+    assert_all_within(client, 40, 0.002, 0.002);
+}
+
+static void a_shot_at_an_entity_does_not_hit_the_next_one_with_its_id(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = take_aim(rig);
+    assert_ok(pred_room_despawn(rig->room, STRANGER));
+    spawn_mover(rig, STRANGER, 0, 50, 0);
+    shoot(client);
+    rig_run(rig, SECOND);
+    assert_int_equal(shots.result, PRED_ERROR_NOT_FOUND);
+    shoot(client);
+    rig_run(rig, SECOND);
+    assert_ok(shots.result);
+}
+
+static void the_rider_of_a_rider_is_rewound_to_where_it_was_drawn(void **state)
+{
+    for (uint32_t crate_flags = 0; crate_flags <= PRED_ROLE_PREDICTED; crate_flags++) {
+        test_rig *rig = rig_renew(state);
+        rig_client *client = take_aim(rig);
+        /* One of the crate and the platform under it is predicted. */
+        assert_ok(pred_room_set_role(rig->room, &(pred_role){PLATFORM, 0, !crate_flags}));
+        spawn_mover(rig, CRATE, crate_flags, 0, 0);
+        set_body(rig, CRATE, (toy_body){.velocity.x = 3, .rotation.w = 1, .base = PLATFORM});
+        set_body(rig, STRANGER, (toy_body){.rotation.w = 1, .base = CRATE});
+        rig_run(rig, 2 * SECOND);
+        for (uint32_t i = 0; i < 10; i++) {
+            assert_near(drawn_x(client, STRANGER), drawn_x(client, CRATE), 0.01);
+            shoot(client);
+        }
+        assert_all_within(client, 10, 0.003, 0.003);
+    }
+}
+
 int test_hits(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +387,12 @@ int test_hits(void)
         RIG_BOTH(a_shot_that_claims_an_impossible_moment_is_refused),
         RIG_BOTH(a_claimed_lead_moves_a_rider_no_further_than_its_base_has_come),
         RIG_BOTH(chance_depends_on_seed_tick_entity_and_draw_and_is_equal_on_both_sides),
+        RIG_BOTH(a_shooter_cannot_take_back_what_it_has_acknowledged),
+        RIG_DATAGRAM(an_honest_shot_across_lost_states_is_judged_as_drawn),
+        RIG_BOTH(honest_shots_are_judged_as_drawn_at_the_lowest_send_rates),
+        RIG_BOTH(a_target_is_not_rewound_into_the_middle_of_a_teleport_that_has_no_mark),
+        RIG_BOTH(a_shot_at_an_entity_does_not_hit_the_next_one_with_its_id),
+        RIG_BOTH(the_rider_of_a_rider_is_rewound_to_where_it_was_drawn),
     };
     return cmocka_run_group_tests_name("hits", tests, NULL, NULL);
 }

@@ -230,6 +230,45 @@ static void an_entity_can_be_controlled_without_being_predicted(void **state)
     assert_int_equal(rig_stats(client).corrections, 0);
 }
 
+/* Everything in a stack moves as the platform under it does. */
+static void carry_stacks(pred_step *step, rig_side *side)
+{
+    (void)side;
+    pred_rows rows = pred_step_rows(step, TOY_BODY);
+    for (toy_body *rider = rows.data; rider < (toy_body *)rows.data + rows.count; rider++) {
+        const toy_body *base = pred_step_read(step, rider->base, TOY_BODY);
+        if (base)
+            rider->velocity = base->velocity;
+    }
+}
+
+static void a_stack_of_riders_stays_together_whichever_of_them_are_predicted(void **state)
+{
+    enum { STACK = 4, BOTTOM = 20 };
+    for (uint32_t predicted = 0; predicted < 1U << STACK; predicted++) {
+        test_rig *rig = rig_renew(state);
+        rig->rule = carry_stacks;
+        rig_client *client = rig_start(rig);
+        for (uint32_t level = 0; level < STACK; level++) {
+            spawn_mover(rig, BOTTOM + level, predicted >> level & 1, 0, 5);
+            put_on(rig, BOTTOM + level, level ? BOTTOM + level - 1 : 0);
+        }
+        rig_run(rig, 2 * SECOND);
+        for (uint32_t frame = 0; frame < 30; frame++, rig_frames(client, 1))
+            for (uint32_t level = 1; level < STACK; level++)
+                assert_near(drawn_x(client, BOTTOM + level), drawn_x(client, BOTTOM), 0.01);
+    }
+}
+
+static void riders_that_stand_on_each_other_are_still_drawn_somewhere(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = ride(rig, STRANGER, PRED_ROLE_PREDICTED);
+    put_on(rig, PLATFORM, STRANGER);
+    rig_run(rig, 2 * SECOND);
+    assert_true(isfinite(drawn_x(client, STRANGER) + drawn_x(client, PLATFORM)));
+}
+
 int test_riders(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +283,8 @@ int test_riders(void)
         RIG_BOTH(a_refused_boarding_gives_the_kart_back),
         RIG_BOTH(the_room_can_hand_control_from_one_player_to_another),
         RIG_BOTH(an_entity_can_be_controlled_without_being_predicted),
+        RIG_ORDERED(a_stack_of_riders_stays_together_whichever_of_them_are_predicted),
+        RIG_ORDERED(riders_that_stand_on_each_other_are_still_drawn_somewhere),
     };
     return cmocka_run_group_tests_name("riders", tests, NULL, NULL);
 }

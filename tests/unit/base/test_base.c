@@ -1,8 +1,10 @@
 #include "support/test.h"
 
 #include "base/error.h"
+#include "base/map.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/siphash.h"
 #include "base/sort.h"
 
 static void a_short_tick_unwraps_to_the_nearest(void **state)
@@ -116,6 +118,51 @@ static void rotations_blend_the_short_way_round(void **state)
     assert_near(pd_quat_blend((pred_quat){0}, (pred_quat){0}, 0.5F).w, 0, 0);
 }
 
+/* The key is the bytes 0 to 15 and the message 0 to 31. OpenSSL gives the same. */
+static void siphash_gives_the_published_result(void **state)
+{
+    (void)state;
+    const uint64_t counting[] = {0x0706050403020100U, 0x0F0E0D0C0B0A0908U, 0x1716151413121110U,
+                                 0x1F1E1D1C1B1A1918U};
+    assert_true(pd_siphash(counting, counting, 4) == 0x7127512F72F27CCEU);
+}
+
+static void a_map_keeps_each_row_in_its_slot_through_any_changes(void **state)
+{
+    (void)state;
+    enum { IDS = 200, CAPACITY = 60 };
+    pd_arena arena = {0};
+    pd_map_make(&arena, CAPACITY, sizeof(uint32_t));
+    assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
+    pd_map map = pd_map_make(&arena, CAPACITY, sizeof(uint32_t));
+    uint32_t *rows[IDS] = {0};
+    uint32_t count = 0;
+    uint64_t seed = 1;
+    for (uint32_t round = 1; round <= 20000; round++) {
+        uint32_t index = test_random(&seed) % IDS;
+        uint64_t id = (uint64_t)(index + 1) << index % 2 * 40;
+        assert_ptr_equal(pd_map_get(&map, id), rows[index]);
+        if (rows[index]) {
+            assert_int_equal(*rows[index], index);
+            assert_true(pd_map_drop(&map, id));
+            rows[index] = NULL;
+            count--;
+        } else if ((rows[index] = pd_map_put(&map, id)) != NULL) {
+            assert_int_equal(*rows[index], 0);
+            *rows[index] = index;
+            count++;
+        } else {
+            assert_int_equal(count, CAPACITY);
+        }
+        if (round % 5000 == 0) {
+            pd_map_clear(&map);
+            memset((void *)rows, 0, sizeof rows);
+            count = 0;
+        }
+    }
+    pd_arena_close(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +174,8 @@ int main(void)
         cmocka_unit_test(copied_text_is_cut_to_fit_and_printable),
         cmocka_unit_test(every_code_has_a_line_of_its_own),
         cmocka_unit_test(rotations_blend_the_short_way_round),
+        cmocka_unit_test(siphash_gives_the_published_result),
+        cmocka_unit_test(a_map_keeps_each_row_in_its_slot_through_any_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -211,7 +211,7 @@ static void a_relayed_player_explains_its_own_corrections_only(void **state)
     rig_client *me = rig_settle(rig);
     assert_true(pred_client_is_predicted(me->handle, 2));
     toy_command(me + 1, TOY_DASH, 0);
-    assert_int_equal(expect_cause(me, PRED_CAUSE_LATE_INPUT).entity, 2);
+    assert_int_equal(expect_cause(me, PRED_CAUSE_PEER_INPUT).entity, 2);
     toy_nudge(rig->room, 1, 0.2F);
     toy_nudge(rig->room, 2, 0.2F);
     assert_int_equal(expect_cause(me, PRED_CAUSE_UNEXPLAINED).entity, 1);
@@ -225,7 +225,7 @@ static void a_relayed_player_who_is_near_is_contact(void **state)
     rig_client *me = rig_settle(rig);
     assert_ok(
         pred_room_set(rig->room, 2, TOY_BODY, &(toy_body){.position.z = 11, .rotation.w = 1}));
-    expect_cause(me, PRED_CAUSE_LATE_INPUT);
+    expect_cause(me, PRED_CAUSE_PEER_INPUT);
     toy_nudge(rig->room, 1, 0.2F);
     expect_cause(me, PRED_CAUSE_CONTACT);
 }

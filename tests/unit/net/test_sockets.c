@@ -1,6 +1,8 @@
 /* What the transports on real sockets have in common beyond transport.h. */
 #include "rig.h"
 
+#include <pred/wire.h>
+
 static rig_kind kind;
 
 static bool server_wait(uint32_t timeout_ms)
@@ -81,6 +83,44 @@ static void a_server_says_its_last_words_and_can_start_again(void **state)
     rig_open(0);
 }
 
+static void roll(pred_step *step, void *rolled)
+{
+    *(uint64_t *)rolled =
+        (uint64_t)pred_step_random(step, 1, 0) << 32 | pred_step_random(step, 1, 1);
+}
+
+static uint64_t first_room_only_roll(uint64_t secret)
+{
+    static const pred_trait traits[] = {{.layout = {.name = "tag", .size = 1}}};
+    static const pred_system systems[] = {{"roll", roll, PRED_SYSTEM_ROOM_ONLY}};
+    uint64_t rolled = 0;
+    pred_game game;
+    pred_game_init(&game, sizeof game);
+    game.traits = traits;
+    game.systems = systems;
+    game.trait_count = game.system_count = 1;
+    pred_room_config config;
+    pred_room_config_init(&config, sizeof config, &game);
+    config.user = &rolled;
+    config.secret[0] = secret;
+    pred_listen_config listen;
+    pred_listen_config_init(&listen, sizeof listen, rig.server);
+    pred_room *room = NULL;
+    assert_ok(pred_room_listen(&config, &listen, &room, NULL));
+    assert_ok(pred_room_step(room));
+    pred_room_destroy(room);
+    return rolled;
+}
+
+static void each_room_rolls_in_secret_unless_it_is_given_one(void **state)
+{
+    (void)state;
+    assert_ok(rig_start(kind, 1, 1));
+    const uint64_t rolls[] = {first_room_only_roll(0), first_room_only_roll(0),
+                              first_room_only_roll(5), first_room_only_roll(5)};
+    assert_true(rolls[0] != rolls[1] && rolls[2] == rolls[3]);
+}
+
 int test_sockets(rig_kind tested)
 {
     const struct CMUnitTest tests[] = {
@@ -88,6 +128,7 @@ int test_sockets(rig_kind tested)
         RIG_TEST(waiting_ends_with_a_packet_or_on_time_and_dates_the_packet),
         RIG_TEST(two_hundred_clients_share_a_handle),
         RIG_TEST(a_server_says_its_last_words_and_can_start_again),
+        RIG_TEST(each_room_rolls_in_secret_unless_it_is_given_one),
     };
     kind = tested;
     return cmocka_run_group_tests_name(rig_name(kind), tests, NULL, NULL);

@@ -117,10 +117,8 @@ static void the_screen_passes_only_what_the_comparator_would(void **state)
 
         pd_likeness worst = PD_SAME;
         for (size_t at = 0; at < size; at += layout.size) {
-            pd_difference one =
-                pd_compare_row(&layout, &tolerances, -1, rows[0] + at, rows[1] + at);
-            pd_difference back =
-                pd_compare_row(&layout, &tolerances, -1, rows[1] + at, rows[0] + at);
+            pd_difference one = pd_compare_row(&layout, &tolerances, rows[0] + at, rows[1] + at);
+            pd_difference back = pd_compare_row(&layout, &tolerances, rows[1] + at, rows[0] + at);
             assert_int_equal(one.likeness, back.likeness);
             worst = PD_MAX(worst, one.likeness);
         }
@@ -156,7 +154,8 @@ static void real_numbers_blend_and_the_rest_waits_for_the_end(void **state)
     assert_near(between.rotation.x, sqrt(0.5), 1e-6);
     assert_int_equal(between.count, 1);
     pd_layout_blend(&layout, &a, &b, 2, &between);
-    assert_near(between.wide, 1e12 + 2, 0);
+    assert_near(between.wide, 1e12 + 1, 0);
+    assert_near(between.angle, 3 + 2 * (2 * PD_PI - 6), 1e-5);
     assert_int_equal(between.count, 9);
 }
 
@@ -191,6 +190,61 @@ static void every_type_of_value_is_shown_exactly(void **state)
     }
 }
 
+typedef struct members {
+    double mass, place[3];
+    int32_t count;
+    uint64_t id;
+    float pair[2], grid[2][2];
+    pred_vec2 flat[3];
+    pred_vec3 solid[2];
+    char name[16], names[3][16];
+    const char *label;
+    struct {
+        float x, y, z;
+    } own;
+    uint8_t bytes[12];
+} members;
+
+static pred_result check_field(pred_field field, pred_error *error)
+{
+    const pred_trait trait = {.layout = {"members", &field, 1, sizeof(members)}};
+    pred_game game;
+    pred_game_init(&game, sizeof game);
+    game.traits = &trait;
+    game.trait_count = 1;
+    return pred_game_check(&game, NULL, error);
+}
+
+static void a_type_that_would_misread_its_member_is_refused_by_name(void **state)
+{
+    (void)state;
+    static const pred_field sound[] = {
+        PRED_FIELD(members, place, PRED_DOUBLE),   PRED_FIELD(members, count, PRED_U8),
+        PRED_FIELD(members, count, PRED_BOOL),     PRED_FIELD(members, id, PRED_ENTITY),
+        PRED_FIELD(members, pair, PRED_POSITION2), PRED_FIELD(members, grid, PRED_ROTATION),
+        PRED_FIELD(members, flat, PRED_FLOAT),     PRED_FIELD(members, solid, PRED_VELOCITY),
+        PRED_FIELD(members, name, PRED_TEXT),      PRED_FIELD(members, names[1], PRED_TEXT),
+        PRED_FIELD(members, names, PRED_U8),       PRED_FIELD(members, own, PRED_POSITION),
+        PRED_FIELD(members, bytes, PRED_VEC3),
+    };
+    static const pred_field misread[] = {
+        PRED_FIELD(members, mass, PRED_FLOAT),    PRED_FIELD(members, place, PRED_POSITION),
+        PRED_FIELD(members, mass, PRED_I64),      PRED_FIELD(members, count, PRED_ANGLE),
+        PRED_FIELD(members, count, PRED_TEXT),    PRED_FIELD(members, id, PRED_DOUBLE),
+        PRED_FIELD(members, pair, PRED_DOUBLE),   PRED_FIELD(members, grid, PRED_I32),
+        PRED_FIELD(members, flat, PRED_POSITION), PRED_FIELD(members, solid, PRED_POSITION2),
+        PRED_FIELD(members, names, PRED_TEXT),    PRED_FIELD(members, label, PRED_TEXT),
+    };
+    pred_error error;
+    for (uint32_t i = 0; i < PRED_COUNT(sound); i++)
+        assert_ok(check_field(sound[i], &error));
+    for (uint32_t i = 0; i < PRED_COUNT(misread); i++) {
+        assert_int_equal(check_field(misread[i], &error), PRED_ERROR_DESCRIPTION);
+        assert_contains(error.message, misread[i].name);
+        assert_contains(error.message, "misread");
+    }
+}
+
 int test_fields(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +252,7 @@ int test_fields(void)
         cmocka_unit_test(the_screen_passes_only_what_the_comparator_would),
         cmocka_unit_test(real_numbers_blend_and_the_rest_waits_for_the_end),
         cmocka_unit_test(every_type_of_value_is_shown_exactly),
+        cmocka_unit_test(a_type_that_would_misread_its_member_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

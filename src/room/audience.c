@@ -1,0 +1,167 @@
+#include "room/audience.h"
+
+#include "room/room.h"
+
+/* A client may still draw an entity, and keep its pointer, this long after a state without it. */
+#define LINGERS_S 1.0F
+
+typedef struct entity_audience {
+    pred_tick gone_tick; /* 0 while it exists. */
+    pred_player owner;   /* As it left. */
+    bool judged;         /* The hook has been asked about it. */
+    uint8_t shown[];     /* Its last answer for each player, a bit each. */
+} entity_audience;
+
+pd_audiences pd_audiences_make(pd_arena *arena, const pred_room_config *config, uint32_t entities)
+{
+    bool hooked = config->hooks.relevant != NULL;
+    uint32_t words = hooked ? config->max_players / 64 + 1 : 0;
+    uint32_t size = (uint32_t)(sizeof(entity_audience) + words * sizeof(uint64_t));
+    pd_audiences audiences = {.entities =
+                                  pd_map_make(arena, hooked ? 2 * entities : entities, size)};
+    audiences.departures = PD_TAKE(arena, entities, pd_departure);
+    return audiences;
+}
+
+bool pred_room_shows(pred_room *room, pred_player player, pred_entity entity, pred_player owner)
+{
+    if (!room || owner == player || !room->config.hooks.relevant)
+        return room != NULL;
+    pd_room_call call = room->call;
+    room->call = PD_ROOM_IN_CALLBACK;
+    bool relevant = room->config.hooks.relevant(room, player, entity, room->config.user);
+    room->call = call;
+
+    entity_audience *audience = pd_map_get(&room->audiences.entities, entity);
+    if (!audience && pd_table_has(&room->world.roster, entity))
+        audience = pd_map_put(&room->audiences.entities, entity);
+    if (audience && player <= room->config.max_players) {
+        audience->judged = true;
+        pd_bitset_put(audience->shown, player, relevant);
+    }
+    return relevant;
+}
+
+void pd_room_forget_viewer(pred_room *room, pred_player player)
+{
+    const pd_map *entities = &room->audiences.entities;
+    for (uint32_t slot = 0; slot < entities->issued; slot++) {
+        entity_audience *audience = pd_map_row(entities, slot);
+        if (audience->owner == player)
+            audience->owner = 0;
+        if (room->config.hooks.relevant)
+            pd_bitset_put(audience->shown, player, false);
+    }
+    pd_notices_bar(&room->marks, player, room->tick);
+}
+
+/* Makes room for one more departure. */
+static pd_departure *next_departure(pd_audiences *audiences, uint32_t capacity)
+{
+    pd_departure *oldest = &audiences->departures[audiences->departure_count++ % capacity];
+    const entity_audience *audience = pd_map_get(&audiences->entities, oldest->entity);
+    if (audience && audience->gone_tick == oldest->tick) {
+        pd_map_drop(&audiences->entities, oldest->entity);
+        if (!(oldest->entity & PD_SPAWNED))
+            audiences->forgotten_tick = oldest->tick;
+    }
+    return oldest;
+}
+
+void pd_room_note_despawn(pred_room *room, pred_entity entity, pred_tick tick)
+{
+    pd_audiences *audiences = &room->audiences;
+    pred_player owner = pd_world_role(&room->world, entity)->owner;
+    *next_departure(audiences, room->schema.game.max_entities) = (pd_departure){entity, tick};
+    entity_audience *audience = pd_map_put(&audiences->entities, entity);
+    PD_ASSERT(audience);
+    /* One that came and went between two sends is judged now. Not so if the host despawns it, who
+     * may have freed what the hook reads. */
+    if (room->config.hooks.relevant && !audience->judged && room->call == PD_ROOM_IN_CALLBACK)
+        for (pred_player player = 1; player <= room->config.max_players; player++)
+            if (pd_room_seat(room, player))
+                pred_room_shows(room, player, entity, owner);
+    audience->gone_tick = tick;
+    audience->owner = owner;
+}
+
+/* Whether some client may still know an entity that left on that tick. */
+static bool may_linger(const pred_room *room, pred_tick gone_tick)
+{
+    pred_tick clear_tick = gone_tick + pd_schema_ticks(&room->schema, LINGERS_S);
+    for (pred_player player = 1; gone_tick && player <= room->config.max_players; player++) {
+        const pd_seat *seat = pd_room_seat(room, player);
+        if (seat && seat->reported && seat->joined_tick < gone_tick &&
+            seat->state_tick < clear_tick)
+            return true;
+    }
+    return false;
+}
+
+void pd_room_note_spawn(pred_room *room, pred_entity entity, pred_tick tick)
+{
+    pd_audiences *audiences = &room->audiences;
+    const entity_audience *former = pd_map_get(&audiences->entities, entity);
+    /* An id that is not remembered may be one that was forgotten. A needless mark does no harm. */
+    pred_tick gone_tick = entity & PD_SPAWNED ? 0 : audiences->forgotten_tick;
+    if (former)
+        gone_tick = former->gone_tick;
+    pd_map_drop(&audiences->entities, entity);
+    if (may_linger(room, gone_tick))
+        pd_notices_post(&room->marks, &(pred_mark){tick, entity, 0, PRED_MARK_REPLACED});
+}
+
+/* Whether a player hears a notice about an entity, which may be new, in the world or gone. */
+static bool hears_of(pred_room *room, pred_player player, pred_entity entity, bool owner_only)
+{
+    bool hooked = room->config.hooks.relevant != NULL;
+    const pd_role *role = pd_world_role(&room->world, entity);
+    if (role)
+        return owner_only ? role->owner == player
+                          : pred_room_shows(room, player, entity, role->owner);
+    const entity_audience *gone = pd_map_get(&room->audiences.entities, entity);
+    role = pd_table_get(&room->step.edits.spawned, entity);
+    if (gone ? gone->owner == player : role && role->owner == player)
+        return true;
+    if (owner_only)
+        return false;
+    return !entity || !hooked || (gone && pd_bitset_has(gone->shown, player));
+}
+
+static void choose_audience(pred_room *room, pd_notices *notices, uint64_t number,
+                            pred_entity entity, bool owner_only)
+{
+    for (pred_player player = 1; player <= room->config.max_players; player++)
+        if (pd_room_seat(room, player) && hears_of(room, player, entity, owner_only))
+            pd_notices_admit(notices, number, player);
+}
+
+/* Audiences are chosen at once, since much may change before the next report. */
+void pd_room_post_mark(pred_room *room, const pred_mark *mark)
+{
+    bool owner_only = (room->schema.owner_only & pd_bit(mark->trait)) != 0;
+    choose_audience(room, &room->marks, pd_notices_post(&room->marks, mark), mark->entity,
+                    owner_only);
+}
+
+void pd_room_post_effect(pred_room *room, const pred_effect *effect)
+{
+    choose_audience(room, &room->effects, pd_notices_post(&room->effects, effect), effect->entity,
+                    false);
+}
+
+void pd_room_publish_newcomers(pred_room *room)
+{
+    pd_notices *effects = &room->effects;
+    for (uint64_t i = pd_notices_after(effects, room->tick - 1); i < effects->count; i++) {
+        const pred_effect *effect = pd_notices_item(effects, i);
+        if (pd_table_has(&room->step.edits.spawned, effect->entity))
+            choose_audience(room, effects, i, effect->entity, false);
+    }
+    pd_notices *marks = &room->marks;
+    for (uint64_t i = pd_notices_after(marks, room->tick - 1); i < marks->count; i++) {
+        const pred_mark *mark = pd_notices_item(marks, i);
+        if (mark->kind == PRED_MARK_REPLACED)
+            choose_audience(room, marks, i, mark->entity, false);
+    }
+}
