@@ -1,6 +1,6 @@
 #define _POSIX_C_SOURCE 200809L
 
-#include "rig.h"
+#include "net.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>
@@ -34,35 +34,35 @@ static void relay_pass(bool lose_up)
 static bool relay_take(pred_transport end)
 {
     relay_pass(false);
-    return rig_take(end);
+    return net_take(end);
 }
 
 static void run_for(int64_t ms)
 {
     int64_t until_ns = real_ns() + ms * MS;
-    RIG_UNTIL(real_ns() > until_ns);
+    NET_UNTIL(real_ns() > until_ns);
 }
 
 static pred_transport dial(uint16_t port)
 {
-    (void)snprintf(rig.url, sizeof rig.url, "enet://127.0.0.1:%u", port);
-    assert_ok(pred_enet_connect(&rig.enet_config, rig.url, &rig.enet_clients, NULL));
-    rig.clients[rig.client_count++] = pred_enet_client(rig.enet_clients, 0);
-    assert_ok(rig.clients[0].open(rig.clients[0].user));
-    return rig.clients[0];
+    (void)snprintf(net.url, sizeof net.url, "enet://127.0.0.1:%u", port);
+    assert_ok(pred_enet_connect(&net.enet_config, net.url, &net.enet_clients, NULL));
+    net.clients[net.client_count++] = pred_enet_client(net.enet_clients, 0);
+    assert_ok(net.clients[0].open(net.clients[0].user));
+    return net.clients[0];
 }
 
 static pred_transport open_through_relay(void)
 {
     uint16_t port;
-    assert_ok(rig_listen(RIG_ENET));
+    assert_ok(net_listen(NET_ENET));
     relay.front = bound_socket(SOCK_DGRAM, &port);
-    relay.back = connected_socket(SOCK_DGRAM, "127.0.0.1", rig.port);
+    relay.back = connected_socket(SOCK_DGRAM, "127.0.0.1", net.port);
     relay.passed_up = relay.largest = 0;
     pred_transport client = dial(port);
-    RIG_UNTIL(relay_take(client));
+    NET_UNTIL(relay_take(client));
     run_for(20); /* ENet's first round trip, against which it judges the later ones. */
-    RIG_UNTIL(relay_take(rig.server));
+    NET_UNTIL(relay_take(net.server));
     return client;
 }
 
@@ -75,16 +75,16 @@ static void close_relay(void)
 static void a_server_binds_loopback_alone(void **state)
 {
     (void)state;
-    assert_ok(pred_enet_listen(NULL, &rig.enet_server, NULL));
-    assert_string_equal(pred_enet_address(rig.enet_server), "127.0.0.1");
+    assert_ok(pred_enet_listen(NULL, &net.enet_server, NULL));
+    assert_string_equal(pred_enet_address(net.enet_server), "127.0.0.1");
     /* A socket on every interface would also hold the port at this address. */
     pred_enet *beside;
-    rig.enet_config.port = pred_enet_port(rig.enet_server);
-    rig.enet_config.address = "127.0.0.2";
-    assert_ok(pred_enet_listen(&rig.enet_config, &beside, NULL));
+    net.enet_config.port = pred_enet_port(net.enet_server);
+    net.enet_config.address = "127.0.0.2";
+    assert_ok(pred_enet_listen(&net.enet_config, &beside, NULL));
     pred_enet_destroy(beside);
-    rig.enet_config.address = "127.0.0.1";
-    assert_int_equal(pred_enet_listen(&rig.enet_config, &beside, &error), PRED_ERROR_TRANSPORT);
+    net.enet_config.address = "127.0.0.1";
+    assert_int_equal(pred_enet_listen(&net.enet_config, &beside, &error), PRED_ERROR_TRANSPORT);
     assert_contains(error.message, "in use");
 }
 
@@ -95,16 +95,16 @@ static void wrong_settings_are_refused_by_name(void **state)
                                            {"enet://localhost", "port"},
                                            {"enet://localhost:1/a", "path"}};
     for (uint32_t i = 0; i < PRED_COUNT(cases); i++) {
-        assert_int_equal(pred_enet_connect(NULL, cases[i][0], &rig.enet_clients, &error),
+        assert_int_equal(pred_enet_connect(NULL, cases[i][0], &net.enet_clients, &error),
                          PRED_ERROR_SETTING);
         assert_contains(error.message, cases[i][1]);
     }
-    rig.enet_config.address = "localhost";
-    assert_int_equal(pred_enet_listen(&rig.enet_config, &rig.enet_server, &error),
+    net.enet_config.address = "localhost";
+    assert_int_equal(pred_enet_listen(&net.enet_config, &net.enet_server, &error),
                      PRED_ERROR_SETTING);
     assert_contains(error.message, "address");
-    rig.enet_config.max_message_size = 1361;
-    assert_int_equal(pred_enet_listen(&rig.enet_config, &rig.enet_server, &error),
+    net.enet_config.max_message_size = 1361;
+    assert_int_equal(pred_enet_listen(&net.enet_config, &net.enet_server, &error),
                      PRED_ERROR_SETTING);
     assert_contains(error.message, "max_message_size");
 }
@@ -114,8 +114,8 @@ static void a_server_that_never_answers_meets_the_deadline(void **state)
     (void)state;
     uint16_t port;
     int silent = bound_socket(SOCK_DGRAM, &port);
-    rig.enet_config.connect_timeout_s = 0.05F;
-    rig_expect_closed(dial(port), "connect_timeout_s");
+    net.enet_config.connect_timeout_s = 0.05F;
+    net_expect_closed(dial(port), "connect_timeout_s");
     close(silent);
 }
 
@@ -123,19 +123,19 @@ static void the_largest_message_is_one_datagram_and_is_never_sent_again(void **s
 {
     (void)state;
     static const uint8_t bytes[1360];
-    rig.enet_config.max_message_size = sizeof bytes;
+    net.enet_config.max_message_size = sizeof bytes;
     pred_transport client = open_through_relay();
     assert_ok(client.send(0, bytes, sizeof bytes, client.user));
-    RIG_UNTIL((relay_pass(true), relay.passed_up > 0));
+    NET_UNTIL((relay_pass(true), relay.passed_up > 0));
     assert_true(relay.largest > sizeof bytes);
 
     /* Long enough for ENet to resend, were it reliable. */
     int64_t until_ns = real_ns() + 700 * MS;
-    RIG_UNTIL(relay_take(rig.server) || real_ns() > until_ns);
+    NET_UNTIL(relay_take(net.server) || real_ns() > until_ns);
     assert_int_equal(relay.passed_up, 1);
     assert_ok(send_number(client, 0, 7));
-    RIG_UNTIL(relay_take(rig.server));
-    assert_int_equal(number_in(&rig.packet), 7);
+    NET_UNTIL(relay_take(net.server));
+    assert_int_equal(number_in(&net.packet), 7);
     close_relay();
 }
 
@@ -149,10 +149,10 @@ static void a_message_that_was_overtaken_still_arrives(void **state)
     client.flush(client.user);
     ssize_t size = recv(relay.front, held, sizeof held, 0);
     assert_ok(send_number(client, 0, 2));
-    RIG_UNTIL(relay_take(rig.server));
-    assert_int_equal(number_in(&rig.packet), 2);
+    NET_UNTIL(relay_take(net.server));
+    assert_int_equal(number_in(&net.packet), 2);
     assert_int_equal(send(relay.back, held, (size_t)size, 0), size);
-    rig_expect_number(rig.server, 1);
+    net_expect_number(net.server, 1);
     close_relay();
 }
 
@@ -160,13 +160,13 @@ static void rising_delay_loses_nothing(void **state)
 {
     (void)state;
     pred_transport client = open_through_relay();
-    for (int i = 0; i < 10; i++, rig_turn())
+    for (int i = 0; i < 10; i++, net_turn())
         relay_pass(false);
     run_for(700); /* Holds a ping. */
     for (uint32_t i = 0; i < 100; i++) {
         assert_ok(send_number(client, 0, i));
-        RIG_UNTIL(relay_take(rig.server));
-        assert_int_equal(number_in(&rig.packet), i);
+        NET_UNTIL(relay_take(net.server));
+        assert_int_equal(number_in(&net.packet), i);
     }
     close_relay();
 }
@@ -175,35 +175,35 @@ static void junk_and_oversized_messages_are_dropped(void **state)
 {
     (void)state;
     static uint8_t bytes[9000];
-    rig.enet_config.max_message_size = 512;
-    assert_ok(rig_listen(RIG_ENET));
-    rig.enet_config.max_message_size = 1200;
-    pred_transport client = dial((uint16_t)rig.port);
-    rig_expect(rig.server, PRED_PACKET_OPENED);
-    rig_expect(client, PRED_PACKET_OPENED);
+    net.enet_config.max_message_size = 512;
+    assert_ok(net_listen(NET_ENET));
+    net.enet_config.max_message_size = 1200;
+    pred_transport client = dial((uint16_t)net.port);
+    net_expect(net.server, PRED_PACKET_OPENED);
+    net_expect(client, PRED_PACKET_OPENED);
 
-    int stranger = connected_socket(SOCK_DGRAM, "127.0.0.1", rig.port);
+    int stranger = connected_socket(SOCK_DGRAM, "127.0.0.1", net.port);
     for (uint32_t size = 0; size < sizeof bytes; size = size * 2 + 1) {
         memset(bytes, (int)size, size);
         assert_int_equal(send(stranger, bytes, size, 0), size);
     }
     close(stranger);
     assert_ok(client.send(0, bytes, 513, client.user));
-    rig_expect_nothing(rig.server);
+    net_expect_nothing(net.server);
     assert_ok(send_number(client, 0, 7));
-    rig_expect_number(rig.server, 7);
+    net_expect_number(net.server, 7);
 }
 
 int test_enet(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_server_binds_loopback_alone),
-        RIG_TEST(wrong_settings_are_refused_by_name),
-        RIG_TEST(a_server_that_never_answers_meets_the_deadline),
-        RIG_TEST(the_largest_message_is_one_datagram_and_is_never_sent_again),
-        RIG_TEST(a_message_that_was_overtaken_still_arrives),
-        RIG_TEST(rising_delay_loses_nothing),
-        RIG_TEST(junk_and_oversized_messages_are_dropped),
+        NET_TEST(a_server_binds_loopback_alone),
+        NET_TEST(wrong_settings_are_refused_by_name),
+        NET_TEST(a_server_that_never_answers_meets_the_deadline),
+        NET_TEST(the_largest_message_is_one_datagram_and_is_never_sent_again),
+        NET_TEST(a_message_that_was_overtaken_still_arrives),
+        NET_TEST(rising_delay_loses_nothing),
+        NET_TEST(junk_and_oversized_messages_are_dropped),
     };
     return cmocka_run_group_tests_name("enet", tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* The WebSocket transport's set-up, connections and TLS. */
 #define _POSIX_C_SOURCE 200809L
 
-#include "rig.h"
+#include "net.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -11,59 +11,59 @@
 
 static pred_error error;
 
-/* Replaces the rig's clients with one for this URL, and opens it. */
+/* Replaces the net's clients with one for this URL, and opens it. */
 static pred_transport dial(const char *format, uint32_t port)
 {
     char url[128];
     (void)snprintf(url, sizeof url, format, port);
-    pred_ws_destroy(rig.ws_clients);
-    rig.ws_config.clients = rig.client_count = 1;
-    assert_ok(pred_ws_connect(&rig.ws_config, url, &rig.ws_clients, NULL));
-    rig.clients[0] = pred_ws_client(rig.ws_clients, 0);
-    assert_ok(rig.clients[0].open(rig.clients[0].user));
-    return rig.clients[0];
+    pred_ws_destroy(net.ws_clients);
+    net.ws_config.clients = net.client_count = 1;
+    assert_ok(pred_ws_connect(&net.ws_config, url, &net.ws_clients, NULL));
+    net.clients[0] = pred_ws_client(net.ws_clients, 0);
+    assert_ok(net.clients[0].open(net.clients[0].user));
+    return net.clients[0];
 }
 
 static void a_server_binds_loopback_alone(void **state)
 {
     (void)state;
-    assert_ok(pred_ws_listen(NULL, &rig.ws_server, NULL));
-    assert_string_equal(pred_ws_address(rig.ws_server), "127.0.0.1");
+    assert_ok(pred_ws_listen(NULL, &net.ws_server, NULL));
+    assert_string_equal(pred_ws_address(net.ws_server), "127.0.0.1");
     /* A socket on every interface would also answer at this address. */
-    assert_int_equal(connected_socket(SOCK_STREAM, "127.0.0.2", pred_ws_port(rig.ws_server)), -1);
-    assert_int_equal(close(connected_socket(SOCK_STREAM, "127.0.0.1", pred_ws_port(rig.ws_server))),
+    assert_int_equal(connected_socket(SOCK_STREAM, "127.0.0.2", pred_ws_port(net.ws_server)), -1);
+    assert_int_equal(close(connected_socket(SOCK_STREAM, "127.0.0.1", pred_ws_port(net.ws_server))),
                      0);
-    assert_null(pred_ws_client(rig.ws_server, 0).poll);
+    assert_null(pred_ws_client(net.ws_server, 0).poll);
 }
 
 static void assert_listen_fails(pred_result result, const char *part)
 {
     pred_ws *ws;
-    assert_int_equal(pred_ws_listen(&rig.ws_config, &ws, &error), result);
+    assert_int_equal(pred_ws_listen(&net.ws_config, &ws, &error), result);
     assert_null(ws);
     assert_contains(error.message, part);
-    pred_ws_config_init(&rig.ws_config, sizeof rig.ws_config);
+    pred_ws_config_init(&net.ws_config, sizeof net.ws_config);
 }
 
 static void a_server_that_cannot_start_says_why(void **state)
 {
     (void)state;
-    assert_ok(pred_ws_listen(NULL, &rig.ws_server, NULL));
-    rig.ws_config.port = pred_ws_port(rig.ws_server);
+    assert_ok(pred_ws_listen(NULL, &net.ws_server, NULL));
+    net.ws_config.port = pred_ws_port(net.ws_server);
     assert_listen_fails(PRED_ERROR_TRANSPORT, "in use");
-    rig.ws_config.address = "localhost";
+    net.ws_config.address = "localhost";
     assert_listen_fails(PRED_ERROR_SETTING, "address");
-    rig.ws_config.port = 65536;
+    net.ws_config.port = 65536;
     assert_listen_fails(PRED_ERROR_SETTING, "port");
-    rig.ws_config.queue_bytes = rig.ws_config.max_message_size;
+    net.ws_config.queue_bytes = net.ws_config.max_message_size;
     assert_listen_fails(PRED_ERROR_SETTING, "queue_bytes");
-    rig.ws_config.files = KEY_FILE;
+    net.ws_config.files = KEY_FILE;
     assert_listen_fails(PRED_ERROR_SETTING, "not a folder");
-    rig.ws_config.key_file = KEY_FILE;
+    net.ws_config.key_file = KEY_FILE;
     assert_listen_fails(PRED_ERROR_SETTING, "certificate_file");
-    rig.ws_config.certificate_file = rig.ws_config.key_file = KEY_FILE;
+    net.ws_config.certificate_file = net.ws_config.key_file = KEY_FILE;
     assert_listen_fails(PRED_ERROR_TRANSPORT, "certificate_file");
-    rig.ws_config.certificate_file = rig.ws_config.key_file = CERTIFICATE_FILE;
+    net.ws_config.certificate_file = net.ws_config.key_file = CERTIFICATE_FILE;
     assert_listen_fails(PRED_ERROR_TRANSPORT, "key_file");
 }
 
@@ -82,12 +82,12 @@ static void a_wrong_url_is_refused(void **state)
         {"ws://localhost/a\r\nb: c", "percent-encoded"},
     };
     for (uint32_t i = 0; i < PRED_COUNT(cases); i++) {
-        assert_int_equal(pred_ws_connect(NULL, cases[i][0], &rig.ws_clients, &error),
+        assert_int_equal(pred_ws_connect(NULL, cases[i][0], &net.ws_clients, &error),
                          PRED_ERROR_SETTING);
         assert_contains(error.message, cases[i][1]);
     }
-    rig.ws_config.ca_file = KEY_FILE;
-    assert_int_equal(pred_ws_connect(&rig.ws_config, "wss://localhost", &rig.ws_clients, &error),
+    net.ws_config.ca_file = KEY_FILE;
+    assert_int_equal(pred_ws_connect(&net.ws_config, "wss://localhost", &net.ws_clients, &error),
                      PRED_ERROR_TRANSPORT);
     assert_contains(error.message, "ca_file");
 }
@@ -97,7 +97,7 @@ static void a_refused_connection_is_closed(void **state)
     (void)state;
     uint16_t port;
     int unheard = bound_socket(SOCK_STREAM, &port);
-    rig_expect_closed(dial("ws://127.0.0.1:%u", port), "could not connect to 127.0.0.1:");
+    net_expect_closed(dial("ws://127.0.0.1:%u", port), "could not connect to 127.0.0.1:");
     close(unheard);
 }
 
@@ -107,59 +107,59 @@ static void a_server_that_never_answers_meets_the_deadline(void **state)
     uint16_t port;
     int silent = bound_socket(SOCK_STREAM, &port);
     assert_int_equal(listen(silent, 1), 0);
-    rig.ws_config.connect_timeout_s = 0.05F;
-    rig_expect_closed(dial("ws://127.0.0.1:%u", port), "connect_timeout_s");
+    net.ws_config.connect_timeout_s = 0.05F;
+    net_expect_closed(dial("ws://127.0.0.1:%u", port), "connect_timeout_s");
     close(silent);
 }
 
 static void a_full_server_turns_clients_away_until_one_leaves(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WS, 2, 1));
-    rig_open(0);
-    assert_ok(rig.clients[1].open(rig.clients[1].user));
-    rig_expect_closed(rig.clients[1], "could not connect");
-    rig.clients[0].close(0, rig.clients[0].user);
-    rig_expect(rig.server, PRED_PACKET_CLOSED);
-    rig_open(1);
+    assert_ok(net_start(NET_WS, 2, 1));
+    net_open(0);
+    assert_ok(net.clients[1].open(net.clients[1].user));
+    net_expect_closed(net.clients[1], "could not connect");
+    net.clients[0].close(0, net.clients[0].user);
+    net_expect(net.server, PRED_PACKET_CLOSED);
+    net_open(1);
 }
 
 static void wss_checks_the_issuer_and_the_name(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WSS, 0, 4));
-    uint32_t port = pred_ws_port(rig.ws_server);
-    rig_expect_closed(dial("wss://127.0.0.1:%u", port), "mismatch");
-    rig_expect_closed(dial("ws://127.0.0.1:%u", port), "could not connect");
-    rig.ws_config.ca_file = NULL;
-    rig_expect_closed(dial("wss://localhost:%u", port), "certificate was refused: self");
-    rig_expect_nothing(rig.server);
+    assert_ok(net_start(NET_WSS, 0, 4));
+    uint32_t port = pred_ws_port(net.ws_server);
+    net_expect_closed(dial("wss://127.0.0.1:%u", port), "mismatch");
+    net_expect_closed(dial("ws://127.0.0.1:%u", port), "could not connect");
+    net.ws_config.ca_file = NULL;
+    net_expect_closed(dial("wss://localhost:%u", port), "certificate was refused: self");
+    net_expect_nothing(net.server);
 }
 
 static void a_new_tls_handle_spares_a_handshake_in_progress(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WSS, 1, 1));
-    assert_ok(rig.clients[0].open(rig.clients[0].user));
+    assert_ok(net_start(NET_WSS, 1, 1));
+    assert_ok(net.clients[0].open(net.clients[0].user));
     for (int i = 0; i < 8; i++) {
         pred_ws *other;
-        rig_turn();
-        assert_ok(pred_ws_connect(&rig.ws_config, rig.url, &other, NULL));
+        net_turn();
+        assert_ok(pred_ws_connect(&net.ws_config, net.url, &other, NULL));
         pred_ws_destroy(other);
     }
-    rig_expect(rig.clients[0], PRED_PACKET_OPENED);
+    net_expect(net.clients[0], PRED_PACKET_OPENED);
 }
 
 /* Waits for a request on `listener`, which must start like this, and gives the answer. */
 static void answer(int listener, const char *request, const char *response)
 {
     char text[1024] = "";
-    rig_turn();
+    net_turn();
     int connection = accept(listener, NULL, NULL);
-    RIG_UNTIL(recv(connection, text, sizeof text - 1, MSG_DONTWAIT) > 0);
+    NET_UNTIL(recv(connection, text, sizeof text - 1, MSG_DONTWAIT) > 0);
     assert_memory_equal(text, request, strlen(request));
     assert_true(send(connection, response, strlen(response), MSG_NOSIGNAL) > 0);
-    rig_expect_closed(rig.clients[0], "could not connect");
+    net_expect_closed(net.clients[0], "could not connect");
     close(connection);
 }
 
@@ -172,11 +172,11 @@ static void only_the_configured_proxy_is_used(void **state)
     assert_int_equal(listen(listener, 1), 0);
     (void)snprintf(proxy, sizeof proxy, "127.0.0.1:%u", port);
     setenv("http_proxy", proxy, 1);
-    assert_ok(rig_start(RIG_WS, 1, 1));
+    assert_ok(net_start(NET_WS, 1, 1));
     unsetenv("http_proxy");
-    rig_open(0);
+    net_open(0);
 
-    rig.ws_config.proxy = proxy;
+    net.ws_config.proxy = proxy;
     dial("ws://room.invalid:%u", 4000);
     answer(listener, "CONNECT room.invalid:4000 ", "HTTP/1.1 403 Forbidden\r\n\r\n");
     close(listener);
@@ -189,12 +189,12 @@ static void a_redirect_is_not_followed(void **state)
     char response[128];
     int listener = bound_socket(SOCK_STREAM, &port);
     assert_int_equal(listen(listener, 1), 0);
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    assert_ok(net_start(NET_WS, 0, 1));
     (void)snprintf(response, sizeof response, "HTTP/1.1 302 Found\r\nLocation: %s/\r\n\r\n",
-                   rig.url);
+                   net.url);
     dial("ws://127.0.0.1:%u/room?id=7#here", port);
     answer(listener, "GET /room?id=7 HTTP/1.1\r\n", response);
-    rig_expect_nothing(rig.server);
+    net_expect_nothing(net.server);
     close(listener);
 }
 
@@ -206,43 +206,43 @@ static void on_signal(int number)
 static void the_hosts_sigpipe_handling_is_kept_unless_tls_needs_it_ignored(void **state)
 {
     const struct {
-        rig_kind kind;
+        net_kind kind;
         void (*before)(int), (*after)(int);
     } cases[] = {
-        {RIG_WS, SIG_DFL, SIG_DFL}, {RIG_WSS, on_signal, on_signal}, {RIG_WSS, SIG_DFL, SIG_IGN}};
+        {NET_WS, SIG_DFL, SIG_DFL}, {NET_WSS, on_signal, on_signal}, {NET_WSS, SIG_DFL, SIG_IGN}};
     for (uint32_t i = 0; i < PRED_COUNT(cases); i++) {
         struct sigaction action = {.sa_handler = cases[i].before};
         sigaction(SIGPIPE, &action, NULL);
-        assert_ok(rig_start(cases[i].kind, 1, 1));
+        assert_ok(net_start(cases[i].kind, 1, 1));
         sigaction(SIGPIPE, NULL, &action);
         assert_true(action.sa_handler == cases[i].after);
 
-        rig_open(0);
-        rig_stop_server();
+        net_open(0);
+        net_stop_server();
         for (uint32_t n = 0; n < 10; n++) {
-            assert_ok(send_number(rig.clients[0], 0, n));
-            rig.clients[0].flush(rig.clients[0].user);
+            assert_ok(send_number(net.clients[0], 0, n));
+            net.clients[0].flush(net.clients[0].user);
         }
-        rig_expect(rig.clients[0], PRED_PACKET_CLOSED);
-        rig_tear_down(state);
-        rig_set_up(state);
+        net_expect(net.clients[0], PRED_PACKET_CLOSED);
+        net_tear_down(state);
+        net_set_up(state);
     }
 }
 
 int test_ws(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_server_binds_loopback_alone),
-        RIG_TEST(a_server_that_cannot_start_says_why),
-        RIG_TEST(a_wrong_url_is_refused),
-        RIG_TEST(a_refused_connection_is_closed),
-        RIG_TEST(a_server_that_never_answers_meets_the_deadline),
-        RIG_TEST(a_full_server_turns_clients_away_until_one_leaves),
-        RIG_TEST(wss_checks_the_issuer_and_the_name),
-        RIG_TEST(a_new_tls_handle_spares_a_handshake_in_progress),
-        RIG_TEST(only_the_configured_proxy_is_used),
-        RIG_TEST(a_redirect_is_not_followed),
-        RIG_TEST(the_hosts_sigpipe_handling_is_kept_unless_tls_needs_it_ignored),
+        NET_TEST(a_server_binds_loopback_alone),
+        NET_TEST(a_server_that_cannot_start_says_why),
+        NET_TEST(a_wrong_url_is_refused),
+        NET_TEST(a_refused_connection_is_closed),
+        NET_TEST(a_server_that_never_answers_meets_the_deadline),
+        NET_TEST(a_full_server_turns_clients_away_until_one_leaves),
+        NET_TEST(wss_checks_the_issuer_and_the_name),
+        NET_TEST(a_new_tls_handle_spares_a_handshake_in_progress),
+        NET_TEST(only_the_configured_proxy_is_used),
+        NET_TEST(a_redirect_is_not_followed),
+        NET_TEST(the_hosts_sigpipe_handling_is_kept_unless_tls_needs_it_ignored),
     };
     return cmocka_run_group_tests_name("ws", tests, NULL, NULL);
 }

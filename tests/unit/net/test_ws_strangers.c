@@ -1,7 +1,7 @@
 /* The WebSocket server with clients that are not ours: plain sockets, and npm's ws. */
 #define _POSIX_C_SOURCE 200809L
 
-#include "rig.h"
+#include "net.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -19,7 +19,7 @@ static size_t heard_size;
 
 static void connect_stranger(void)
 {
-    stranger = connected_socket(SOCK_STREAM, "127.0.0.1", pred_ws_port(rig.ws_server));
+    stranger = connected_socket(SOCK_STREAM, "127.0.0.1", pred_ws_port(net.ws_server));
     heard_size = 0;
     heard[0] = '\0';
 }
@@ -51,11 +51,11 @@ static uint32_t join(void)
 {
     request("/", "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
                  "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n");
-    rig_expect(rig.server, PRED_PACKET_OPENED);
-    RIG_UNTIL(hear() || strstr(heard, "\r\n\r\n"));
+    net_expect(net.server, PRED_PACKET_OPENED);
+    NET_UNTIL(hear() || strstr(heard, "\r\n\r\n"));
     assert_contains(heard, "HTTP/1.1 101");
     heard_size = 0;
-    return rig.packet.peer;
+    return net.packet.peer;
 }
 
 /* A frame of under 126 bytes, masked with zeros. */
@@ -68,7 +68,7 @@ static void say_frame(uint8_t first, const char *text)
 
 static void expect_close_status(int status)
 {
-    RIG_UNTIL(hear() || heard_size >= 4);
+    NET_UNTIL(hear() || heard_size >= 4);
     assert_int_equal((uint8_t)heard[0], 0x88);
     assert_int_equal((uint8_t)heard[2] << 8 | (uint8_t)heard[3], status);
     close(stranger);
@@ -77,31 +77,31 @@ static void expect_close_status(int status)
 static void fragments_make_one_message(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    assert_ok(net_start(NET_WS, 0, 1));
     join();
     say_frame(BINARY, "one ");
-    rig_expect_nothing(rig.server);
+    net_expect_nothing(net.server);
     say_frame(FINAL | PING, "ping");
     say_frame(CONTINUATION, "message");
     say_frame(FINAL | CONTINUATION, "");
-    rig_expect(rig.server, PRED_PACKET_MESSAGE);
-    assert_int_equal(rig.packet.size, 11);
-    assert_memory_equal(rig.packet.data, "one message", 11);
+    net_expect(net.server, PRED_PACKET_MESSAGE);
+    assert_int_equal(net.packet.size, 11);
+    assert_memory_equal(net.packet.data, "one message", 11);
     close(stranger);
-    rig_expect_closed(rig.server, "lost");
+    net_expect_closed(net.server, "lost");
 }
 
 static void a_flush_writes_every_message_as_one_binary_frame(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    assert_ok(net_start(NET_WS, 0, 1));
     join();
     for (int i = 0; i < 3; i++)
-        assert_ok(rig.server.send(0, "abc", 3, rig.server.user));
-    rig.server.flush(rig.server.user);
+        assert_ok(net.server.send(0, "abc", 3, net.server.user));
+    net.server.flush(net.server.user);
     /* The server gets no more turns. */
-    rig.server = (pred_transport){0};
-    RIG_UNTIL(hear() || heard_size >= 15);
+    net.server = (pred_transport){0};
+    NET_UNTIL(hear() || heard_size >= 15);
     assert_string_equal(heard, "\202\003abc\202\003abc\202\003abc");
     close(stranger);
 }
@@ -109,33 +109,33 @@ static void a_flush_writes_every_message_as_one_binary_frame(void **state)
 static void text_huge_and_endless_messages_close_the_sender(void **state)
 {
     (void)state;
-    rig.ws_config.max_message_size = 512;
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    net.ws_config.max_message_size = 512;
+    assert_ok(net_start(NET_WS, 0, 1));
     join();
     say_frame(FINAL | TEXT, "hello");
-    rig_expect_closed(rig.server, "not binary");
+    net_expect_closed(net.server, "not binary");
     expect_close_status(1003);
 
     join();
     const uint8_t a_gigabyte[15] = {FINAL | BINARY, 0x80 | 127, 0, 0, 0, 0, 0x40};
     say(a_gigabyte, sizeof a_gigabyte);
-    rig_expect_closed(rig.server, "max_message_size");
+    net_expect_closed(net.server, "max_message_size");
     expect_close_status(1009);
 
     join();
     for (int i = 0; i < 52; i++)
         say_frame(i ? CONTINUATION : BINARY, "ten bytes.");
-    rig_expect_closed(rig.server, "max_message_size");
+    net_expect_closed(net.server, "max_message_size");
     expect_close_status(1009);
 }
 
 static void a_peers_reason_stays_plain_text(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    assert_ok(net_start(NET_WS, 0, 1));
     join();
     say_frame(0x88, "\003\350bye\033[2J\n");
-    rig_expect_closed(rig.server, "closed by the peer: bye?[2J?");
+    net_expect_closed(net.server, "closed by the peer: bye?[2J?");
     close(stranger);
 }
 
@@ -145,26 +145,26 @@ static void a_flood_is_held_back_while_others_play_on(void **state)
     static uint8_t empties[6 * 4096];
     for (size_t i = 0; i < sizeof empties; i += 6)
         memcpy(&empties[i], (const uint8_t[]){FINAL | BINARY, 0x80}, 2);
-    rig.ws_config.queue_bytes = 20000;
-    assert_ok(rig_start(RIG_WS, 1, 2));
-    uint32_t player = rig_open(0);
+    net.ws_config.queue_bytes = 20000;
+    assert_ok(net_start(NET_WS, 1, 2));
+    uint32_t player = net_open(0);
     join();
     setsockopt(stranger, SOL_SOCKET, SO_SNDBUF, &(int){16384}, sizeof(int));
     size_t sent = 0;
-    for (int refusals = 0; refusals < 20; rig_turn()) {
+    for (int refusals = 0; refusals < 20; net_turn()) {
         ssize_t size = send(stranger, empties + sent % 6, sizeof empties - 6, MSG_DONTWAIT);
         refusals = size < 0 ? refusals + 1 : 0;
         sent += size < 0 ? 0 : (size_t)size;
         assert_true(sent < 16 << 20);
     }
-    assert_ok(send_number(rig.clients[0], 0, 7));
+    assert_ok(send_number(net.clients[0], 0, 7));
     size_t flooded = 0;
     for (bool played = false; !played || flooded < sent / 6;) {
-        rig_expect(rig.server, PRED_PACKET_MESSAGE);
-        played |= rig.packet.peer == player;
-        flooded += rig.packet.peer != player;
+        net_expect(net.server, PRED_PACKET_MESSAGE);
+        played |= net.packet.peer == player;
+        flooded += net.packet.peer != player;
     }
-    rig_expect_nothing(rig.server);
+    net_expect_nothing(net.server);
     close(stranger);
 }
 
@@ -172,48 +172,48 @@ static void a_peer_that_never_reads_takes_little_and_loses_its_place(void **stat
 {
     (void)state;
     static const uint8_t kilobyte[1024];
-    rig.ws_config.connect_timeout_s = 0.5F;
-    assert_ok(rig_start(RIG_WS, 1, 1));
+    net.ws_config.connect_timeout_s = 0.5F;
+    assert_ok(net_start(NET_WS, 1, 1));
     join();
     uint32_t sent = 0;
     for (int turns = 0; turns < 100; turns++) {
-        while (rig.server.send(0, kilobyte, sizeof kilobyte, rig.server.user) == PRED_OK)
+        while (net.server.send(0, kilobyte, sizeof kilobyte, net.server.user) == PRED_OK)
             assert_true(++sent < 1024);
-        rig_turn();
+        net_turn();
     }
-    rig.server.close(0, rig.server.user);
-    pred_transport client = rig.clients[0];
+    net.server.close(0, net.server.user);
+    pred_transport client = net.clients[0];
     int64_t deadline_ns = real_ns() + 20000 * MS;
     do {
         assert_true(real_ns() < deadline_ns);
-        pred_ws_wait(rig.ws_server, 100);
+        pred_ws_wait(net.ws_server, 100);
         assert_ok(client.open(client.user));
-        RIG_UNTIL(rig_take(client));
-    } while (rig.packet.kind != PRED_PACKET_OPENED);
+        NET_UNTIL(net_take(client));
+    } while (net.packet.kind != PRED_PACKET_OPENED);
     close(stranger);
 }
 
 static void a_handshake_that_never_ends_is_dropped(void **state)
 {
     (void)state;
-    rig.ws_config.connect_timeout_s = 0.5F;
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    net.ws_config.connect_timeout_s = 0.5F;
+    assert_ok(net_start(NET_WS, 0, 1));
     connect_stranger();
     int mute = stranger;
     connect_stranger();
     say("GET / HTTP/1.1\r\n", 16);
-    RIG_UNTIL(hear());
+    NET_UNTIL(hear());
     close(stranger);
     stranger = mute;
-    RIG_UNTIL(hear());
+    NET_UNTIL(hear());
     close(stranger);
-    rig_expect_nothing(rig.server);
+    net_expect_nothing(net.server);
 }
 
 static const char *fetch(const char *path)
 {
     request(path, "Connection: close\r\n");
-    RIG_UNTIL(hear());
+    NET_UNTIL(hear());
     close(stranger);
     return heard;
 }
@@ -233,12 +233,12 @@ static void files_are_served_from_their_folder_alone(void **state)
     write_file(SITE_FOLDER "/index.html", "<title>A page</title>");
     write_file(SITE_FOLDER "/game.wasm", "wasm");
     write_file(SITE_FOLDER "/game.mjs", "// A module.");
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    assert_ok(net_start(NET_WS, 0, 1));
     assert_contains(fetch("/index.html"), " 404 ");
-    rig_stop_server();
+    net_stop_server();
 
-    rig.ws_config.files = SITE_FOLDER;
-    assert_ok(rig_start(RIG_WS, 0, 1));
+    net.ws_config.files = SITE_FOLDER;
+    assert_ok(net_start(NET_WS, 0, 1));
     assert_contains(fetch("/"), "<title>A page</title>");
     assert_contains(fetch("/game.wasm"), "application/wasm");
     assert_contains(fetch("/game.mjs"), "text/javascript");
@@ -253,18 +253,18 @@ static void files_are_served_from_their_folder_alone(void **state)
 static void a_stock_client_joins(void **state)
 {
     (void)state;
-    assert_ok(rig_start(RIG_WSS, 0, 1));
-    char *arguments[] = {NODE, ECHO_CLIENT, rig.url, NULL};
+    assert_ok(net_start(NET_WSS, 0, 1));
+    char *arguments[] = {NODE, ECHO_CLIENT, net.url, NULL};
     char *environment[] = {"NODE_PATH=/usr/share/nodejs", "NODE_EXTRA_CA_CERTS=" CERTIFICATE_FILE,
                            NULL};
     pid_t child;
     assert_int_equal(posix_spawn(&child, NODE, NULL, NULL, arguments, environment), 0);
-    rig_expect(rig.server, PRED_PACKET_OPENED);
-    assert_ok(send_number(rig.server, 0, 0x01020304));
-    rig_expect_number(rig.server, 0x01020304);
-    rig.server.close(0, rig.server.user);
+    net_expect(net.server, PRED_PACKET_OPENED);
+    assert_ok(send_number(net.server, 0, 0x01020304));
+    net_expect_number(net.server, 0x01020304);
+    net.server.close(0, net.server.user);
     int status;
-    RIG_UNTIL(waitpid(child, &status, WNOHANG) == child);
+    NET_UNTIL(waitpid(child, &status, WNOHANG) == child);
     assert_int_equal(status, 0);
 }
 #endif
@@ -272,16 +272,16 @@ static void a_stock_client_joins(void **state)
 int test_ws_strangers(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(fragments_make_one_message),
-        RIG_TEST(a_flush_writes_every_message_as_one_binary_frame),
-        RIG_TEST(text_huge_and_endless_messages_close_the_sender),
-        RIG_TEST(a_peers_reason_stays_plain_text),
-        RIG_TEST(a_flood_is_held_back_while_others_play_on),
-        RIG_TEST(a_peer_that_never_reads_takes_little_and_loses_its_place),
-        RIG_TEST(a_handshake_that_never_ends_is_dropped),
-        RIG_TEST(files_are_served_from_their_folder_alone),
+        NET_TEST(fragments_make_one_message),
+        NET_TEST(a_flush_writes_every_message_as_one_binary_frame),
+        NET_TEST(text_huge_and_endless_messages_close_the_sender),
+        NET_TEST(a_peers_reason_stays_plain_text),
+        NET_TEST(a_flood_is_held_back_while_others_play_on),
+        NET_TEST(a_peer_that_never_reads_takes_little_and_loses_its_place),
+        NET_TEST(a_handshake_that_never_ends_is_dropped),
+        NET_TEST(files_are_served_from_their_folder_alone),
 #ifdef NODE
-        RIG_TEST(a_stock_client_joins),
+        NET_TEST(a_stock_client_joins),
 #endif
     };
     return cmocka_run_group_tests_name("ws strangers", tests, NULL, NULL);
