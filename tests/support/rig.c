@@ -1,5 +1,6 @@
 #include "support/rig.h"
 
+#include "support/route.h"
 #include "support/toy.h"
 
 test_rig *rig_create(const pred_game *game, pred_delivery delivery)
@@ -16,6 +17,10 @@ test_rig *rig_create(const pred_game *game, pred_delivery delivery)
     pred_room_config_init(&made->config, sizeof made->config, &made->game);
     made->config.max_players = RIG_MAX_CLIENTS;
     made->config.user = &made->side;
+    pred_sim_config_init(&made->link, sizeof made->link);
+    made->link.max_clients = RIG_MAX_CLIENTS;
+    made->link.queue_bytes = 1 << 18;
+    pred_listen_config_init(&made->listen, sizeof made->listen, (pred_transport){0});
     for (uint32_t i = 0; i < RIG_MAX_CLIENTS; i++) {
         rig_client *client = &made->clients[i];
         client->side = (rig_side){made, client};
@@ -25,6 +30,7 @@ test_rig *rig_create(const pred_game *game, pred_delivery delivery)
         client->down.seed = 2 * i + 1;
         pred_client_config_init(&client->config, sizeof client->config, &made->game);
         client->config.user = &client->side;
+        pred_connect_config_init(&client->connect, sizeof client->connect, (pred_transport){0});
     }
     rig_set_round_trip(made, 100 * MS);
     return made;
@@ -39,26 +45,34 @@ void rig_destroy(test_rig *rig)
         free(client->events);
     }
     pred_room_destroy(rig->room);
+    pred_sim_destroy(rig->sim);
     free(rig);
 }
 
-static int set_up_toy(void **state, pred_delivery delivery)
+static test_rig *create_toy(pred_delivery delivery)
 {
     pred_game game = toy_game();
     test_rig *made = rig_create(&game, delivery);
     made->config.hooks.join = toy_join;
+    return made;
+}
+
+static int set_up(void **state, const rig_recipe *recipe, pred_delivery delivery)
+{
+    test_rig *made = recipe ? recipe->create(delivery) : create_toy(delivery);
+    made->recipe = recipe;
     *state = made;
     return 0;
 }
 
 int rig_setup_ordered(void **state)
 {
-    return set_up_toy(state, PRED_ORDERED);
+    return set_up(state, *state, PRED_ORDERED);
 }
 
 int rig_setup_datagram(void **state)
 {
-    return set_up_toy(state, PRED_DATAGRAM);
+    return set_up(state, *state, PRED_DATAGRAM);
 }
 
 int rig_teardown(void **state)
@@ -69,9 +83,11 @@ int rig_teardown(void **state)
 
 test_rig *rig_renew(void **state)
 {
-    pred_delivery delivery = ((test_rig *)*state)->delivery;
-    rig_destroy(*state);
-    set_up_toy(state, delivery);
+    test_rig *old = *state;
+    const rig_recipe *recipe = old->recipe;
+    pred_delivery delivery = old->delivery;
+    rig_destroy(old);
+    set_up(state, recipe, delivery);
     return *state;
 }
 
@@ -79,106 +95,46 @@ void rig_set_round_trip(test_rig *rig, int64_t round_trip_ns)
 {
     for (uint32_t i = 0; i < RIG_MAX_CLIENTS; i++)
         rig->clients[i].up.delay_ns = rig->clients[i].down.delay_ns = round_trip_ns / 2;
+    rig->link.conditions.round_trip_ms = (float)((double)round_trip_ns / MS);
+    if (rig->sim)
+        rig_set_conditions(rig, rig->link.conditions);
 }
 
-static int64_t waited_ns(const test_rig *rig, const letter *taken)
+void rig_set_conditions(test_rig *rig, pred_sim_conditions conditions)
 {
-    return rig->hides_waits ? 0 : rig->now_ns - taken->arrives_ns;
-}
-
-static void room_receive(pred_room *room, int64_t now_ns, void *user)
-{
-    (void)now_ns;
-    test_rig *rig = user;
-    for (rig_client *client = rig->clients; client < rig->clients + RIG_MAX_CLIENTS; client++) {
-        for (letter *taken; (taken = post_take(&client->up, rig->now_ns)); letter_free(taken)) {
-            taken->actions.waited_ns = waited_ns(rig, taken);
-            if (pred_room_receive(room, client->player, &taken->actions) == PRED_OK &&
-                taken->actions.state_tick > client->told)
-                client->told = taken->actions.state_tick;
-        }
-    }
-}
-
-static void room_send(pred_room *room, bool state_due, void *user)
-{
-    test_rig *rig = user;
-    for (uint32_t i = 0; state_due && i < RIG_MAX_CLIENTS; i++) {
-        rig_client *client = &rig->clients[i];
-        pred_report report;
-        pred_state state;
-        if (!client->player ||
-            pred_room_report(room, client->player, client->told, &report) != PRED_OK)
-            continue;
-        assert_ok(pred_room_state(room, client->player, &state));
-        if (rig->delivery == PRED_ORDERED)
-            client->told = report.tick;
-        post_send(&client->down, &rig->game, letter_make(&rig->game, NULL, &report, &state),
-                  rig->now_ns);
-    }
-}
-
-static void client_receive(pred_client *handle, int64_t now_ns, void *user)
-{
-    (void)now_ns;
-    rig_client *client = user;
-    const test_rig *rig = client->side.rig;
-    for (letter *taken; (taken = post_take(&client->down, rig->now_ns)); letter_free(taken)) {
-        taken->report.waited_ns = taken->state.waited_ns = waited_ns(rig, taken);
-        if (taken->report.tick)
-            pred_client_receive_report(handle, &taken->report);
-        if (taken->state.tick || taken->state.column_count)
-            pred_client_receive_state(handle, &taken->state);
-    }
-}
-
-static void client_send(pred_client *handle, void *user)
-{
-    rig_client *client = user;
-    const test_rig *rig = client->side.rig;
-    pred_actions actions;
-    if (pred_client_take_actions(handle, rig->delivery, &actions))
-        post_send(&client->up, &rig->game, letter_make(&rig->game, &actions, NULL, NULL),
-                  rig->now_ns);
+    assert_ok(pred_sim_set_conditions(rig->sim, PRED_SIM_ALL_CLIENTS, &conditions, NULL));
+    rig->link.conditions = conditions;
 }
 
 void rig_open(test_rig *rig)
 {
-    pred_error error = {0};
-    rig->config.link = (pred_room_link){.receive = room_receive, .send = room_send, .user = rig};
-    if (pred_room_create(&rig->config, &rig->room, &error) != PRED_OK)
-        fail_msg("%s", error.message);
-    for (rig_client *client = rig->clients; client < rig->clients + rig->client_count; client++) {
-        client->config.link = (pred_client_link){client_receive, client_send, NULL, client};
-        if (pred_client_create(&client->config, &client->handle, &error) != PRED_OK)
-            fail_msg("%s", error.message);
-        client->up.ordered = client->down.ordered = rig->delivery == PRED_ORDERED;
+    if (rig->route == RIG_WIRE)
+        route_wire_open(rig);
+    else
+        route_plain_open(rig);
+    for (rig_client *client = rig->clients; client < rig->clients + rig->client_count; client++)
         client->next_frame_ns = (double)client->phase_ns;
-    }
+}
+
+void rig_restart_room(test_rig *rig)
+{
+    assert_int_equal(rig->route, RIG_WIRE);
+    pred_room_destroy(rig->room);
+    route_wire_open_room(rig);
 }
 
 void rig_join(rig_client *client)
 {
-    const test_rig *rig = client->side.rig;
-    if (client->player)
-        pred_room_leave(rig->room, client->player, PRED_LEAVE_CLOSED);
-    post_clear(&client->up);
-    post_clear(&client->down);
-    pred_session session;
-    assert_ok(pred_room_join(rig->room, NULL, 0, &session));
-    session.duties = rig->duties;
-    session.round_trip_ns = client->up.delay_ns + client->down.delay_ns;
-    if (!session.round_trip_ns)
-        session.round_trip_ns = 1;
-    assert_ok(pred_client_join(client->handle, &session));
-    client->player = session.player;
-    client->told = 0;
+    if (client->side.rig->route == RIG_WIRE)
+        assert_ok(pred_client_rejoin(client->handle));
+    else
+        route_plain_join(client);
 }
 
 rig_client *rig_start(test_rig *rig)
 {
     rig_open(rig);
-    for (uint32_t i = 0; i < rig->client_count; i++)
+    for (uint32_t i = 0; rig->route == RIG_PLAIN && i < rig->client_count; i++)
         rig_join(&rig->clients[i]);
     return rig->clients;
 }
@@ -193,6 +149,8 @@ rig_client *rig_settle(test_rig *rig)
 
 static void update_room(test_rig *rig)
 {
+    if (rig->before_update)
+        rig->before_update(rig);
     pred_tick before = pred_room_tick(rig->room);
     assert_ok(pred_room_update(rig->room, rig->room_offset_ns + (int64_t)rig->room_ns));
     if (rig->after_tick && pred_room_tick(rig->room) != before)
@@ -216,7 +174,8 @@ static void log_events(rig_client *client)
 
 static void run_frame(rig_client *client)
 {
-    int64_t now_ns = client->side.rig->now_ns;
+    const test_rig *rig = client->side.rig;
+    int64_t now_ns = rig->now_ns;
     if (now_ns >= client->sleep_until_ns) {
         if (client->before_frame)
             client->before_frame(client);
@@ -224,12 +183,17 @@ static void run_frame(rig_client *client)
             client->update(client, now_ns + client->offset_ns);
         else
             assert_ok(pred_client_update(client->handle, now_ns + client->offset_ns));
+        if (rig->route == RIG_WIRE)
+            client->player = pred_client_player(client->handle);
         log_events(client);
         client->frames++;
         if (client->after_frame)
             client->after_frame(client);
     }
-    client->next_frame_ns += 1e9 / client->frame_hz;
+    if (client->frame_hz > 0)
+        client->next_frame_ns += 1e9 / client->frame_hz;
+    else
+        client->next_frame_ns = (double)rig->next_room_ns;
 }
 
 /* Runs the room's next update or a client's next frame, unless that comes after `end_ns`. */
@@ -244,6 +208,8 @@ static bool run_next(test_rig *rig, int64_t end_ns)
         }
     }
     rig->now_ns = at_ns < end_ns ? at_ns : end_ns;
+    if (rig->sim)
+        pred_sim_set_time(rig->sim, rig->now_ns);
     if (at_ns > end_ns)
         return false;
     if (first)
@@ -258,6 +224,20 @@ void rig_run(test_rig *rig, int64_t duration_ns)
     int64_t end_ns = rig->now_ns + duration_ns;
     while (run_next(rig, end_ns))
         ;
+}
+
+void rig_run_once(test_rig *rig)
+{
+    rig_run(rig, rig->next_room_ns - rig->now_ns);
+}
+
+void rig_skip(test_rig *rig, int64_t duration_ns)
+{
+    rig->now_ns += duration_ns;
+    rig->next_room_ns += duration_ns;
+    rig->room_ns += (double)duration_ns * rig->room_speed;
+    for (rig_client *client = rig->clients; client < rig->clients + rig->client_count; client++)
+        client->next_frame_ns += (double)duration_ns;
 }
 
 void rig_frames(rig_client *client, uint32_t count)
@@ -328,4 +308,9 @@ const pred_event *rig_event(const rig_client *client, pred_event_kind kind, uint
             return &client->events[i];
     fail_msg("too few events of kind %d", (int)kind);
     return NULL;
+}
+
+const pred_event *rig_last(const rig_client *client, pred_event_kind kind)
+{
+    return rig_event(client, kind, rig_count(client, kind) - 1);
 }

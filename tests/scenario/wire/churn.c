@@ -1,13 +1,12 @@
 /* A property: whatever the room does to its entities, and whatever the link does to the messages,
  * a client holds only what the room once showed it, and in the end all of that. */
-#include "rig.h"
+#include "wire.h"
 
 #include "base/hash.h"
 
-#include <math.h>
 #include <stdio.h>
 
-enum { IDS = 40, TICKS = 420, CHURN_TICKS = 240, SEEDS = 30 };
+enum { IDS = 40, LAST_TICK = 420, CHURN_TICKS = 240, SEEDS = 30 };
 
 /* What the model says that the first player may know of one id. */
 typedef struct shown {
@@ -21,8 +20,10 @@ typedef struct churn {
     pred_role roles[IDS]; /* No id if it does not exist. */
     uint32_t versions[IDS][WIRE_TRAITS];
     bool hidden[IDS];
-    shown history[TICKS + 1][IDS];
+    shown history[LAST_TICK + 1][IDS];
 } churn;
+
+static churn model;
 
 static uint32_t draw(churn *it, uint32_t below)
 {
@@ -60,7 +61,7 @@ static Sampler sampler_of(uint32_t version)
     return it;
 }
 
-static void set_trait(wire_rig *rig, churn *it, uint32_t index, uint32_t trait)
+static void set_trait(test_rig *rig, churn *it, uint32_t index, uint32_t trait)
 {
     static Bulk bulk;
     uint32_t version = ++it->version;
@@ -74,7 +75,7 @@ static void set_trait(wire_rig *rig, churn *it, uint32_t index, uint32_t trait)
         it->versions[index][trait] = version;
 }
 
-static void change_something(wire_rig *rig, churn *it, pred_player player)
+static void change_something(test_rig *rig, churn *it, pred_player player)
 {
     static const uint32_t traits[] = {SAMPLER, SAMPLER, SECRET, BULK};
     uint32_t index = draw(it, IDS);
@@ -103,10 +104,8 @@ static void change_something(wire_rig *rig, churn *it, pred_player player)
 
 static bool is_relevant(pred_room *room, pred_player player, pred_entity entity, void *user)
 {
-    (void)room;
-    (void)player;
-    const churn *it = ((wire_rig *)user)->user;
-    return entity < CRATE || !it->hidden[(entity & 0xFF) - CRATE];
+    (void)room, (void)player, (void)user;
+    return entity < CRATE || !model.hidden[(entity & 0xFF) - CRATE];
 }
 
 static void note_shown(churn *it, shown *now, pred_player player)
@@ -167,12 +166,10 @@ static void check_client(const churn *it, pred_client *client, pred_tick from, p
 
 static void run_seed(pred_delivery delivery, uint32_t seed)
 {
-    static churn model;
     churn *it = memset(&model, 0, sizeof model);
     it->random = (uint64_t)seed << 32;
-    wire_rig *rig = rig_create(delivery);
-    rig->user = it;
-    rig->player_count = 2;
+    test_rig *rig = wire_create(delivery);
+    rig->client_count = 2;
     rig->game.max_entities = IDS + 2;
     rig->config.hooks.relevant = is_relevant;
     rig->config.send_rate_hz = draw(it, 2) ? 60 : 25;
@@ -182,46 +179,46 @@ static void run_seed(pred_delivery delivery, uint32_t seed)
     rig->link.max_message_size = one_part ? 16384 : 512 + draw(it, 700);
     rig->listen.state_budget_bytes = seed % 3 == 1 ? 200 + draw(it, 400) : 0;
     rig_open(rig);
-    rig_player *me = &rig->players[0];
-    rig_run(rig, 0.5);
+    rig_client *me = &rig->clients[0];
+    rig_run(rig, 500 * MS);
     pred_player player = rig_clock(me).player;
-    rig_link(rig, (pred_sim_conditions){.round_trip_ms = (float)draw(it, 400),
-                                        .jitter_ms = (float)draw(it, 40),
-                                        .loss_pct = (float)draw(it, 30),
-                                        .duplicate_pct = (float)draw(it, 20)});
-    for (pred_tick tick; (tick = pred_room_tick(rig->room) + 1) <= TICKS;) {
+    rig_set_conditions(rig, (pred_sim_conditions){.round_trip_ms = (float)draw(it, 400),
+                                                  .jitter_ms = (float)draw(it, 40),
+                                                  .loss_pct = (float)draw(it, 30),
+                                                  .duplicate_pct = (float)draw(it, 20)});
+    for (pred_tick tick; (tick = pred_room_tick(rig->room) + 1) <= LAST_TICK;) {
         for (uint32_t changes = tick < CHURN_TICKS ? draw(it, 12) : 0; changes > 0; changes--)
             change_something(rig, it, player);
         if (tick == CHURN_TICKS)
-            rig_link(rig, (pred_sim_conditions){.round_trip_ms = 60});
+            rig_set_conditions(rig, (pred_sim_conditions){.round_trip_ms = 60});
         if (tick < CHURN_TICKS && draw(it, 20) == 0) {
             rig->tap.fail_call = rig->tap.calls + 1 + draw(it, 4);
             rig->tap.fail_count = 1 + draw(it, 12);
             rig->tap.failure = PRED_ERROR_FULL;
         }
         note_shown(it, it->history[tick], player);
-        rig_frame(rig);
+        rig_run_once(rig);
         pred_tick newest = rig_clock(me).state_tick;
-        check_client(it, me->client, one_part || tick == TICKS ? newest : 0, newest);
+        check_client(it, me->handle, one_part || tick == LAST_TICK ? newest : 0, newest);
     }
-    assert_in_range(rig_clock(me).state_tick, TICKS - 6, TICKS);
-    assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
+    assert_in_range(rig_clock(me).state_tick, LAST_TICK - 6, LAST_TICK);
+    assert_int_equal(rig_count(me, PRED_EVENT_LEFT), 0);
     assert_int_equal(rig_stats(me).traffic.drops[PRED_DROP_MALFORMED], 0);
     rig_destroy(rig);
 }
 
 static void a_client_holds_what_the_room_showed_it(void **state)
 {
-    const wire_rig *like = *state;
+    const test_rig *like = *state;
     for (uint32_t seed = 0; seed < SEEDS; seed++)
-        run_seed(like->link.delivery, seed);
+        run_seed(like->delivery, seed);
     /* These pass a full trait around under a budget. */
-    run_seed(like->link.delivery, 112);
-    run_seed(like->link.delivery, 394);
+    run_seed(like->delivery, 112);
+    run_seed(like->delivery, 394);
 }
 
 int test_churn(void)
 {
-    const struct CMUnitTest tests[] = {ON_BOTH(a_client_holds_what_the_room_showed_it)};
-    return cmocka_run_group_tests_name("churn", tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {RIG_BOTH(a_client_holds_what_the_room_showed_it)};
+    return cmocka_run_group_tests_name("churn", tests, use_the_wire, NULL);
 }

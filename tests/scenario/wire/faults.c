@@ -1,104 +1,103 @@
 /* Broken peers, damaged messages, and calls that fail. */
-#include "rig.h"
+#include "wire.h"
 
 #include "base/hash.h"
 
-#include <stdlib.h>
-
-static void stroll(wire_rig *rig)
+static void stroll(test_rig *rig)
 {
-    rig->players[0].input.move = (float)(rig->now_ns / 300000000 % 3 - 1);
+    hold(&rig->clients[0], (Input){.move = (float)(rig->now_ns / (300 * MS) % 3 - 1)});
 }
 
 /* Two players, of whom the first walks about. Returns the second, which a test may break. */
-static rig_player *start_two(wire_rig *rig, pred_stats *bystander)
+static rig_client *start_two(test_rig *rig, pred_stats *bystander)
 {
-    rig->player_count = 2;
-    rig_start(rig);
-    rig->each_frame = stroll;
-    *bystander = rig_stats(&rig->players[0]);
-    return &rig->players[1];
+    rig->client_count = 2;
+    warm_up(rig);
+    rig->before_update = stroll;
+    *bystander = rig_stats(&rig->clients[0]);
+    return &rig->clients[1];
 }
 
-static void assert_unharmed(wire_rig *rig, const pred_stats *before)
+static void assert_unharmed(test_rig *rig, const pred_stats *before)
 {
-    rig_player *bystander = &rig->players[0];
+    rig_client *bystander = &rig->clients[0];
     assert_int_equal(rig_stats(bystander).corrections, before->corrections);
     assert_int_equal(rig_stats(bystander).late_inputs, before->late_inputs);
-    assert_int_equal(bystander->events[PRED_EVENT_LEFT], 0);
-    rig->each_frame = NULL;
-    rig_assert_plays(rig, bystander);
+    assert_int_equal(rig_count(bystander, PRED_EVENT_LEFT), 0);
+    rig->before_update = NULL;
+    assert_plays(rig, bystander);
 }
 
 static void every_truncation_of_a_good_message_is_dropped_and_counted(void **state)
 {
-    wire_rig *rig = *state;
-    rig_player *me = &rig->players[0];
-    rig->frame_ns /= 2;
+    test_rig *rig = *state;
+    rig_client *me = &rig->clients[0];
+    rig->room_period_ns /= 2;
     me->tap.truncates = true;
-    rig_start(rig);
-    rig_spawn(rig, (pred_role){.entity = CRATE}, (Body){.velocity.x = 1});
+    warm_up(rig);
+    spawn_body(rig, (pred_role){.entity = CRATE}, (Body){.velocity.x = 1});
     pred_stats before = rig_stats(me);
     rig->tap.truncates = true;
-    rig_assert_plays(rig, me);
+    assert_plays(rig, me);
     assert_int_equal(rig_stats(me).rerun_ticks, before.rerun_ticks);
     assert_int_equal(rig_stats(me).traffic.drops[PRED_DROP_MALFORMED], me->tap.truncations);
-    assert_int_equal(rig_room_stats(rig).traffic.drops[PRED_DROP_MALFORMED], rig->tap.truncations);
+    assert_int_equal(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_MALFORMED],
+                     rig->tap.truncations);
     assert_in_range(rig->tap.truncations, 100, 1000);
-    assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
+    assert_int_equal(rig_count(me, PRED_EVENT_LEFT), 0);
 }
 
 static void a_flood_ends_its_senders_connection(void **state)
 {
-    wire_rig *rig = *state;
+    test_rig *rig = *state;
     pred_stats before;
-    rig_player *flooder = start_two(rig, &before);
+    rig_client *flooder = start_two(rig, &before);
     tap_inject(&rig->tap, 1, "\0\0noise", 7, 3500);
-    rig_run(rig, 2);
-    assert_int_equal(rig->leaves[PRED_LEAVE_ABUSE], 1);
-    assert_int_equal(flooder->left.detail, PRED_LEAVE_ABUSE);
-    assert_int_equal(flooder->events[PRED_EVENT_JOINED], 1);
-    assert_true(rig_room_stats(rig).traffic.drops[PRED_DROP_FLOOD] > 0);
+    rig_run(rig, 2 * SECOND);
+    assert_int_equal(notes.leaves[PRED_LEAVE_ABUSE], 1);
+    assert_int_equal(rig_last(flooder, PRED_EVENT_LEFT)->detail, PRED_LEAVE_ABUSE);
+    assert_int_equal(rig_count(flooder, PRED_EVENT_JOINED), 1);
+    assert_true(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_FLOOD] > 0);
     assert_unharmed(rig, &before);
 }
 
 static void the_burst_after_a_three_second_stall_is_no_flood(void **state)
 {
-    wire_rig *rig = *state;
-    rig_player *me = rig_start(rig);
-    rig_link(rig,
-             (pred_sim_conditions){.round_trip_ms = 100, .stall_ms = 3000, .stall_every_ms = 6000});
-    rig_run(rig, 4.5);
-    rig_link(rig, (pred_sim_conditions){.round_trip_ms = 100});
-    rig_run(rig, 2);
-    assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
-    assert_int_equal(rig_room_stats(rig).traffic.drops[PRED_DROP_FLOOD], 0);
-    rig_assert_plays(rig, me);
+    test_rig *rig = *state;
+    rig_client *me = warm_up(rig);
+    rig_set_conditions(
+        rig, (pred_sim_conditions){.round_trip_ms = 100, .stall_ms = 3000, .stall_every_ms = 6000});
+    rig_run(rig, 4500 * MS);
+    rig_set_conditions(rig, (pred_sim_conditions){.round_trip_ms = 100});
+    rig_run(rig, 2 * SECOND);
+    assert_int_equal(rig_count(me, PRED_EVENT_LEFT), 0);
+    assert_int_equal(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_FLOOD], 0);
+    assert_plays(rig, me);
 }
 
 static void an_oversized_message_is_dropped_on_either_side(void **state)
 {
-    wire_rig *rig = *state;
+    test_rig *rig = *state;
     static const uint8_t huge[TAP_MESSAGE_SIZE] = {1};
-    rig_player *me = rig_start(rig);
+    rig_client *me = warm_up(rig);
     tap_inject(&rig->tap, 0, huge, sizeof huge, 1);
     tap_inject(&me->tap, 0, huge, sizeof huge, 1);
-    rig_assert_plays(rig, me);
-    assert_int_equal(rig_room_stats(rig).traffic.drops[PRED_DROP_OVERSIZED], 1);
+    assert_plays(rig, me);
+    assert_int_equal(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_OVERSIZED], 1);
     assert_int_equal(rig_stats(me).traffic.drops[PRED_DROP_OVERSIZED], 1);
 }
 
 static void a_client_that_never_reads_times_out(void **state)
 {
-    wire_rig *rig = *state;
-    rig->players[1].connect.timeout_s = 100;
+    test_rig *rig = *state;
+    rig->clients[1].connect.timeout_s = 100;
     pred_stats before;
-    rig_player *deaf = start_two(rig, &before);
+    rig_client *deaf = start_two(rig, &before);
     deaf->tap.deaf = true;
     uint32_t sent = deaf->tap.sent;
-    rig_run(rig, 10.5);
+    rig_run(rig, 10500 * MS);
     assert_true(deaf->tap.sent - sent > 30);
-    assert_int_equal(rig->leaves[PRED_LEAVE_TIMEOUT], 1);
+    assert_int_equal(notes.leaves[PRED_LEAVE_TIMEOUT], 1);
     assert_unharmed(rig, &before);
 }
 
@@ -110,38 +109,41 @@ static bool send_noise_instead(const tap *it, const tap_message *message)
 
 static void a_peer_that_never_finishes_the_join_is_closed(void **state)
 {
-    wire_rig *rig = *state;
-    rig->players[1].tap.lose = send_noise_instead;
+    test_rig *rig = *state;
+    rig->clients[1].tap.lose = send_noise_instead;
     pred_stats before;
-    rig_player *idler = start_two(rig, &before);
-    rig_run(rig, 2.9);
-    assert_int_equal(idler->events[PRED_EVENT_LEFT], 0);
-    rig_run(rig, 0.4);
-    assert_int_equal(idler->events[PRED_EVENT_LEFT], 1);
-    assert_int_equal(rig_room_stats(rig).players, 1);
+    rig_client *idler = start_two(rig, &before);
+    rig_run(rig, 2900 * MS);
+    assert_int_equal(rig_count(idler, PRED_EVENT_LEFT), 0);
+    rig_run(rig, 400 * MS);
+    assert_int_equal(rig_count(idler, PRED_EVENT_LEFT), 1);
+    assert_int_equal(rig_room_stats(rig, 0).players, 1);
     assert_unharmed(rig, &before);
+}
+
+static void step_three_times(rig_client *client, int64_t now_ns)
+{
+    pred_client_receive(client->handle, now_ns);
+    pred_client_advance(client->handle, now_ns, NULL);
+    pred_client_reconcile(client->handle);
+    for (int step = 0; step < 3; step++)
+        pred_client_step(client->handle, 0);
+    pred_client_send(client->handle);
 }
 
 static void a_fast_clock_gains_no_ground(void **state)
 {
-    wire_rig *rig = *state;
-    rig->players[1].config.max_lead_s = 3;
+    test_rig *rig = *state;
+    rig->clients[1].config.max_lead_s = 3;
     rig->config.max_early_s = 0.5F;
     pred_stats before;
-    rig_player *cheat = start_two(rig, &before);
-    cheat->paused = true;
-    assert_int_equal(pred_client_set_input(cheat->client, &(Input){.move = 1}), PRED_OK);
-    for (int frame = 0; frame < 120; frame++) {
-        pred_client_receive(cheat->client, rig->now_ns);
-        pred_client_advance(cheat->client, rig->now_ns, NULL);
-        pred_client_reconcile(cheat->client);
-        for (int step = 0; step < 3; step++)
-            pred_client_step(cheat->client, 0);
-        pred_client_send(cheat->client);
-        rig_frame(rig);
-    }
-    assert_true(rig_room_stats(rig).traffic.drops[PRED_DROP_FAR] > 0);
-    assert_true(rig_body(rig, cheat).position.x <= 2 * 5);
+    rig_client *cheat = start_two(rig, &before);
+    hold(cheat, (Input){.move = 1});
+    cheat->update = step_three_times;
+    rig_frames(cheat, 120);
+    cheat->sleep_until_ns = INT64_MAX;
+    assert_true(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_FAR] > 0);
+    assert_true(room_body(rig, cheat).position.x <= 2 * 5);
     assert_unharmed(rig, &before);
 }
 
@@ -160,32 +162,32 @@ static bool flip_a_bit(const tap *it, const tap_message *message)
 
 static void damage_on_one_connection_harms_no_other(void **state)
 {
-    wire_rig *rig = *state;
+    test_rig *rig = *state;
     pred_stats before;
-    rig_player *broken = start_two(rig, &before);
+    rig_client *broken = start_two(rig, &before);
     broken->tap.lose = rig->tap.lose = flip_a_bit;
-    broken->input.move = 1;
-    rig_run(rig, 15);
-    assert_true(rig_room_stats(rig).traffic.drops[PRED_DROP_MALFORMED] > 0);
+    hold(broken, (Input){.move = 1});
+    rig_run(rig, 15 * SECOND);
+    assert_true(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_MALFORMED] > 0);
     assert_true(rig_stats(broken).traffic.drops[PRED_DROP_MALFORMED] > 0);
     assert_unharmed(rig, &before);
     broken->tap.lose = rig->tap.lose = NULL;
-    assert_int_equal(pred_client_rejoin(broken->client), PRED_OK);
-    rig_run(rig, 2);
-    rig_assert_plays(rig, broken);
+    assert_int_equal(pred_client_rejoin(broken->handle), PRED_OK);
+    rig_run(rig, 2 * SECOND);
+    assert_plays(rig, broken);
 }
 
 static void text_from_the_room_stays_printable(void **state)
 {
-    wire_rig *rig = *state;
-    rig_player *me = rig_start(rig);
+    test_rig *rig = *state;
+    rig_client *me = warm_up(rig);
     /* A bye: the reason "kicked" and three bytes of text take five bits each. */
     uint64_t bye =
         2U << 4 | 0x14U << 8 | 0x04U << 13 | (uint64_t)('a' | '\n' << 8 | 0x1B << 16) << 18;
     tap_inject(&me->tap, 0, &bye, 6, 1);
-    rig_frame(rig);
-    assert_int_equal(me->left.detail, PRED_LEAVE_KICKED);
-    assert_non_null(strstr(me->left.text, "a??"));
+    rig_run_once(rig);
+    assert_int_equal(rig_last(me, PRED_EVENT_LEFT)->detail, PRED_LEAVE_KICKED);
+    assert_non_null(strstr(rig_last(me, PRED_EVENT_LEFT)->text, "a??"));
 }
 
 /* `user` points at the count of sends at which the loss begins, and then how many go. */
@@ -198,9 +200,9 @@ static bool lose_a_run(const tap *it, const tap_message *message)
 
 static void a_stream_that_loses_state_has_it_restated(void **state)
 {
-    wire_rig *rig = *state;
-    rig_player *me = rig_start(rig);
-    rig_spawn(rig, (pred_role){.entity = CRATE}, (Body){.velocity.x = 1});
+    test_rig *rig = *state;
+    rig_client *me = warm_up(rig);
+    spawn_body(rig, (pred_role){.entity = CRATE}, (Body){.velocity.x = 1});
     rig->tap.lose = lose_a_run;
     for (uint32_t lost = 1; lost <= 7; lost++) {
         uint32_t run[2] = {rig->tap.sent + 1, lost};
@@ -209,76 +211,76 @@ static void a_stream_that_loses_state_has_it_restated(void **state)
         assert_int_equal(pred_room_set(rig->room, CRATE, BODY, &body), PRED_OK);
         assert_int_equal(pred_room_set(rig->room, 1, BODY, &body), PRED_OK);
         assert_int_equal(pred_room_mark(rig->room, 1, BODY, PRED_MARK_GRANT), PRED_OK);
-        rig_run(rig, 2);
+        rig_run(rig, 2 * SECOND);
         assert_int_equal(rig_stats(me).causes[PRED_CAUSE_GRANT], lost);
-        assert_memory_equal(pred_client_received(me->client, CRATE, BODY), &body, sizeof body);
+        assert_memory_equal(pred_client_received(me->handle, CRATE, BODY), &body, sizeof body);
     }
-    assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
+    assert_int_equal(rig_count(me, PRED_EVENT_LEFT), 0);
 }
 
 static void asking_for_all_state_on_every_tick_gets_it_four_times_a_second(void **state)
 {
-    wire_rig *rig = *state;
+    test_rig *rig = *state;
     rig->listen.state_budget_bytes = 100;
-    rig_player *me = rig_start(rig);
+    rig_client *me = warm_up(rig);
     for (uint32_t i = 0; i < 64; i++)
-        rig_spawn(rig, (pred_role){.entity = CRATE + i}, (Body){.position = {1, 2, 3}});
-    rig_run(rig, 1);
+        spawn_body(rig, (pred_role){.entity = CRATE + i}, (Body){.position = {1, 2, 3}});
+    rig_run(rig, SECOND);
     const uint8_t restate = 5 << 4;
     uint32_t over_budget = 0;
     for (int frame = 0; frame < 120; frame++) {
         tap_inject(&rig->tap, 0, &restate, 1, 1);
-        rig_frame(rig);
+        rig_run_once(rig);
         over_budget += rig->tap.last_sent.size > 100;
     }
     assert_int_equal(over_budget, 8);
-    rig_assert_plays(rig, me);
+    assert_plays(rig, me);
 }
 
 static void a_stream_that_loses_actions_begins_a_new_session(void **state)
 {
-    wire_rig *rig = *state;
-    rig_player *me = rig_start(rig);
+    test_rig *rig = *state;
+    rig_client *me = warm_up(rig);
     uint32_t run[2] = {me->tap.sent + 1, 1};
     me->tap.user = run;
     me->tap.lose = lose_a_run;
-    rig_run(rig, 2);
-    assert_int_equal(me->left.detail, PRED_LEAVE_TRANSPORT);
-    rig_assert_plays(rig, me);
+    rig_run(rig, 2 * SECOND);
+    assert_int_equal(rig_last(me, PRED_EVENT_LEFT)->detail, PRED_LEAVE_TRANSPORT);
+    assert_plays(rig, me);
 }
 
 /* Plays through a join, a purchase and a change in the room, with one call failing. */
-static void play_with_failure(const wire_rig *like, bool in_room, uint32_t call,
+static void play_with_failure(const test_rig *like, bool in_room, uint32_t call,
                               pred_result failure)
 {
-    wire_rig *rig = rig_create(like->link.delivery);
+    test_rig *rig = wire_create(like->delivery);
     rig->link.conditions.round_trip_ms = 30;
     rig->link.max_message_size = 512;
-    rig_player *me = &rig->players[0];
+    rig_client *me = &rig->clients[0];
     tap *broken = in_room ? &rig->tap : &me->tap;
     broken->fail_call = call;
     broken->fail_count = 1;
     broken->failure = failure;
     rig_open(rig);
-    rig_spawn(rig, (pred_role){.entity = CRATE}, (Body){0});
+    spawn_body(rig, (pred_role){.entity = CRATE}, (Body){0});
     Bulk bulk;
     memset(&bulk, 0x5A, sizeof bulk);
     uint32_t bought = 0;
     for (uint32_t frame = 0; frame < 24; frame++) {
         if (frame == 12)
             assert_int_equal(pred_room_set(rig->room, CRATE, BULK, &bulk), PRED_OK);
-        bought += pred_client_command(me->client, BUY, 1, &(Buy){1}, NULL) == PRED_OK;
-        rig_frame(rig);
+        bought += pred_client_command(me->handle, BUY, 1, &(Buy){1}, NULL) == PRED_OK;
+        rig_run_once(rig);
     }
-    rig_run(rig, 1);
+    rig_run(rig, SECOND);
     assert_true(broken->calls >= call);
-    assert_int_equal(me->events[PRED_EVENT_VERDICT], bought);
+    assert_int_equal(rig_count(me, PRED_EVENT_VERDICT), bought);
     if (failure == PRED_ERROR_FULL && (in_room || call > 1)) {
-        assert_int_equal(me->events[PRED_EVENT_LEFT], 0);
-        assert_int_equal(rig_body(rig, me).bought, bought);
+        assert_int_equal(rig_count(me, PRED_EVENT_LEFT), 0);
+        assert_int_equal(room_body(rig, me).bought, bought);
     }
-    assert_memory_equal(pred_client_received(me->client, CRATE, BULK), &bulk, sizeof bulk);
-    rig_assert_plays(rig, me);
+    assert_memory_equal(pred_client_received(me->handle, CRATE, BULK), &bulk, sizeof bulk);
+    assert_plays(rig, me);
     rig_destroy(rig);
 }
 
@@ -302,17 +304,17 @@ static bool all_that_exists_is_shown(pred_room *room, pred_player player, pred_e
 
 static void a_broken_connection_has_nobody_judge_the_entities_that_left_with_it(void **state)
 {
-    wire_rig *rig = *state;
-    rig->player_count = 2;
+    test_rig *rig = *state;
+    rig->client_count = 2;
     rig->config.hooks.relevant = all_that_exists_is_shown;
-    rig_start(rig);
+    warm_up(rig);
     rig->tap.fail_call = rig->tap.calls + 1;
     rig->tap.fail_count = 1;
     rig->tap.failure = PRED_ERROR_TRANSPORT;
-    rig_frame(rig);
-    assert_int_equal(rig->leaves[PRED_LEAVE_TRANSPORT], 1);
-    rig_run(rig, 2);
-    rig_assert_plays(rig, &rig->players[0]);
+    rig_run_once(rig);
+    assert_int_equal(notes.leaves[PRED_LEAVE_TRANSPORT], 1);
+    rig_run(rig, 2 * SECOND);
+    assert_plays(rig, &rig->clients[0]);
 }
 
 typedef struct ledger {
@@ -337,8 +339,8 @@ static void release(void *block, size_t size, void *user)
 
 static void memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail(void **state)
 {
-    wire_rig *rig = *state;
-    rig_player *me = &rig->players[0];
+    test_rig *rig = *state;
+    rig_client *me = &rig->clients[0];
     static ledger books;
     books = (ledger){0};
     rig->config.allocator = me->config.allocator = (pred_allocator){allocate, release, &books};
@@ -347,12 +349,12 @@ static void memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail(v
     uint32_t calls = books.calls;
     assert_int_equal(held, pred_room_listen_memory(&rig->config, &rig->listen) +
                                pred_client_connect_memory(&me->config, &me->connect));
-    rig_run(rig, 2);
-    rig_assert_plays(rig, me);
+    rig_run(rig, 2 * SECOND);
+    assert_plays(rig, me);
     assert_int_equal(books.calls, calls);
     for (uint32_t call = 1; call <= calls / 2; call++) {
         pred_room *room = rig->room;
-        pred_client *client = me->client;
+        pred_client *client = me->handle;
         books.fail_call = books.calls + call;
         assert_int_equal(pred_room_listen(&rig->config, &rig->listen, &room, NULL),
                          PRED_ERROR_MEMORY);
@@ -371,8 +373,7 @@ static void assert_connect_refuses(const pred_client_config *config,
     pred_error error = {0};
     assert_int_not_equal(pred_client_connect(config, connect, &client, &error), PRED_OK);
     assert_int_equal(pred_client_connect_memory(config, connect), 0);
-    if (!strstr(error.message, words))
-        fail_msg("\"%s\" does not say \"%s\"", error.message, words);
+    assert_contains(error.message, words);
 }
 
 static void assert_listen_refuses(const pred_room_config *config, const pred_listen_config *listen,
@@ -382,8 +383,7 @@ static void assert_listen_refuses(const pred_room_config *config, const pred_lis
     pred_error error = {0};
     assert_int_not_equal(pred_room_listen(config, listen, &room, &error), PRED_OK);
     assert_int_equal(pred_room_listen_memory(config, listen), 0);
-    if (!strstr(error.message, words))
-        fail_msg("\"%s\" does not say \"%s\"", error.message, words);
+    assert_contains(error.message, words);
 }
 
 #define REFUSES(check, config, extra, change, words)                                               \
@@ -399,10 +399,10 @@ static void assert_listen_refuses(const pred_room_config *config, const pred_lis
 
 static void a_wrong_setting_is_refused_by_name(void **state)
 {
-    wire_rig *rig = *state;
+    test_rig *rig = *state;
     rig_open(rig);
-    rig_player *me = &rig->players[0];
-    static wire_rig saved[1];
+    rig_client *me = &rig->clients[0];
+    static test_rig saved[1];
     *saved = *rig;
     CLIENT_REFUSES(me->connect.timeout_s = 0, "timeout_s");
     CLIENT_REFUSES(me->connect.token_size = 1, "token_size");
@@ -431,7 +431,7 @@ static void a_wrong_setting_is_refused_by_name(void **state)
 
 static void a_game_whose_entity_could_never_be_sent_is_refused(void **state)
 {
-    wire_rig *rig = *state;
+    test_rig *rig = *state;
     rig_open(rig);
     pred_trait traits[PRED_MAX_TRAITS];
     for (uint32_t i = 0; i < PRED_MAX_TRAITS; i++)
@@ -446,23 +446,23 @@ static void a_game_whose_entity_could_never_be_sent_is_refused(void **state)
 int test_faults(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(every_truncation_of_a_good_message_is_dropped_and_counted),
-        ON_BOTH(a_flood_ends_its_senders_connection),
-        ON_BOTH(the_burst_after_a_three_second_stall_is_no_flood),
-        ON_BOTH(an_oversized_message_is_dropped_on_either_side),
-        ON_BOTH(a_client_that_never_reads_times_out),
-        ON_BOTH(a_peer_that_never_finishes_the_join_is_closed),
-        ON_BOTH(a_fast_clock_gains_no_ground),
-        ON_BOTH(damage_on_one_connection_harms_no_other),
-        ON_ORDERED(text_from_the_room_stays_printable),
-        ON_ORDERED(a_stream_that_loses_state_has_it_restated),
-        ON_ORDERED(asking_for_all_state_on_every_tick_gets_it_four_times_a_second),
-        ON_ORDERED(a_stream_that_loses_actions_begins_a_new_session),
-        ON_BOTH(each_transport_call_may_fail_in_turn),
-        ON_BOTH(a_broken_connection_has_nobody_judge_the_entities_that_left_with_it),
-        ON_BOTH(memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail),
-        ON_ORDERED(a_wrong_setting_is_refused_by_name),
-        ON_DATAGRAM(a_game_whose_entity_could_never_be_sent_is_refused),
+        RIG_BOTH(every_truncation_of_a_good_message_is_dropped_and_counted),
+        RIG_BOTH(a_flood_ends_its_senders_connection),
+        RIG_BOTH(the_burst_after_a_three_second_stall_is_no_flood),
+        RIG_BOTH(an_oversized_message_is_dropped_on_either_side),
+        RIG_BOTH(a_client_that_never_reads_times_out),
+        RIG_BOTH(a_peer_that_never_finishes_the_join_is_closed),
+        RIG_BOTH(a_fast_clock_gains_no_ground),
+        RIG_BOTH(damage_on_one_connection_harms_no_other),
+        RIG_ORDERED(text_from_the_room_stays_printable),
+        RIG_ORDERED(a_stream_that_loses_state_has_it_restated),
+        RIG_ORDERED(asking_for_all_state_on_every_tick_gets_it_four_times_a_second),
+        RIG_ORDERED(a_stream_that_loses_actions_begins_a_new_session),
+        RIG_BOTH(each_transport_call_may_fail_in_turn),
+        RIG_BOTH(a_broken_connection_has_nobody_judge_the_entities_that_left_with_it),
+        RIG_BOTH(memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail),
+        RIG_ORDERED(a_wrong_setting_is_refused_by_name),
+        RIG_DATAGRAM(a_game_whose_entity_could_never_be_sent_is_refused),
     };
-    return cmocka_run_group_tests_name("faults", tests, NULL, NULL);
+    return cmocka_run_group_tests_name("faults", tests, use_the_wire, NULL);
 }

@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "wire.h"
 
 int main(void)
 {

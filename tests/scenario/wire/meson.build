@@ -1,11 +1,11 @@
 wire_game_sources = files('game.c')
-wire_rig_sources = wire_game_sources + files('rig.c', 'tap.c')
+wire_rig_sources = wire_game_sources + files('wire.c')
 
 test_programs += {
   'name': 'wire_scenarios',
   'sources': wire_rig_sources + files('churn.c', 'faults.c', 'input.c', 'joining.c', 'main.c',
     'state.c'),
-  'dependencies': predict_sim_dep,
+  'dependencies': support_dep,
 }
 
 if predict_ws_dep.found() and not meson.is_cross_build()

@@ -1,6 +1,6 @@
 /* A transport around another, which watches what passes and breaks it on demand. */
-#ifndef TEST_WIRE_TAP_H
-#define TEST_WIRE_TAP_H
+#ifndef TESTS_SUPPORT_TAP_H
+#define TESTS_SUPPORT_TAP_H
 
 #include <pred/transport.h>
 

@@ -1,4 +1,4 @@
-#include "tap.h"
+#include "support/tap.h"
 
 #include <string.h>
 
