@@ -1,5 +1,5 @@
 test_programs += {
   'name': 'determinism',
-  'sources': files('determinism.c'),
+  'sources': files('test_determinism.c'),
   'dependencies': predict_sim_dep,
 }

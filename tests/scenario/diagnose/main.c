@@ -2,5 +2,5 @@
 
 int main(void)
 {
-    return arena_tests() + program_tests() != 0;
+    return test_arena() + test_program() != 0;
 }

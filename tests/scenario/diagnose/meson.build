@@ -4,7 +4,7 @@ endif
 
 test_programs += {
   'name': 'diagnosis',
-  'sources': files('arena_test.c', 'main.c', 'planted.c', 'program_test.c'),
+  'sources': files('main.c', 'planted.c', 'test_arena.c', 'test_program.c'),
   'dependencies': bots_dep,
   'env': {'BOTS': bots_program.full_path(), 'STORED_RECORDING': stored_recording},
   'depends': bots_program,

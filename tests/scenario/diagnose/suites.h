@@ -4,7 +4,7 @@
 
 #include "support/test.h"
 
-int arena_tests(void);
-int program_tests(void);
+int test_arena(void);
+int test_program(void);
 
 #endif

@@ -5,6 +5,6 @@ int main(int argc, char **argv)
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     const int failed =
-        options_tests() + trace_tests() + mechanics_tests() + bots_tests() + programs_tests();
+        test_options() + test_trace() + test_mechanics() + test_bots() + test_programs();
     return failed != 0;
 }

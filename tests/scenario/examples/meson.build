@@ -4,8 +4,8 @@ endif
 
 test_programs += {
   'name': 'examples',
-  'sources': files('bots_test.c', 'main.c', 'mechanics_test.c', 'options_test.c',
-    'programs_test.c', 'support.c', 'trace_test.c'),
+  'sources': files('main.c', 'support.c', 'test_bots.c', 'test_mechanics.c', 'test_options.c',
+    'test_programs.c', 'test_trace.c'),
   'dependencies': bots_dep,
   'env': {
     'BOTS': bots_program.full_path(),

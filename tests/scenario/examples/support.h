@@ -22,10 +22,10 @@ void expect_converged(const cJSON *figures);
 
 double caused_by(const cJSON *figures, pred_cause cause);
 
-int bots_tests(void);
-int mechanics_tests(void);
-int options_tests(void);
-int programs_tests(void);
-int trace_tests(void);
+int test_bots(void);
+int test_mechanics(void);
+int test_options(void);
+int test_programs(void);
+int test_trace(void);
 
 #endif

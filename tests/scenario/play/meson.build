@@ -5,7 +5,7 @@ if is_variable('play_program')
   }
   test_programs += {
     'name': 'window',
-    'sources': files('window_test.c'),
+    'sources': files('test_window.c'),
     'dependencies': window_dep,
     'env': window_env,
   }
@@ -20,7 +20,7 @@ if is_variable('guide_server_program')
     dependencies: guide_client_needs)
   test_programs += {
     'name': 'guide',
-    'sources': [files('guide_test.c'), guide_game],
+    'sources': [files('test_guide.c'), guide_game],
     'dependencies': [guide_client_needs,
       declare_dependency(link_with: guide_callable, include_directories: examples_include)],
     'env': {'SERVER': guide_server_program.full_path()},

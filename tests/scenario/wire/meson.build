@@ -3,8 +3,8 @@ wire_rig_sources = wire_game_sources + files('wire.c')
 
 test_programs += {
   'name': 'wire_scenarios',
-  'sources': wire_rig_sources + files('churn.c', 'faults.c', 'input.c', 'joining.c', 'main.c',
-    'state.c'),
+  'sources': wire_rig_sources + files('main.c', 'test_churn.c', 'test_faults.c', 'test_input.c',
+    'test_joining.c', 'test_state.c'),
   'dependencies': support_dep,
 }
 

@@ -29,5 +29,5 @@ int main(int argc, char **argv)
         courier_write(argv[1]);
         return 0;
     }
-    return cause_tests() + check_tests() + reader_tests() + replay_tests() != 0;
+    return test_cause() + test_check() + test_reader() + test_replay() != 0;
 }

@@ -12,9 +12,9 @@ typedef struct ledger {
 
 pred_allocator ledger_allocator(ledger *books);
 
-int cause_tests(void);
-int check_tests(void);
-int reader_tests(void);
-int replay_tests(void);
+int test_cause(void);
+int test_check(void);
+int test_reader(void);
+int test_replay(void);
 
 #endif

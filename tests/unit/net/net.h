@@ -3,7 +3,7 @@
 #ifndef TESTS_NET_H
 #define TESTS_NET_H
 
-#include "net_test.h"
+#include "common.h"
 
 #include <pred/enet.h>
 #include <pred/sim.h>

@@ -1,5 +1,5 @@
 /* The browser transport, under Node, against the server in browser_server.cjs. */
-#include "net_test.h"
+#include "common.h"
 
 #include <pred/browser.h>
 

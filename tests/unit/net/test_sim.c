@@ -1,4 +1,4 @@
-#include "net_test.h"
+#include "common.h"
 
 #include <pred/sim.h>
 

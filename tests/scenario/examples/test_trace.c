@@ -103,7 +103,7 @@ static void bots_play_through_a_trace_in_place_of_the_link_options(void **state)
     cJSON_Delete(figures);
 }
 
-int trace_tests(void)
+int test_trace(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spreadsheets_trace_reads_the_same),

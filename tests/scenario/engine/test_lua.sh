@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The Lua client runs ahead of its room, agrees with it, and corrects once when it is moved.
-# Usage: lua.sh LUAJIT CLIENT.lua ARGUMENT...
+# Usage: test_lua.sh LUAJIT CLIENT.lua ARGUMENT...
 set -euo pipefail
 
 expected='^drawn at 0.0 m, in the room at 0.0 m

@@ -593,7 +593,7 @@ static void one_call_checks_a_game_for_one_player(void **state)
 
 #define IN_LAB(test) cmocka_unit_test_setup(test, set_up)
 
-int check_tests(void)
+int test_check(void)
 {
     const struct CMUnitTest tests[] = {
         IN_LAB(a_cooldown_in_a_static_is_pinned_and_passes_as_a_field),

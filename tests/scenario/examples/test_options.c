@@ -63,7 +63,7 @@ static void a_bad_option_is_named(void **state)
     }
 }
 
-int options_tests(void)
+int test_options(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_reach_their_settings),

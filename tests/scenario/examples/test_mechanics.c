@@ -293,7 +293,7 @@ static void the_picture_has_the_player_once_with_a_ghost_behind(void **state)
 
 #define MECHANIC(test) cmocka_unit_test_setup_teardown(test, begin, end)
 
-int mechanics_tests(void)
+int test_mechanics(void)
 {
     const struct CMUnitTest tests[] = {
         MECHANIC(a_standing_rider_stays_on_one_spot_of_the_platform),

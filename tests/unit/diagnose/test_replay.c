@@ -376,7 +376,7 @@ static void a_minute_on_a_bad_link_replays_to_the_same_state_in_every_frame(void
 
 #define IN_STUDIO(test) cmocka_unit_test_setup_teardown(test, open_studio, close_studio)
 
-int replay_tests(void)
+int test_replay(void)
 {
     const struct CMUnitTest tests[] = {
         IN_STUDIO(recording_a_replay_gives_the_same_bytes),

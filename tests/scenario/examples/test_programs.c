@@ -159,7 +159,7 @@ static void the_minimal_game_draws_a_walk_before_the_room_knows_of_it(void **sta
     assert_memory_equal(last - strlen("2.50 m"), last + strlen("; the room last said "), 6);
 }
 
-int programs_tests(void)
+int test_programs(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(over_real_sockets_the_open_scene_corrects_only_after_late_input),

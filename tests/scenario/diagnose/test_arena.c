@@ -167,7 +167,7 @@ static void a_recording_is_the_same_whatever_the_join_token(void **state)
     free(second);
 }
 
-int arena_tests(void)
+int test_arena(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_5_percent_of_the_arenas_corrections_are_unexplained),

@@ -1,6 +1,6 @@
 /* What the transports' tests share. */
-#ifndef NET_TEST_H
-#define NET_TEST_H
+#ifndef TESTS_NET_COMMON_H
+#define TESTS_NET_COMMON_H
 
 #include <pred/transport.h>
 

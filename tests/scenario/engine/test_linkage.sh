@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The engine example holds no room or wire code, and its server uses nothing of libpredict.
-# Usage: linkage.sh LIBPREDICT.a ENGINE SERVER.a
+# Usage: test_linkage.sh LIBPREDICT.a ENGINE SERVER.a
 set -euo pipefail
 export LC_ALL=C
 

@@ -115,7 +115,7 @@ static void the_scenes_pass_the_self_check_and_replay(void **state)
 #endif
 }
 
-int program_tests(void)
+int test_program(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_minutes_recording_replays_to_the_same_state_on_every_tick),

@@ -293,7 +293,7 @@ static void forged_entries_with_good_checksums_are_refused_or_played_safely(void
 
 #define STORED(test) cmocka_unit_test_setup(test, load_stored)
 
-int reader_tests(void)
+int test_reader(void)
 {
     const struct CMUnitTest tests[] = {
         STORED(the_stored_recording_reads_as_it_did_when_it_was_made),

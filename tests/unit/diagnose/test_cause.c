@@ -296,7 +296,7 @@ static void a_correction_inherits_late_input_that_was_within_tolerance(void **st
     assert_true(expect_cause(me, PRED_CAUSE_LATE_INPUT).tick > sent + 10);
 }
 
-int cause_tests(void)
+int test_cause(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_ORDERED(a_correction_names_its_field_and_both_values),

@@ -162,7 +162,7 @@ static void bots_that_never_agree_with_the_room_do_not_converge(void **state)
     options_free(&chosen);
 }
 
-int bots_tests(void)
+int test_bots(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(open_scene_is_never_late_or_corrected_on_a_steady_link),
