@@ -2,7 +2,7 @@
 test_link_args = []
 if meson.is_cross_build()
   cmocka = declare_dependency(include_directories: 'cross/cmocka')
-  folders = ['support', 'unit/net', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'cross']
+  folders = ['support', 'scenario/net', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'cross']
   test_link_args = {
     'emscripten': ['-sEXIT_RUNTIME=1'],
     'windows': ['-Wl,--stack,8388608'],
@@ -13,7 +13,7 @@ else
     subdir_done()
   endif
   folders = ['support', 'unit/base', 'unit/world', 'unit/room', 'unit/client', 'unit/wire',
-    'unit/diagnose', 'unit/net', 'scenario/core', 'scenario/drawing', 'scenario/wire',
+    'unit/diagnose', 'scenario/net', 'scenario/core', 'scenario/drawing', 'scenario/wire',
     'scenario/diagnose', 'scenario/examples', 'scenario/engine', 'scenario/play', 'cross',
     'soak', 'fuzz', 'bench']
   test('docs', find_program('python3'),
