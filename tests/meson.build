@@ -14,7 +14,7 @@ else
   endif
   folders = ['support', 'unit/base', 'unit/world', 'unit/room', 'unit/client', 'unit/wire',
     'unit/diagnose', 'scenario/net', 'scenario/core', 'scenario/drawing', 'scenario/wire',
-    'scenario/diagnose', 'scenario/examples', 'scenario/engine', 'scenario/play', 'cross',
+    'scenario/examples/diagnosis', 'scenario/examples', 'scenario/engine', 'scenario/play', 'cross',
     'soak', 'fuzz', 'bench']
   test('docs', find_program('python3'),
     args: [files('tools/snippets.py'), meson.project_source_root(), meson.global_build_root()])

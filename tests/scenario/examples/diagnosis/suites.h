@@ -1,6 +1,6 @@
 /* The groups of tests in this folder. Each returns its number of failures. */
-#ifndef TESTS_SCENARIO_DIAGNOSE_SUITES_H
-#define TESTS_SCENARIO_DIAGNOSE_SUITES_H
+#ifndef TESTS_SCENARIO_DIAGNOSIS_SUITES_H
+#define TESTS_SCENARIO_DIAGNOSIS_SUITES_H
 
 #include "support/test.h"
 
