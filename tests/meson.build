@@ -2,7 +2,8 @@
 test_link_args = []
 if meson.is_cross_build()
   cmocka = declare_dependency(include_directories: 'cross/cmocka')
-  folders = ['support', 'scenario/net', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'cross']
+  folders = ['support', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'scenario/net',
+    'cross']
   test_link_args = {
     'emscripten': ['-sEXIT_RUNTIME=1'],
     'windows': ['-Wl,--stack,8388608'],
@@ -12,10 +13,10 @@ else
   if not cmocka.found()
     subdir_done()
   endif
-  folders = ['support', 'unit/base', 'unit/world', 'unit/room', 'unit/client', 'unit/wire',
-    'unit/diagnose', 'scenario/net', 'scenario/core', 'scenario/drawing', 'scenario/wire',
-    'scenario/examples/diagnosis', 'scenario/examples', 'scenario/engine', 'scenario/play', 'cross',
-    'soak', 'fuzz', 'bench']
+  folders = ['support', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'scenario/net',
+    'scenario/diagnose', 'scenario/examples', 'scenario/examples/diagnosis', 'scenario/engine',
+    'scenario/play', 'unit/base', 'unit/world', 'unit/room', 'unit/client', 'unit/wire',
+    'unit/diagnose', 'cross', 'soak', 'fuzz', 'bench']
   test('docs', find_program('python3'),
     args: [files('tools/snippets.py'), meson.project_source_root(), meson.global_build_root()])
   test('single_file', find_program('package/single-file'),

@@ -1,4 +1,5 @@
 /* Broken peers, damaged messages, and calls that fail. */
+#include "support/ledger.h"
 #include "wire.h"
 
 #include "base/hash.h"
@@ -317,52 +318,32 @@ static void a_broken_connection_has_nobody_judge_the_entities_that_left_with_it(
     assert_plays(rig, &rig->clients[0]);
 }
 
-typedef struct ledger {
-    uint32_t calls, fail_call;
-    size_t held;
-} ledger;
-
-static void *allocate(size_t size, void *user)
-{
-    ledger *it = user;
-    if (++it->calls == it->fail_call)
-        return NULL;
-    it->held += size;
-    return malloc(size);
-}
-
-static void release(void *block, size_t size, void *user)
-{
-    ((ledger *)user)->held -= size;
-    free(block);
-}
-
 static void memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail(void **state)
 {
     test_rig *rig = *state;
     rig_client *me = &rig->clients[0];
     static ledger books;
     books = (ledger){0};
-    rig->config.allocator = me->config.allocator = (pred_allocator){allocate, release, &books};
+    rig->config.allocator = me->config.allocator = ledger_allocator(&books);
     rig_open(rig);
-    size_t held = books.held;
-    uint32_t calls = books.calls;
+    size_t held = books.bytes;
+    uint32_t calls = books.requests;
     assert_int_equal(held, pred_room_listen_memory(&rig->config, &rig->listen) +
                                pred_client_connect_memory(&me->config, &me->connect));
     rig_run(rig, 2 * SECOND);
     assert_plays(rig, me);
-    assert_int_equal(books.calls, calls);
+    assert_int_equal(books.requests, calls);
     for (uint32_t call = 1; call <= calls / 2; call++) {
         pred_room *room = rig->room;
         pred_client *client = me->handle;
-        books.fail_call = books.calls + call;
+        books.refuses = books.requests + call;
         assert_int_equal(pred_room_listen(&rig->config, &rig->listen, &room, NULL),
                          PRED_ERROR_MEMORY);
-        books.fail_call = books.calls + call;
+        books.refuses = books.requests + call;
         assert_int_equal(pred_client_connect(&me->config, &me->connect, &client, NULL),
                          PRED_ERROR_MEMORY);
         assert_true(!room && !client);
-        assert_int_equal(books.held, held);
+        assert_int_equal(books.bytes, held);
     }
 }
 

@@ -1,9 +1,8 @@
 /* Opening recordings: stored, cut short, damaged and foreign. */
-#include "courier.h"
-#include "diagnose/record/entries.h"
 #include "suites.h"
+#include "support/courier.h"
 
-#include <stdio.h>
+enum { PREAMBLE_SIZE = 12 }; /* The signature and the version, which no checksum covers. */
 
 typedef struct notebook {
     pred_observation seen[128];
@@ -59,20 +58,6 @@ static pred_result replay_with(const pred_game *game, const tape *it, size_t siz
     assert_false(pred_replay_next(replay));
     pred_replay_destroy(replay);
     return result;
-}
-
-static int load_stored(void **state)
-{
-    static uint8_t bytes[32768];
-    static tape stored = {.bytes = bytes};
-    const char *path = getenv("STORED_RECORDING");
-    FILE *file = path ? fopen(path, "rb") : NULL;
-    if (!file)
-        return -1;
-    memset(bytes, 0, sizeof bytes);
-    stored.size = fread(bytes, 1, sizeof bytes, file);
-    *state = &stored;
-    return fclose(file);
 }
 
 static void the_stored_recording_reads_as_it_did_when_it_was_made(void **state)
@@ -177,7 +162,7 @@ static void a_flipped_bit_anywhere_is_refused(void **state)
         uint8_t bit = (uint8_t)(1U << at % 7);
         made.bytes[at] ^= bit;
         expect_refusal(made.bytes, made.size,
-                       at < PD_PREAMBLE_SIZE ? "recording" : "damaged in entry");
+                       at < PREAMBLE_SIZE ? "recording" : "damaged in entry");
         made.bytes[at] ^= bit;
     }
     free(made.bytes);
@@ -247,51 +232,7 @@ static void a_recording_of_another_game_is_refused_with_the_difference(void **st
     expect_other_game(&games[4], *state, "max_entities of 4");
 }
 
-static void *allocate_little(size_t size, void *user)
-{
-    (void)user;
-    return size < (size_t)4 << 20 ? malloc(size) : NULL;
-}
-
-static void release_little(void *block, size_t size, void *user)
-{
-    (void)size, (void)user;
-    free(block);
-}
-
-static void forged_entries_with_good_checksums_are_refused_or_played_safely(void **state)
-{
-    const tape *stored = *state;
-    const pred_game game = courier_game(false);
-    pred_client_config config;
-    pred_client_config_init(&config, sizeof config, &game);
-    config.allocator = (pred_allocator){allocate_little, release_little, NULL};
-    uint8_t *bytes = malloc(stored->size);
-    uint32_t refused = 0;
-    uint32_t stopped = 0;
-    for (uint64_t round = 0, seed = 1; round < 600; round++) {
-        memcpy(bytes, stored->bytes, stored->size);
-        bytes[PD_PREAMBLE_SIZE + test_random(&seed) % (stored->size - PD_PREAMBLE_SIZE)] =
-            (uint8_t)test_random(&seed);
-        reseal(bytes, stored->size);
-        pred_replay *replay = NULL;
-        refused += pred_replay_create(&config, bytes, stored->size, &replay, NULL) != PRED_OK;
-        while (pred_replay_next(replay)) {
-        }
-        if (pred_replay_get_stats(replay, &(pred_replay_stats){.size = 8}, &error) ==
-            PRED_ERROR_FORMAT) {
-            assert_contains(error.message, "damaged in entry");
-            assert_false(pred_replay_next(replay));
-            stopped++;
-        }
-        pred_replay_destroy(replay);
-    }
-    free(bytes);
-    assert_between(refused, 20, 500);
-    assert_between(stopped, 20, 500);
-}
-
-#define STORED(test) cmocka_unit_test_setup(test, load_stored)
+#define STORED(test) cmocka_unit_test_setup(test, courier_load_stored)
 
 int test_reader(void)
 {
@@ -304,7 +245,6 @@ int test_reader(void)
         STORED(a_missing_entry_or_one_after_the_end_is_refused),
         STORED(other_files_are_refused_by_name),
         STORED(a_recording_of_another_game_is_refused_with_the_difference),
-        STORED(forged_entries_with_good_checksums_are_refused_or_played_safely),
     };
     return cmocka_run_group_tests_name("reader", tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 /* The game of the stored recording, and a session that makes every kind of call on a client.
  *
  * Its description never changes, or that recording would be of another game. */
-#ifndef TESTS_DIAGNOSE_COURIER_H
-#define TESTS_DIAGNOSE_COURIER_H
+#ifndef TESTS_SUPPORT_COURIER_H
+#define TESTS_SUPPORT_COURIER_H
 
 #include <pred/record.h>
 #include <pred/room.h>
@@ -52,7 +52,7 @@ tape courier_record(const char *note, uint32_t frames);
 /* Writes one to a file, or aborts. */
 void courier_write(const char *path);
 
-/* Gives each entry the checksums that fit it, as far as the lengths lead. */
-void reseal(uint8_t *bytes, size_t size);
+/* A fixture that gives the tape of the file named by STORED_RECORDING, with zeros after it. */
+int courier_load_stored(void **state);
 
 #endif

@@ -1,5 +1,6 @@
 /* The self-check, on a small game with one bug planted at a time. */
 #include "suites.h"
+#include "support/ledger.h"
 
 #include <pred/check.h>
 

@@ -1,6 +1,4 @@
-#include "courier.h"
-
-#include "diagnose/record/entries.h"
+#include "support/courier.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -225,13 +223,16 @@ void courier_write(const char *path)
     free(made.bytes);
 }
 
-void reseal(uint8_t *bytes, size_t size)
+int courier_load_stored(void **state)
 {
-    uint32_t chain = 0;
-    for (size_t at = PD_PREAMBLE_SIZE; at + PD_ENTRY_HEAD + PD_ENTRY_TAIL <= size;) {
-        uint32_t length;
-        memcpy(&length, bytes + at + 1, sizeof length);
-        size_t most = size - at - PD_ENTRY_HEAD - PD_ENTRY_TAIL;
-        at += pd_entry_seal(bytes + at, bytes[at], length < most ? length : (uint32_t)most, &chain);
-    }
+    static uint8_t bytes[32768];
+    static tape stored = {.bytes = bytes};
+    const char *path = getenv("STORED_RECORDING");
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    if (!file)
+        return -1;
+    memset(bytes, 0, sizeof bytes);
+    stored.size = fread(bytes, 1, sizeof bytes, file);
+    *state = &stored;
+    return fclose(file);
 }

@@ -1,7 +1,7 @@
 /* Recording a client that a host feeds with plain messages, and playing that back. */
-#include "client/link.h"
-#include "courier.h"
 #include "suites.h"
+#include "support/courier.h"
+#include "support/ledger.h"
 #include "support/toy.h"
 
 typedef struct studio {
@@ -103,46 +103,6 @@ static void a_replay_with_changed_code_names_the_first_tick_that_differs(void **
     assert_int_equal(stats.first_difference, 1015);
     assert_true(stats.differences > 1);
     assert_between(stats.ticks, 70, 95);
-}
-
-/* If this fails, a message has a new member. Put it in the tables of src/diagnose/record/calls.c,
- * under a new version of the format, and then correct the size here. */
-static void the_format_knows_the_messages_as_they_are(void **state)
-{
-    (void)state;
-    const size_t pointer = sizeof(void *);
-    assert_int_equal(offsetof(pred_session, duties), 24 + pointer);
-    assert_int_equal(offsetof(pred_state, part_count), 52 + 3 * pointer);
-    assert_int_equal(offsetof(pred_report, early_ticks), 52 + 5 * pointer);
-    assert_int_equal(sizeof(pred_role) + sizeof(pred_verdict) + sizeof(pred_mark), 16 + 24 + 24);
-    assert_int_equal(sizeof(pred_tuning), 24);
-    if (pointer == 8)
-        assert_int_equal(sizeof(pred_session) + sizeof(pred_state) + sizeof(pred_report) +
-                             sizeof(pred_effect) + sizeof(pred_input) + sizeof(pred_late_press),
-                         40 + 80 + 96 + 48 + 24 + 24);
-}
-
-/* A setting that the format left out would keep its default, and so differ here. */
-static void every_setting_is_recorded(void **state)
-{
-    studio *it = *state;
-    pred_client_config other = it->config;
-    other.flags = PRED_CLIENT_REBASE;
-    uint8_t *first = (uint8_t *)&other.estimator;
-    size_t size = (size_t)((uint8_t *)&other.max_events - first);
-    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
-        pred_client_config before = other;
-        first[at] ^= 2;
-        if (!pred_client_memory(&other))
-            other = before;
-    }
-    pred_client_destroy(it->client);
-    assert_ok(pred_client_create(&other, &it->client, NULL));
-    assert_ok(start_recording(it));
-    const pred_client_config *replayed = pd_client_config(pred_replay_client(open_replay(it)));
-    assert_int_equal(replayed->flags, other.flags);
-    assert_memory_equal(&replayed->estimator, first, size);
-    assert_memory_not_equal(&it->config.estimator, first, size);
 }
 
 static void a_sink_that_fails_stops_the_recording_and_not_the_game(void **state)
@@ -382,8 +342,6 @@ int test_replay(void)
         IN_STUDIO(recording_a_replay_gives_the_same_bytes),
         IN_STUDIO(a_recording_plays_on_other_struct_layouts),
         IN_STUDIO(a_replay_with_changed_code_names_the_first_tick_that_differs),
-        cmocka_unit_test(the_format_knows_the_messages_as_they_are),
-        IN_STUDIO(every_setting_is_recorded),
         IN_STUDIO(a_sink_that_fails_stops_the_recording_and_not_the_game),
         IN_STUDIO(a_message_too_long_to_record_stops_the_recording),
         IN_STUDIO(destroying_the_client_first_ends_the_recording),

@@ -1,0 +1,9 @@
+stored_recording = meson.current_source_dir() / 'version1.rec'
+
+test_programs += {
+  'name': 'diagnose',
+  'sources': [courier_sources,
+    files('main.c', 'test_cause.c', 'test_check.c', 'test_reader.c', 'test_replay.c')],
+  'dependencies': support_dep,
+  'env': {'STORED_RECORDING': stored_recording},
+}

@@ -1,0 +1,12 @@
+/* The groups of tests in this folder. Each returns its number of failures. */
+#ifndef TESTS_SCENARIO_DIAGNOSE_SUITES_H
+#define TESTS_SCENARIO_DIAGNOSE_SUITES_H
+
+#include "support/test.h"
+
+int test_cause(void);
+int test_check(void);
+int test_reader(void);
+int test_replay(void);
+
+#endif
