@@ -9,5 +9,7 @@ int main(int argc, char **argv)
         courier_write(argv[1]);
         return 0;
     }
-    return test_cause() + test_check() + test_reader() + test_replay() != 0;
+    int failed = test_cause() + test_check() + test_check_state() + test_check_reach();
+    failed += test_reader() + test_replay();
+    return failed != 0;
 }

@@ -3,7 +3,8 @@ stored_recording = meson.current_source_dir() / 'version1.rec'
 test_programs += {
   'name': 'diagnose',
   'sources': [courier_sources,
-    files('main.c', 'test_cause.c', 'test_check.c', 'test_reader.c', 'test_replay.c')],
+    files('lab.c', 'main.c', 'test_cause.c', 'test_check.c', 'test_check_reach.c',
+      'test_check_state.c', 'test_reader.c', 'test_replay.c')],
   'dependencies': support_dep,
   'env': {'STORED_RECORDING': stored_recording},
 }

@@ -6,6 +6,8 @@
 
 int test_cause(void);
 int test_check(void);
+int test_check_reach(void);
+int test_check_state(void);
 int test_reader(void);
 int test_replay(void);
 
