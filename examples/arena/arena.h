@@ -5,7 +5,7 @@
 #ifndef ARENA_H
 #define ARENA_H
 
-#include "scene.h"
+#include "scenes.h"
 
 enum {
     TRAIT_BODY,

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "arena/scenes.h"
 #include "fail.h"
 #include "trace.h"
 #ifdef WITH_PHYSICS

@@ -2,7 +2,7 @@
 #ifndef BOTS_OPTIONS_H
 #define BOTS_OPTIONS_H
 
-#include "arena/scene.h"
+#include "scene/scene.h"
 
 #include <pred/sim.h>
 

@@ -4,8 +4,8 @@ if ode.found()
   physics_dep = declare_dependency(
     link_with: static_library('physics',
       'draw.c', 'game.c', 'island.c', 'player.c', 'rink.c', 'solver.c', 'twice.c',
-      dependencies: [arena_dep, ode.as_system()]),
+      dependencies: [scene_interface_dep, ode.as_system()]),
     compile_args: '-DWITH_PHYSICS',
-    dependencies: arena_dep)
+    dependencies: scene_interface_dep)
   scene_deps += physics_dep
 endif

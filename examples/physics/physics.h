@@ -2,8 +2,8 @@
 #ifndef PHYSICS_H
 #define PHYSICS_H
 
-#include "arena/scene.h"
 #include "body.h"
+#include "scene/scene.h"
 
 extern const scene physics_scene;
 

@@ -1,5 +1,6 @@
 /* The page's client, compiled to WebAssembly: the arena and the viewer on the browser transport.
  * page.mjs calls these functions. */
+#include "arena/scenes.h"
 #include "play/viewer/viewer.h"
 
 #include <emscripten.h>

@@ -1,4 +1,5 @@
 /* examples/run web: a room that also serves the page, from the folder named by PRED_PAGE. */
+#include "arena/scenes.h"
 #include "bots/fail.h"
 #include "bots/serve.h"
 

@@ -2,7 +2,7 @@
 #ifndef PLAY_KEYS_H
 #define PLAY_KEYS_H
 
-#include "arena/scene.h"
+#include "scene/scene.h"
 
 typedef enum key_action {
     KEY_NONE,

@@ -1,3 +1,4 @@
+#include "arena/scenes.h"
 #include "support.h"
 
 #include <string.h>

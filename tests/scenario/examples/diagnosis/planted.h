@@ -2,7 +2,7 @@
 #ifndef TESTS_DIAGNOSE_PLANTED_H
 #define TESTS_DIAGNOSE_PLANTED_H
 
-#include "arena/scene.h"
+#include "scene/scene.h"
 
 typedef enum planted_bug {
     BUG_NONE,

@@ -105,11 +105,6 @@ typedef struct scene {
     bool (*draw_effect)(const pred_effect *effect, float age_s, scene_picture *picture);
 } scene;
 
-/* Eight players share each yard. */
-extern const scene arena_scene;
-/* The same game with a yard for each player, so that nothing can surprise them. */
-extern const scene open_scene;
-
 void scene_describe(const scene *played, const scene_setup *setup, pred_game *game);
 
 void scene_add_shape(scene_picture *picture, scene_shape shape);
