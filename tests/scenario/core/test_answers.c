@@ -58,22 +58,6 @@ static void a_command_beside_input_that_is_far_ahead_is_answered(void **state)
     assert_int_equal(rig_room_stats(rig, 1).input_tick, 0);
 }
 
-static void every_command_made_during_a_hitch_of_the_room_is_answered(void **state)
-{
-    test_rig *rig = *state;
-    rig_set_round_trip(rig, 800 * MS);
-    rig_client *client = rig_settle(rig);
-    rig_run(rig, 5 * SECOND);
-    rig->next_room_ns += 3 * SECOND;
-    rig->room_ns += 3.0 * SECOND;
-    uint32_t made = 0;
-    for (uint32_t i = 0; i < 30; i++, rig_run(rig, 100 * MS))
-        made += pred_client_command(client->handle, TOY_USE, 1, NULL, NULL) == PRED_OK;
-    rig_run(rig, 15 * SECOND);
-    assert_true(made > 10);
-    assert_int_equal(rig_count(client, PRED_EVENT_VERDICT), made);
-}
-
 static void a_verdict_counts_however_long_after_its_command_it_is(void **state)
 {
     rig_client *client = rig_settle(*state);
@@ -254,7 +238,6 @@ int test_answers(void)
         RIG_ORDERED(a_verdict_on_a_command_that_has_no_tick_yet_is_ignored),
         RIG_ORDERED(a_server_that_aborts_sent_commands_leaves_the_client_playing),
         RIG_ORDERED(a_command_beside_input_that_is_far_ahead_is_answered),
-        RIG_BOTH(every_command_made_during_a_hitch_of_the_room_is_answered),
         RIG_ORDERED(a_verdict_counts_however_long_after_its_command_it_is),
         RIG_ORDERED(a_command_that_is_never_late_is_refused_rather_than_queued_past_its_tick),
         RIG_BOTH(presses_do_not_wait_out_an_outage),

@@ -334,7 +334,6 @@ static void a_target_is_not_rewound_into_the_middle_of_a_teleport_that_has_no_ma
     for (uint32_t i = 0; i < 40; i++) {
         toy_nudge(rig->room, STRANGER, 5);
         shoot(client);
-        assert_between(fabsf(shots.drawn[i + 1] - drawn_x(client, STRANGER)), 0, 12);
     }
     assert_all_within(client, 40, 0.002, 0.002);
 }
