@@ -1,16 +1,30 @@
-/* A client that plays on, whatever its room sends. */
+/* A client that keeps its promises, whatever bytes its room sends and whatever its host calls. */
+#include "host.h"
 #include "scenario/wire/game.h"
 #include "script.h"
+#include "target.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static void check_events(pred_client *client)
+static void make_call(host *it)
 {
-    for (pred_event event = {.size = sizeof event}; pred_client_next_event(client, &event);)
-        for (const char *at = event.text; *at; at++)
-            if (*at < ' ' || *at > '~')
-                abort();
+    uint32_t call = tape_pick(it->choices, HOST_CALLS + 1);
+    if (call == HOST_CALLS)
+        pred_client_rejoin(it->client);
+    else
+        host_make_call(it, (host_call)call);
+}
+
+/* The player keeps moving, so that states have something to correct. */
+static void play_frame(host *it, uint32_t frame)
+{
+    pred_client_set_input(it->client, &(Input){.move = 1, .jump = frame % 7 == 0});
+    require(pred_client_update(it->client, it->now_ns) == PRED_OK, "a client can update");
+    pred_entity entities[8];
+    Sampler samplers[8];
+    Body bodies[8];
+    pred_client_drawn_rows(it->client, BODY, entities, bodies, 8);
+    pred_client_drawn_rows(it->client, SAMPLER, entities, samplers, 8);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -29,25 +43,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pred_client_config config;
     pred_client_config_init(&config, sizeof config, &game);
     config.user = &witness;
-    config.allocator = script_allocator();
+    config.allocator = reusing_allocator();
+    config.max_effects = AUDITED_EFFECTS / 2;
     pred_connect_config connect;
     pred_connect_config_init(&connect, sizeof connect, script_start(&script, data, size));
-    pred_client *client = NULL;
-    if (pred_client_connect(&config, &connect, &client, NULL) != PRED_OK)
-        abort();
-    for (uint32_t frame = 0; script_goes_on(&script); frame++) {
-        pred_client_set_input(client, &(Input){.move = 1, .jump = frame % 7 == 0});
-        if (frame % 3 == 0)
-            pred_client_command(client, frame % 2 ? SHOOT : BUY, 1, &(Buy){frame}, NULL);
-        if (pred_client_update(client, script.now_ns) != PRED_OK)
-            abort();
-        check_events(client);
-        pred_entity entities[8];
-        Sampler samplers[8];
-        Body bodies[8];
-        pred_client_drawn_rows(client, BODY, entities, bodies, 8);
-        pred_client_drawn_rows(client, SAMPLER, entities, samplers, 8);
+    host it = {.choices = &script.tape, .config = &config};
+    require(pred_client_connect(&config, &connect, &it.client, NULL) == PRED_OK,
+            "a client is made");
+    for (uint32_t frame = 0; script_goes_on(&script);) {
+        it.now_ns = script.now_ns;
+        if (script_take_call(&script))
+            make_call(&it);
+        else
+            play_frame(&it, frame++);
+        host_read_events(&it);
     }
-    pred_client_destroy(client);
+    host_finish(&it);
+    script_finish(&script);
     return 0;
 }

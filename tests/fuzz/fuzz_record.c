@@ -1,10 +1,9 @@
 /* Reads and plays any bytes as a recording: as they are, and with their checksums made good. */
+#include "target.h"
 #include "unit/diagnose/courier.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A recording's settings size its client, and large ones are slow. */
 static void *allocate(size_t size, void *user)

@@ -1,6 +1,7 @@
 /* A room that plays on, whatever its peers send. */
 #include "scenario/wire/game.h"
 #include "script.h"
+#include "target.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pred_room_config config;
     pred_room_config_init(&config, sizeof config, &game);
     config.user = &witness;
-    config.allocator = script_allocator();
+    config.allocator = reusing_allocator();
     config.flags = PRED_ROOM_RELAY_INPUT;
     config.max_players = 2;
     config.max_notices = 16;
@@ -37,10 +38,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (pred_room_listen(&config, &listen, &room, NULL) != PRED_OK)
         abort();
     while (script_goes_on(&script)) {
+        /* The room's host is fuzzed through plain messages. */
+        if (script_take_call(&script))
+            continue;
         if (pred_room_update(room, script.now_ns) != PRED_OK)
             abort();
         check_bodies(room);
     }
     pred_room_destroy(room);
+    script_finish(&script);
     return 0;
 }

@@ -3,17 +3,20 @@ if not get_option('fuzz')
 endif
 
 fuzz_include = [private_include, include_directories('..')]
-foreach side : ['client', 'room']
-  executable('fuzz_' + side, 'fuzz_@0@.c'.format(side), 'script.c', wire_game_sources,
+fuzz_host = files('host.c', '../soak/audit.c')
+fuzzers = {
+  'client': ['script.c', fuzz_host, wire_game_sources],
+  'room': ['script.c', wire_game_sources],
+  'plain_client': ['game.c', 'reach.c', 'server.c', 'stages.c', fuzz_host],
+  'plain_room': ['game.c', 'players.c', 'reach.c'],
+  'record': courier_sources,
+}
+foreach name, sources : fuzzers
+  executable('fuzz_' + name, 'fuzz_@0@.c'.format(name), 'tape.c', 'target.c', sources,
     include_directories: fuzz_include,
     dependencies: predict_static_dep,
     link_args: '-fsanitize=fuzzer')
 endforeach
-
-executable('fuzz_record', 'fuzz_record.c', courier_sources,
-  include_directories: fuzz_include,
-  dependencies: predict_static_dep,
-  link_args: '-fsanitize=fuzzer')
 
 executable('seeds', 'seeds.c', wire_rig_sources, courier_sources,
   include_directories: fuzz_include,

@@ -1,6 +1,5 @@
 #include "script.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,23 +17,23 @@ static void script_poll(int64_t now_ns, void *user)
 
 static void take_message(fuzz_script *script, pred_packet *packet)
 {
-    size_t left = (size_t)(script->end - script->at);
-    size_t size = left < 2 ? 0 : script->at[0] | (size_t)script->at[1] << 8;
-    script->at += left < 2 ? left : 2;
-    left = (size_t)(script->end - script->at);
+    size_t left = (size_t)(script->tape.end - script->tape.at);
+    size_t size = left < 2 ? 0 : script->tape.at[0] | (size_t)script->tape.at[1] << 8;
+    script->tape.at += left < 2 ? left : 2;
+    left = (size_t)(script->tape.end - script->tape.at);
     packet->size = (uint32_t)(size < left ? size : left);
     free(script->message);
     packet->data = script->message = packet->size ? malloc(packet->size) : NULL;
     if (script->message)
-        memcpy(script->message, script->at, packet->size);
-    script->at += packet->size;
+        memcpy(script->message, script->tape.at, packet->size);
+    script->tape.at += packet->size;
 }
 
 static bool script_receive(pred_packet *packet, void *user)
 {
     fuzz_script *script = user;
-    while (script->at < script->end) {
-        uint32_t entry = *script->at++;
+    while (script_goes_on(script) && *script->tape.at % 8 != SCRIPT_CALL) {
+        uint32_t entry = *script->tape.at++;
         uint32_t what = entry % 8;
         if (what == SCRIPT_FRAME || what == SCRIPT_LONG_FRAME) {
             script->now_ns += what == SCRIPT_FRAME ? SCRIPT_FRAME_NS : INT64_C(4000000000);
@@ -79,7 +78,7 @@ static void script_close(uint32_t peer, void *user)
 
 pred_transport script_start(fuzz_script *script, const uint8_t *data, size_t size)
 {
-    *script = (fuzz_script){.at = data + 1, .end = data + size};
+    *script = (fuzz_script){.tape = {data + 1, data + size}};
     return (pred_transport){.size = sizeof(pred_transport),
                             .delivery = data[0] % 2,
                             .max_message_size = SCRIPT_MESSAGE_SIZE,
@@ -93,38 +92,19 @@ pred_transport script_start(fuzz_script *script, const uint8_t *data, size_t siz
                             .close = script_close};
 }
 
-bool script_goes_on(fuzz_script *script)
+bool script_take_call(fuzz_script *script)
 {
-    if (script->at == script->end)
-        free(script->message);
-    return script->at < script->end;
+    bool is_call = script_goes_on(script) && *script->tape.at % 8 == SCRIPT_CALL;
+    script->tape.at += is_call;
+    return is_call;
 }
 
-/* The core's block and the wire's for each delivery are told apart by their sizes. */
-static void *reuse_block(size_t size, void *user)
+bool script_goes_on(const fuzz_script *script)
 {
-    (void)user;
-    static void *blocks[3];
-    static size_t sizes[3];
-    size_t which = 0;
-    while (sizes[which] && sizes[which] != size)
-        if (++which == PRED_COUNT(sizes))
-            abort();
-    if (!blocks[which]) {
-        sizes[which] = size;
-        blocks[which] = malloc(size);
-    }
-    ASAN_UNPOISON_MEMORY_REGION(blocks[which], sizes[which]);
-    return blocks[which];
+    return script->tape.at < script->tape.end;
 }
 
-static void shelve_block(void *block, size_t size, void *user)
+void script_finish(fuzz_script *script)
 {
-    (void)user;
-    ASAN_POISON_MEMORY_REGION(block, size);
-}
-
-pred_allocator script_allocator(void)
-{
-    return (pred_allocator){.allocate = reuse_block, .release = shelve_block};
+    free(script->message);
 }

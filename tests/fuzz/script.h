@@ -5,6 +5,8 @@
 #ifndef TEST_FUZZ_SCRIPT_H
 #define TEST_FUZZ_SCRIPT_H
 
+#include "tape.h"
+
 #include <pred/transport.h>
 
 /* The low three bits of an entry's first byte. The next two are its peer. */
@@ -16,13 +18,14 @@ enum {
     SCRIPT_LONG_FRAME, /* The next is four seconds later. */
     SCRIPT_SEND_FULL,  /* The next send is not taken. */
     SCRIPT_SEND_BREAKS,
+    SCRIPT_CALL, /* Ends an update, and the host makes a call before the next. */
     SCRIPT_PEER_SHIFT = 3,
     SCRIPT_MESSAGE_SIZE = 512,
     SCRIPT_FRAME_NS = 1000000000 / 60 + 1
 };
 
 typedef struct fuzz_script {
-    const uint8_t *at, *end;
+    fuzz_tape tape;
     void *message; /* A block of its own, so that reading past it is caught. */
     int64_t now_ns;
     pred_result next_send;
@@ -31,12 +34,11 @@ typedef struct fuzz_script {
 /* `size` is not 0. */
 pred_transport script_start(fuzz_script *script, const uint8_t *data, size_t size);
 
-/* Whether there is more to play. Frees what the script holds if not. */
-bool script_goes_on(fuzz_script *script);
+/* Takes the next entry if it is a call. The caller reads the rest of it from the tape. */
+bool script_take_call(fuzz_script *script);
 
-/* Gives every input the same blocks. Fresh pages would take most of a fuzzer's time. */
-pred_allocator script_allocator(void);
+bool script_goes_on(const fuzz_script *script);
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+void script_finish(fuzz_script *script);
 
 #endif

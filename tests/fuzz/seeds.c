@@ -1,12 +1,18 @@
-/* Writes the fuzzers' starting inputs: what each side receives in some short games. */
+/* Writes the fuzzers' starting inputs: what each side receives in some short games, and tapes of
+ * seeded noise. */
+#include "host.h"
 #include "scenario/wire/rig.h"
 #include "script.h"
+#include "soak/dice.h"
 #include "unit/diagnose/courier.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { PLAIN, BUSY, PIECES, MISMATCH, KICK, SEED_GAMES };
+
+/* Enough that these alone reach every case, so that reach does not depend on a machine's speed. */
+enum { CLIENT_TAPES = 512, ROOM_TAPES = 64, TAPE_SIZE = 2048 };
 
 typedef struct seed {
     FILE *file;
@@ -33,28 +39,56 @@ static void write_entry(const pred_packet *packet, void *user)
         put(it, packet->data, packet->size);
 }
 
-static void record(seed *it, tap *tapped, const char *folder, const char *side, uint32_t number)
+static seed open_seed(const char *folder, const char *side, uint32_t number)
 {
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/%s/%u", folder, side, number);
-    *it = (seed){.file = fopen(path, "wb")};
-    if (!it->file) {
+    seed it = {.file = fopen(path, "wb")};
+    if (!it.file) {
         perror(path);
         exit(1);
     }
+    return it;
+}
+
+static void write_tapes(const char *folder, const char *side, uint32_t count)
+{
+    dice cup = {0};
+    for (uint32_t number = 0; number < count; number++) {
+        seed it = open_seed(folder, side, number);
+        for (uint32_t i = 0; i < TAPE_SIZE; i++)
+            put(&it, &(uint8_t){(uint8_t)roll(&cup, 256)}, 1);
+        if (fclose(it.file))
+            abort();
+    }
+}
+
+static void record(seed *it, tap *tapped, const char *folder, const char *side, uint32_t number)
+{
+    *it = open_seed(folder, side, number);
     put(it, &(uint8_t){(uint8_t)number}, 1);
     tapped->watch = write_entry;
     tapped->user = it;
 }
 
-static void stir(wire_rig *rig, uint32_t frame)
+/* Has the fuzzer's host make the same command, so that the room's verdicts find one. */
+static void write_command(const seed *it, uint8_t type)
+{
+    const uint8_t entry[] = {SCRIPT_CALL, HOST_COMMANDS, 0, type, 0};
+    const uint8_t payload[TAPE_FILL_BYTES] = {0};
+    put(it, entry, sizeof entry);
+    put(it, payload, sizeof payload);
+}
+
+static void stir(wire_rig *rig, const seed *client_seed, uint32_t frame)
 {
     rig_player *me = &rig->players[0];
     const Letter letter = wire_letter(frame);
     const Sampler sampler = {.turn.w = 1, .rounded = frame, .name = "crate", .friend = 1};
     me->input = (Input){.move = (float)frame / 30, .aim = (int16_t)frame, .jump = frame % 5 == 0};
-    if (frame % 4 == 0)
-        pred_client_command(me->client, frame / 4 % 3, 1, &letter, NULL);
+    uint8_t type = (uint8_t)(frame / 4 % 3);
+    if (frame % 4 == 0 && pred_client_command(me->client, type, 1, &letter, NULL) == PRED_OK)
+        write_command(client_seed, type);
     rig->tap.deaf = frame >= 14 && frame < 20;
     pred_room_spawn(rig->room,
                     &(pred_role){CRATE + frame % 4, 0, frame % 3 ? 0 : PRED_ROLE_PREDICTED});
@@ -90,7 +124,7 @@ static void play(const char *folder, uint32_t game, pred_delivery delivery)
     memset(&bulk, 1, sizeof bulk / 4);
     for (uint32_t frame = 0; frame < 30; frame++) {
         if (game == BUSY)
-            stir(rig, frame);
+            stir(rig, &seeds[0], frame);
         if (game == PIECES && frame == 26)
             pred_room_set(rig->room, 1, BULK, &bulk);
         if (game == KICK && frame == 10)
@@ -114,6 +148,8 @@ int main(int argc, char **argv)
         play(argv[1], game, PRED_ORDERED);
         play(argv[1], game, PRED_DATAGRAM);
     }
+    write_tapes(argv[1], "plain_client", CLIENT_TAPES);
+    write_tapes(argv[1], "plain_room", ROOM_TAPES);
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/record/courier", argv[1]);
     courier_write(path);
