@@ -49,12 +49,11 @@ static void configure(play *it)
 
 static pred_result join(play *it)
 {
-    pred_session session = *server_session(&it->server);
-    pred_result result = pred_client_join(it->host.client, &session);
-    require(result == PRED_OK, "a client can join");
+    const pred_session *session = server_session(&it->server);
+    require(pred_client_join(it->host.client, session) == PRED_OK, "a client can join");
     stages_note(&it->stages, INCIDENT_END);
-    stages_start(&it->stages, &it->host.books, session.duties);
-    return result;
+    stages_start(&it->stages, &it->host.books, session->duties);
+    return PRED_OK;
 }
 
 static pred_result leave(play *it)
@@ -96,8 +95,9 @@ static void check_verdict(play *it, const pred_verdict *verdict, stage at)
     bool answered = it->host.books.answers[verdict->command].command != 0;
     if (at == STAGE_MADE)
         require(!answered, "a verdict for a command that no tick has taken is ignored");
-    else if (it->stages.duties & PRED_DUTY_VERDICTS && verdict->tick <= it->stages.clock.input_tick)
-        require(answered || at != STAGE_SENT, "a verdict counts, even in a far report");
+    else if (at == STAGE_SENT && it->stages.duties & PRED_DUTY_VERDICTS &&
+             verdict->tick <= it->stages.clock.input_tick)
+        require(answered, "a verdict counts, even in a far report");
 }
 
 static pred_result give_report(play *it)

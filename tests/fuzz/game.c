@@ -136,10 +136,12 @@ pred_game game_choose(fuzz_tape *choices)
         [DASH] = {{"Dash", order_fields, 1, sizeof(Order)}, .flags = PRED_COMMAND_NEVER_LATE},
         [THROW] = {{"Throw", order_fields, 1, sizeof(Order)}, .burst = 4, .late_limit_s = 1},
         [SHOOT] = {{"Shoot", order_fields, 1, sizeof(Order)}, .flags = PRED_COMMAND_REWINDS}};
+    /* Fuses come last: no system is given the command of an entity that an earlier one despawned.
+     */
     static const pred_system systems[] = {{"move", move, 0},
                                           {"ride", ride, 0},
-                                          {"fuses", burn_fuses, 0},
-                                          {"commands", run_commands, 0}};
+                                          {"commands", run_commands, 0},
+                                          {"fuses", burn_fuses, 0}};
     /* Low rates keep the histories short, and the fuzzer fast. */
     static const uint32_t rates[] = {20, 10, 30, 60};
     pred_game game;

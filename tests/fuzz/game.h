@@ -10,7 +10,7 @@
 enum { BODY, RIDER, FUSE, HEALTH, CACHE, TRAITS };
 enum { BUY, DASH, THROW, SHOOT, COMMAND_TYPES };
 enum { JUMP_EFFECT, COMMAND_EFFECT, EFFECT_TYPES };
-enum { PRESSES = 2, MOST_ENTITIES = 10, MARK_KINDS = 4 };
+enum { PRESSES = 2, MOST_ENTITIES = 10, MARK_KINDS = PRED_MARK_REPLACED + 1 };
 
 typedef struct Body {
     pred_vec3 position, velocity;

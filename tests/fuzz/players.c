@@ -77,7 +77,14 @@ static void note_heard(player *who, const pred_actions *actions, bool far_input)
     who->overdrawn |= who->heard - who->answered > PRED_MAX_PENDING_COMMANDS;
 }
 
-pred_result player_send(player *who, pred_room *room, fuzz_tape *choices, bool *far_input)
+static uint64_t far_drops(const pred_room *room)
+{
+    pred_room_stats stats = {.size = sizeof stats};
+    pred_room_get_stats(room, 0, &stats);
+    return stats.traffic.drops[PRED_DROP_FAR];
+}
+
+pred_result player_send(player *who, pred_room *room, fuzz_tape *choices, bool *far)
 {
     static const uint32_t counts[] = {0, 1, 1, 1, 2, 2, 3, 6};
     reach_expect(CASE_NEW + 2 * COMMAND_STAGES, describe_case);
@@ -90,11 +97,9 @@ pred_result player_send(player *who, pred_room *room, fuzz_tape *choices, bool *
     actions.state_tick = tape_near(choices, now);
     actions.waited_ns = (int64_t)(tape_near(choices, 0) * 10000000U);
     actions.input_count = TAPE_ONE_OF(choices, counts);
-    bool malformed_input = false;
     for (uint32_t i = 0; i < actions.input_count; i++) {
         tape_fill(choices, &data[i], sizeof(Input));
         inputs[i] = (pred_input){.tick = tape_near(choices, now + 1 + i), .data = &data[i]};
-        malformed_input |= !inputs[i].tick;
     }
     actions.command_count = TAPE_ONE_OF(choices, counts);
     for (uint32_t i = 0; i < actions.command_count; i++) {
@@ -108,13 +113,14 @@ pred_result player_send(player *who, pred_room *room, fuzz_tape *choices, bool *
         commands[i].id++;
     }
 
-    bool sound = !malformed_input && are_sound(who, &actions);
+    uint64_t drops = far_drops(room);
     pred_result result = pred_room_receive(room, who->id, &actions);
-    *far_input = sound && result == PRED_ERROR_MESSAGE;
-    if (result == PRED_OK || *far_input)
-        note_heard(who, &actions, *far_input);
+    *far = far_drops(room) != drops;
+    /* A message may also be far for its ids, and then nothing of it need count. */
+    if (result == PRED_OK || (*far && are_sound(who, &actions)))
+        note_heard(who, &actions, *far);
     else
-        who->overdrawn |= !are_sound(who, &actions);
+        who->overdrawn |= *far;
     return result;
 }
 

@@ -24,8 +24,8 @@ typedef struct player {
     command_fate fates[FOLLOWED_IDS];
 } player;
 
-/* Sends a message. `far_input` is set if that alone is wrong with it. */
-pred_result player_send(player *who, pred_room *room, fuzz_tape *choices, bool *far_input);
+/* Sends a message. `far` is set if it was dropped as far. */
+pred_result player_send(player *who, pred_room *room, fuzz_tape *choices, bool *far);
 
 /* A system was given one of its commands. */
 void player_see_command(player *who, const pred_command *command, pred_tick tick);

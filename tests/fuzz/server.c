@@ -52,7 +52,8 @@ static uint32_t pick_command(server *it)
 {
     fuzz_tape *choices = it->host->choices;
     uint32_t id = stages_find(it->stages, (stage)tape_pick(choices, STAGE_UNKNOWN + 1));
-    return (uint32_t)tape_near(choices, id ? id : it->stages->known);
+    id = id ? id : it->stages->released + 1;
+    return (uint32_t)(tape_one_in(choices, 4) ? tape_near(choices, id) : id);
 }
 
 pred_entity server_spawn_id(server *it)
@@ -220,7 +221,7 @@ static void list_verdicts(server *it)
     for (pred_verdict *at = it->verdicts; at < it->verdicts + it->report.verdict_count; at++) {
         if (run && at > it->verdicts) {
             *at = at[-1];
-            at->command--;
+            at->command++;
             continue;
         }
         at->command = pick_command(it);

@@ -42,8 +42,9 @@ void stages_start(stages *it, const audit *books, uint32_t duties)
 static bool is_passed(const stages *it, uint32_t id)
 {
     const pred_verdict *answer = &it->books->answers[id];
-    return answer->command && answer->tick <= it->clock.judged_tick &&
-           it->trails[id].tick <= it->clock.judged_tick;
+    pred_tick judged = it->clock.judged_tick;
+    return answer->command && (answer->outcome > PRED_MOVED || answer->tick <= judged) &&
+           it->trails[id].tick <= judged && it->trails[id].made_after < judged;
 }
 
 void stages_follow(stages *it, const pred_client *client)
@@ -85,10 +86,12 @@ stage stages_of(const stages *it, uint32_t id)
 
 uint32_t stages_find(const stages *it, stage wanted)
 {
-    uint32_t id = it->present >> wanted & 1 ? it->known : 0;
-    while (id > 0 && stages_of(it, id) != wanted)
-        id--;
-    return id;
+    if (wanted == STAGE_RELEASED)
+        return it->released;
+    for (uint32_t id = it->released + 1; id <= it->known; id++)
+        if (stages_of(it, id) == wanted)
+            return id;
+    return 0;
 }
 
 static void note_case(const stages *it, uint32_t what, uint32_t at)

@@ -61,7 +61,7 @@ void stages_see(stages *it, const pred_command *command, bool sent);
 
 stage stages_of(const stages *it, uint32_t id);
 
-/* The newest command at a stage, or 0. */
+/* The oldest command at a stage, since that one holds up the rest, or the last released; else 0. */
 uint32_t stages_find(const stages *it, stage wanted);
 
 /* These count an incident as reached: a verdict with its own command's stage, and any other with
