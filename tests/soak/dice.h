@@ -27,4 +27,14 @@ static inline float between(dice *cup, float low, float high)
     return low + (high - low) * (float)roll(cup, 10001) / 10000;
 }
 
+/* Within `spread` of `centre`, wrapping below 0, or at times at the edge of some width. */
+static inline uint64_t stray(dice *cup, uint64_t centre, uint32_t spread)
+{
+    static const uint64_t edges[] = {0,          INT32_MAX,  UINT32_MAX, (1ULL << 48) - 1,
+                                     1ULL << 48, 1ULL << 63, UINT64_MAX};
+    if (one_in(cup, 8))
+        return edges[roll(cup, sizeof edges / sizeof *edges)];
+    return centre + roll(cup, 2 * spread + 1) - spread;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "game.h"
 
+#include "liar.h"
 #include "model.h"
 
 #include <string.h>
@@ -52,6 +53,8 @@ static void move(pred_step *step, void *user)
         if (entity < FIRST_PROP) {
             const Input *input = pred_step_input(step, entity);
             model_see_input(here->model, here->client, step, entity, input);
+            if (here->liar)
+                liar_see_input(here->liar, step, entity, input);
             body->velocity.x = 4 * input->move;
             body->position.z += input->jump ? 1.0F : 0.0F;
             if (input->move != 0 || input->jump)
@@ -75,14 +78,18 @@ static void obey(pred_step *step, const side *here, const pred_command *command)
 {
     uint32_t token = ((const Order *)command->payload)->token;
     Body *body = pred_step_write(step, command->entity, BODY);
+    if (here->liar)
+        liar_see_command(here->liar, step, command);
     if (!body || (!here->client && token % 7 == 0)) {
         pred_step_refuse(step, command, REFUSED_BY_GAME);
         return;
     }
-    if (!here->client)
+    if (!here->client && token < GUEST_TOKENS)
         model_see_command(here->model, token, pred_step_tick(step));
-    pred_step_emit(step,
-                   &(pred_effect){.entity = command->entity, .key = token, .command = command->id});
+    pred_step_emit(step, &(pred_effect){.entity = command->entity,
+                                        .type = token < GUEST_TOKENS ? 0 : GUEST_EFFECT,
+                                        .key = token,
+                                        .command = command->id});
     pred_entity thrown = 0;
     Body target;
     if (command->type == ACT) {

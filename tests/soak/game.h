@@ -11,6 +11,9 @@ enum { BODY, FUSE, FIXED_TRAITS, MOST_TRAITS = 6, MOST_FIELDS = 5, LARGEST_TRAIT
 enum { ACT, THROW, SHOOT, COMMAND_TYPES };
 enum { REFUSED_BY_GAME = PRED_REASON_GAME, MOST_PROPS = 40, FIRST_PROP = 100 };
 
+/* Guests' commands have tokens from these on, and effects of a type of their own. */
+enum { GUEST_TOKENS = 1 << 20, LIAR_TOKENS = 1 << 21, GUEST_EFFECT = 1, LIAR_SENDER = 100 };
+
 typedef struct Body {
     pred_vec3 position, velocity;
 } Body;
@@ -27,7 +30,7 @@ typedef struct Input {
 } Input;
 
 typedef struct Order {
-    uint32_t token; /* Unique in the run. It is also the key of the command's effect. */
+    uint32_t token; /* Unique, unless it is a guest's. It is also the key of its effect. */
 } Order;
 
 typedef struct random_game {
@@ -42,8 +45,9 @@ typedef struct random_game {
 typedef struct side {
     const random_game *game;
     struct model *model;
-    uint32_t client; /* From 1; 0 is the room. */
-    bool *surprises; /* While true, the room changes things that no client can foresee. */
+    uint32_t client;   /* From 1; 0 is the room. */
+    bool *surprises;   /* While true, the room changes things that no client can foresee. */
+    struct liar *liar; /* For the room, if the seed has one. */
 } side;
 
 void game_invent(random_game *game, dice *cup, uint32_t players);

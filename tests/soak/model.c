@@ -58,6 +58,14 @@ void model_see_command(model *oracle, uint32_t token, pred_tick tick)
                      "commands run in order");
 }
 
+void model_see_replacement(model *oracle, pred_entity prop)
+{
+    oracle->replacements++;
+    for (client_story *story = oracle->clients; story <= oracle->clients + MOST_CLIENTS; story++)
+        for (uint32_t i = 0; i < story->drawn_count; i++)
+            story->outdated[prop - FIRST_PROP] |= story->drawn[i] == prop;
+}
+
 /* A session has ended, with its handle or not. */
 static void end_life(model *oracle, uint32_t client)
 {
@@ -68,6 +76,7 @@ static void end_life(model *oracle, uint32_t client)
     story->newest = 0;
     story->predicted_at = story->interpolated_at = -INFINITY;
     story->drawn_count = 0;
+    memset(story->outdated, 0, sizeof story->outdated);
     memset(story->ticks, 0, sizeof story->ticks);
     for (uint32_t token = 1; token <= oracle->tokens; token++)
         oracle->commands[token].starts[client] = oracle->commands[token].ends[client] = 0;
@@ -113,6 +122,8 @@ static void see_verdict(model *oracle, uint32_t client, const pred_verdict *verd
 
 static void see_effect(model *oracle, uint32_t client, const pred_event *event)
 {
+    if (event->effect.type == GUEST_EFFECT)
+        return;
     command_story *story = &oracle->commands[event->effect.key % MOST_TOKENS];
     if (event->kind == PRED_EVENT_EFFECT_STARTED)
         model_expect(oracle, story->starts[client]++ == 0, "an effect starts once");
@@ -131,6 +142,8 @@ static void see_presence(model *oracle, client_story *story, const pred_event *e
     bool drawn = at < story->drawn_count;
     model_expect(oracle, drawn == (event->kind == PRED_EVENT_VANISHED),
                  "entities appear and vanish in turn");
+    if (event->kind == PRED_EVENT_FORGOTTEN && event->entity - FIRST_PROP < MOST_PROPS)
+        story->outdated[event->entity - FIRST_PROP] = false;
     if (drawn)
         story->drawn[at] = story->drawn[--story->drawn_count];
     else if (event->kind == PRED_EVENT_APPEARED && story->drawn_count < PRED_COUNT(story->drawn))
@@ -212,19 +225,18 @@ static bool same_value(const pred_layout *layout, const uint8_t *ours, const uin
     return true;
 }
 
-void model_check_rest(model *oracle, uint32_t client, pred_client *handle, pred_room *room,
-                      const random_game *game)
+void model_check_equal(model *oracle, pred_client *handle, uint32_t drawn_count, pred_room *room,
+                       const random_game *game)
 {
-    const client_story *story = &oracle->clients[client];
-    model_expect(oracle, story->player != 0, "the client is in the room again");
-    check_nothing_owed(oracle, client);
+    pred_player player = pred_client_player(handle);
+    model_expect(oracle, player != 0, "the client is in the room again");
     uint32_t count = 0;
     const pred_role *roles = pred_room_roles(room, &count);
-    model_expect(oracle, story->drawn_count == count,
+    model_expect(oracle, drawn_count == count,
                  "the client draws the room's entities and no others");
     for (const pred_role *role = roles; role < roles + count; role++) {
         bool predicted = pred_client_is_predicted(handle, role->entity);
-        bool own = role->owner == story->player;
+        bool own = role->owner == player;
         model_expect(oracle, predicted || !own, "the player's own entity is predicted");
         for (uint32_t trait = 0; trait < game->description.trait_count; trait++) {
             const pred_trait *described = &game->traits[trait];
@@ -238,4 +250,14 @@ void model_check_rest(model *oracle, uint32_t client, pred_client *handle, pred_
                              "the client equals the room");
         }
     }
+}
+
+void model_check_rest(model *oracle, uint32_t client, pred_client *handle, pred_room *room,
+                      const random_game *game)
+{
+    const client_story *story = &oracle->clients[client];
+    model_check_equal(oracle, handle, story->drawn_count, room, game);
+    check_nothing_owed(oracle, client);
+    for (uint32_t prop = 0; prop < MOST_PROPS; prop++)
+        model_expect(oracle, !story->outdated[prop], "an entity whose id is taken is forgotten");
 }

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "guests.h"
 #include "model.h"
 
 #include <pred/sim.h>
@@ -37,9 +38,12 @@ typedef struct run {
     totals *sum;
     pred_sim *sim;
     pred_room *room;
+    pred_room_config room_config;
     host room_host;
     player players[MOST_CLIENTS];
     uint32_t player_count;
+    guests guests;
+    uint32_t guest_seats;
     int64_t now_ns;
     int64_t last_landing_ns; /* Of a packet sent during the faults. */
     bool faulty;
@@ -65,7 +69,8 @@ static void release(void *block, size_t size, void *user)
 
 static host make_host(run *it, uint32_t client, float frames_a_second)
 {
-    host made = {.side = {&it->game, it->oracle, client, &it->faulty}, .clock_read_ns = it->now_ns};
+    host made = {.side = {&it->game, it->oracle, client, &it->faulty, NULL},
+                 .clock_read_ns = it->now_ns};
     made.frame_ns = (int64_t)(1e9F / frames_a_second);
     made.next_ns = it->now_ns + roll(&it->cup, (uint32_t)made.frame_ns);
     made.clock_ns = one_in(&it->cup, 2) ? 0 : 1e12 * roll(&it->cup, 5000);
@@ -100,10 +105,11 @@ static void open_room(run *it)
     config.hooks.join = admit;
     config.seed = roll(cup, 1000);
     config.start_tick = starts[roll(cup, PRED_COUNT(starts))];
-    config.max_players = 4 * it->player_count;
+    config.max_players = 4 * it->player_count + it->guest_seats;
     config.send_rate_hz = one_in(cup, 2) ? 60 : 15 + roll(cup, 100);
     config.flags = one_in(cup, 4) ? PRED_ROOM_RELAY_INPUT : 0;
     config.max_notices = 256;
+    it->room_config = config;
     pred_listen_config listen;
     pred_listen_config_init(&listen, sizeof listen, pred_sim_server(it->sim));
     listen.timeout_s = TIMEOUT_S;
@@ -238,6 +244,7 @@ static void restart_room(run *it)
     if (one_in(&it->cup, 2))
         pred_sim_restart_server(it->sim);
     pred_room_destroy(it->room);
+    guests_lose_room(&it->guests);
     open_room(it);
     it->sum->restarts++;
 }
@@ -288,6 +295,7 @@ static void play_until(run *it, int64_t end_ns)
             fault_ns += roll(&it->cup, 2 * SECOND / 3);
         } else if (first == &it->room_host) {
             pred_room_update(it->room, begin_frame(it, first));
+            guests_play(&it->guests, it->room, it->now_ns);
         } else {
             client_frame(it, first->side.client - 1);
         }
@@ -300,6 +308,7 @@ static void make_peace(run *it)
     const pred_sim_conditions clean = {.round_trip_ms = it->base_round_trip_ms};
     pred_sim_set_conditions(it->sim, PRED_SIM_ALL_CLIENTS, &clean, NULL);
     it->faulty = false;
+    guests_make_peace(&it->guests, it->room);
     int64_t begins_ns = it->room_host.next_ns;
     for (player *who = it->players; who < it->players + it->player_count; who++) {
         pred_client_set_predicting(who->client, true);
@@ -320,7 +329,7 @@ static void set_up(run *it)
 {
     dice *cup = &it->cup;
     it->player_count = 1 + roll(cup, MOST_CLIENTS - 1);
-    game_invent(&it->game, cup, it->player_count);
+    game_invent(&it->game, cup, it->player_count + it->guest_seats);
     pred_sim_config link;
     pred_sim_config_init(&link, sizeof link);
     link.seed = cup->state;
@@ -338,6 +347,7 @@ static void set_up(run *it)
     it->room_host =
         make_host(it, 0, one_in(cup, 2) ? 250 : (float)it->game.description.tick_rate_hz);
     open_room(it);
+    guests_open(&it->guests, &it->room_host.side, &it->room_config);
     for (uint32_t i = 0; i < it->player_count; i++)
         open_client(it, i);
 }
@@ -347,6 +357,7 @@ failure run_seed(uint64_t seed, totals *sum)
     static model oracle;
     memset(&oracle, 0, sizeof oracle);
     run it = {.cup = {seed}, .oracle = &oracle, .sum = sum, .faulty = true};
+    it.guest_seats = guests_choose(&it.guests, seed);
     set_up(&it);
     play_until(&it, (2 + roll(&it.cup, 7)) * SECOND);
     make_peace(&it);
@@ -356,12 +367,18 @@ failure run_seed(uint64_t seed, totals *sum)
         if (!oracle.broken)
             model_check_rest(&oracle, i + 1, it.players[i].client, it.room, &it.game);
     }
+    guests_check_rest(&it.guests, it.room);
+    guests_close(&it.guests);
     for (uint32_t i = 0; i < it.player_count; i++)
         pred_client_destroy(it.players[i].client);
     pred_room_destroy(it.room);
     pred_sim_destroy(it.sim);
     model_expect(&oracle, it.blocks == 0, "every block is released");
     sum->corrections += oracle.corrections;
+    sum->liar_commands += oracle.liar_commands;
+    sum->liar_rewinds += oracle.liar_rewinds;
+    sum->forged_verdicts += oracle.forged_verdicts;
+    sum->replacements += oracle.replacements;
     for (size_t i = 0; i < PRED_COUNT(sum->verdicts); i++)
         sum->verdicts[i] += oracle.verdicts[i];
     return (failure){oracle.broken, (double)it.now_ns * 1e-9, (double)peace_ns * 1e-9};

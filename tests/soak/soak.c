@@ -51,6 +51,9 @@ int main(int argc, const char **argv)
     printf("commands: %" PRIu64 " accepted, %" PRIu64 " moved, %" PRIu64 " refused, %" PRIu64
            " aborted\n",
            sum.verdicts[0], sum.verdicts[1], sum.verdicts[2], sum.verdicts[3]);
+    printf("guests: %" PRIu64 " commands of liars ran, %" PRIu64 " of them rewinds; %" PRIu64
+           " forged verdicts, %" PRIu64 " ids used again\n",
+           sum.liar_commands, sum.liar_rewinds, sum.forged_verdicts, sum.replacements);
     printf("%" PRIu64 " passed, %" PRIu64 " failed\n", last - first + 1 - failed, failed);
     return failed != 0;
 }
