@@ -12,7 +12,7 @@
 enum { PLAIN, BUSY, PIECES, MISMATCH, KICK, SEED_GAMES };
 
 /* Enough that these alone reach every case, so that reach does not depend on a machine's speed. */
-enum { CLIENT_TAPES = 512, ROOM_TAPES = 64, TAPE_SIZE = 2048 };
+enum { CLIENT_TAPES = 768, ROOM_TAPES = 64, TAPE_SIZE = 2048 };
 
 typedef struct seed {
     FILE *file;
