@@ -1,6 +1,7 @@
 /* Reads and plays any bytes as a recording: as they are, and with their checksums made good. */
+#include "support/courier.h"
 #include "target.h"
-#include "unit/diagnose/courier.h"
+#include "unit/diagnose/reseal.h"
 
 #include <stdlib.h>
 #include <string.h>

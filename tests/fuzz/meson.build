@@ -9,7 +9,7 @@ fuzzers = {
   'room': ['script.c', wire_game_sources],
   'plain_client': ['game.c', 'reach.c', 'server.c', 'stages.c', fuzz_host],
   'plain_room': ['game.c', 'players.c', 'reach.c'],
-  'record': courier_sources,
+  'record': [courier_sources, reseal_sources],
 }
 foreach name, sources : fuzzers
   executable('fuzz_' + name, 'fuzz_@0@.c'.format(name), 'tape.c', 'target.c', sources,
@@ -20,4 +20,4 @@ endforeach
 
 executable('seeds', 'seeds.c', wire_rig_sources, courier_sources,
   include_directories: fuzz_include,
-  dependencies: [predict_static_dep, predict_sim_dep, cmocka])
+  dependencies: [predict_static_dep, support_dep, cmocka])

@@ -1,10 +1,10 @@
 /* Writes the fuzzers' starting inputs: what each side receives in some short games, and tapes of
  * seeded noise. */
 #include "host.h"
-#include "scenario/wire/rig.h"
+#include "scenario/wire/wire.h"
 #include "script.h"
 #include "soak/dice.h"
-#include "unit/diagnose/courier.h"
+#include "support/courier.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,14 +80,14 @@ static void write_command(const seed *it, uint8_t type)
     put(it, payload, sizeof payload);
 }
 
-static void stir(wire_rig *rig, const seed *client_seed, uint32_t frame)
+static void stir(test_rig *rig, const seed *client_seed, uint32_t frame)
 {
-    rig_player *me = &rig->players[0];
-    const Letter letter = wire_letter(frame);
+    rig_client *me = &rig->clients[0];
+    const Letter written = wire_letter(frame);
     const Sampler sampler = {.turn.w = 1, .rounded = frame, .name = "crate", .friend = 1};
-    me->input = (Input){.move = (float)frame / 30, .aim = (int16_t)frame, .jump = frame % 5 == 0};
+    hold(me, (Input){.move = (float)frame / 30, .aim = (int16_t)frame, .jump = frame % 5 == 0});
     uint8_t type = (uint8_t)(frame / 4 % 3);
-    if (frame % 4 == 0 && pred_client_command(me->client, type, 1, &letter, NULL) == PRED_OK)
+    if (frame % 4 == 0 && pred_client_command(me->handle, type, 1, &written, NULL) == PRED_OK)
         write_command(client_seed, type);
     rig->tap.deaf = frame >= 14 && frame < 20;
     pred_room_spawn(rig->room,
@@ -103,21 +103,21 @@ static void stir(wire_rig *rig, const seed *client_seed, uint32_t frame)
 
 static void play(const char *folder, uint32_t game, pred_delivery delivery)
 {
-    wire_rig *rig = rig_create(delivery);
+    test_rig *rig = wire_create(delivery);
     pred_game other = rig->game;
     other.input.field_count--;
     rig->link.max_message_size = SCRIPT_MESSAGE_SIZE;
     rig->link.conditions.round_trip_ms = 30;
-    rig->player_count = game == BUSY ? 2 : 1;
+    rig->client_count = game == BUSY ? 2 : 1;
     rig->config.flags = PRED_ROOM_RELAY_INPUT;
     /* Each side's fuzzer has the usual game, so the second player shows the room a mismatch. */
     if (game == MISMATCH) {
-        rig->player_count = 2;
+        rig->client_count = 2;
         rig->config.game = &other;
-        rig->players[1].config.game = &other;
+        rig->clients[1].config.game = &other;
     }
     seed seeds[2];
-    record(&seeds[0], &rig->players[0].tap, folder, "client", game * 2 + delivery);
+    record(&seeds[0], &rig->clients[0].tap, folder, "client", game * 2 + delivery);
     record(&seeds[1], &rig->tap, folder, "room", game * 2 + delivery);
     rig_open(rig);
     static Bulk bulk;
@@ -130,8 +130,8 @@ static void play(const char *folder, uint32_t game, pred_delivery delivery)
         if (game == KICK && frame == 10)
             pred_room_leave(rig->room, 1, PRED_LEAVE_KICKED);
         if (game == KICK && frame == 11)
-            pred_client_rejoin(rig->players[0].client);
-        rig_frame(rig);
+            pred_client_rejoin(rig->clients[0].handle);
+        rig_run_once(rig);
     }
     rig_destroy(rig);
     if (fclose(seeds[0].file) || fclose(seeds[1].file))
