@@ -63,7 +63,8 @@ static void write_tapes(const char *folder, const char *side, uint32_t count)
     }
 }
 
-static void record(seed *it, tap *tapped, const char *folder, const char *side, uint32_t number)
+static void record(seed *it, test_tap *tapped, const char *folder, const char *side,
+                   uint32_t number)
 {
     *it = open_seed(folder, side, number);
     put(it, &(uint8_t){(uint8_t)number}, 1);

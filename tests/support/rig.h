@@ -38,7 +38,7 @@ struct rig_client {
     post up, down;
     /* Settings of the wire. `connect` counts as the rig starts. */
     pred_connect_config connect;
-    tap tap;
+    test_tap tap;
 
     rig_side side;
     pred_client *handle;
@@ -72,7 +72,7 @@ struct test_rig {
     /* Settings of the wire. The configs count as the rig starts. */
     pred_sim_config link;
     pred_listen_config listen;
-    tap tap; /* At the room's end. */
+    test_tap tap; /* At the room's end. */
 
     rig_client clients[RIG_MAX_CLIENTS];
     rig_side side;

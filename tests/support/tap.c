@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool call_fails(tap *it)
+static bool call_fails(test_tap *it)
 {
     return ++it->calls - it->fail_call < it->fail_count;
 }
@@ -16,13 +16,13 @@ static void keep(tap_message *message, uint32_t peer, const void *data, uint32_t
 
 static pred_result tap_open(void *user)
 {
-    tap *it = user;
+    test_tap *it = user;
     return call_fails(it) ? it->failure : it->inner.open(it->inner.user);
 }
 
 static void tap_poll(int64_t now_ns, void *user)
 {
-    const tap *it = user;
+    const test_tap *it = user;
     if (it->watch)
         it->watch(NULL, it->user);
     it->inner.poll(now_ns, it->inner.user);
@@ -30,7 +30,7 @@ static void tap_poll(int64_t now_ns, void *user)
 
 static bool tap_receive(pred_packet *packet, void *user)
 {
-    tap *it = user;
+    test_tap *it = user;
     if (!it->copies) {
         if (it->deaf || !it->inner.receive(packet, it->inner.user))
             return false;
@@ -53,7 +53,7 @@ static bool tap_receive(pred_packet *packet, void *user)
 
 static pred_result tap_send(uint32_t peer, const void *data, uint32_t size, void *user)
 {
-    tap *it = user;
+    test_tap *it = user;
     if (call_fails(it))
         return it->failure;
     keep(&it->last_sent, peer, data, size);
@@ -66,17 +66,17 @@ static pred_result tap_send(uint32_t peer, const void *data, uint32_t size, void
 
 static void tap_flush(void *user)
 {
-    const tap *it = user;
+    const test_tap *it = user;
     it->inner.flush(it->inner.user);
 }
 
 static void tap_close(uint32_t peer, void *user)
 {
-    const tap *it = user;
+    const test_tap *it = user;
     it->inner.close(peer, it->inner.user);
 }
 
-pred_transport tap_wrap(tap *it, pred_transport inner)
+pred_transport tap_wrap(test_tap *it, pred_transport inner)
 {
     it->inner = inner;
     inner.user = it;
@@ -89,7 +89,7 @@ pred_transport tap_wrap(tap *it, pred_transport inner)
     return inner;
 }
 
-void tap_inject(tap *it, uint32_t peer, const void *data, uint32_t size, uint32_t copies)
+void tap_inject(test_tap *it, uint32_t peer, const void *data, uint32_t size, uint32_t copies)
 {
     keep(&it->arriving, peer, data, size);
     it->cut = size;

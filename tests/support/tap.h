@@ -12,10 +12,10 @@ typedef struct tap_message {
     uint8_t data[TAP_MESSAGE_SIZE];
 } tap_message;
 
-typedef struct tap {
+typedef struct test_tap {
     pred_transport inner;
     /* Optional. A message for which it returns true is lost, though it counts as sent. */
-    bool (*lose)(const struct tap *tap, const tap_message *message);
+    bool (*lose)(const struct test_tap *tap, const tap_message *message);
     /* Optional. Sees each packet that is received, and null as each poll begins. */
     void (*watch)(const pred_packet *packet, void *user);
     void *user;
@@ -32,11 +32,11 @@ typedef struct tap {
     tap_message arriving;
     uint32_t copies; /* Of `arriving`, yet to be received. */
     uint32_t cut;    /* The size of its next truncation. */
-} tap;
+} test_tap;
 
-pred_transport tap_wrap(tap *it, pred_transport inner);
+pred_transport tap_wrap(test_tap *it, pred_transport inner);
 
 /* Has this end receive a message that nobody sent, before anything else. */
-void tap_inject(tap *it, uint32_t peer, const void *data, uint32_t size, uint32_t copies);
+void tap_inject(test_tap *it, uint32_t peer, const void *data, uint32_t size, uint32_t copies);
 
 #endif

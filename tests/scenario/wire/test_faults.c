@@ -102,7 +102,7 @@ static void a_client_that_never_reads_times_out(void **state)
     assert_unharmed(rig, &before);
 }
 
-static bool send_noise_instead(const tap *it, const tap_message *message)
+static bool send_noise_instead(const test_tap *it, const tap_message *message)
 {
     it->inner.send(message->peer, "\0\0noise", 7, it->inner.user);
     return true;
@@ -149,7 +149,7 @@ static void a_fast_clock_gains_no_ground(void **state)
 }
 
 /* Now and then flips a bit of what the second player, or the room to it, sends. */
-static bool flip_a_bit(const tap *it, const tap_message *message)
+static bool flip_a_bit(const test_tap *it, const tap_message *message)
 {
     uint64_t noise = pd_hash(1, it->sent);
     if (noise % 4 || (!it->inner.open && message->peer == 0))
@@ -192,7 +192,7 @@ static void text_from_the_room_stays_printable(void **state)
 }
 
 /* `user` points at the count of sends at which the loss begins, and then how many go. */
-static bool lose_a_run(const tap *it, const tap_message *message)
+static bool lose_a_run(const test_tap *it, const tap_message *message)
 {
     (void)message;
     const uint32_t *run = it->user;
@@ -258,7 +258,7 @@ static void play_with_failure(const test_rig *like, bool in_room, uint32_t call,
     rig->link.conditions.round_trip_ms = 30;
     rig->link.max_message_size = 512;
     rig_client *me = &rig->clients[0];
-    tap *broken = in_room ? &rig->tap : &me->tap;
+    test_tap *broken = in_room ? &rig->tap : &me->tap;
     broken->fail_call = call;
     broken->fail_count = 1;
     broken->failure = failure;

@@ -32,7 +32,7 @@ static void input_arrives_exactly_as_ticks_pass_every_power_of_two(void **state)
         assert_exact_from(*state, ((pred_tick)1 << powers[i]) - 220);
 }
 
-static bool lose_every_fifth(const tap *it, const tap_message *message)
+static bool lose_every_fifth(const test_tap *it, const tap_message *message)
 {
     (void)message;
     return it->sent % 5 == 0;

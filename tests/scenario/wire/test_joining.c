@@ -138,7 +138,7 @@ static void a_different_field_trait_or_command_is_named(void **state)
     assert_mismatch(rig, game, &other, "input Input, field: the room has jump");
 }
 
-static bool send_a_later_version(const tap *it, const tap_message *message)
+static bool send_a_later_version(const test_tap *it, const tap_message *message)
 {
     uint8_t hello[] = {0, 'P', 'R', 'E', 'D', 9, 0, 0xFF};
     it->inner.send(message->peer, hello, sizeof hello, it->inner.user);
@@ -162,7 +162,7 @@ static void what_is_the_clients_own_choice_may_differ(void **state)
     assert_plays(rig, warm_up(rig));
 }
 
-static bool lose_the_first_three(const tap *it, const tap_message *message)
+static bool lose_the_first_three(const test_tap *it, const tap_message *message)
 {
     (void)message;
     return it->sent <= 3;
@@ -243,7 +243,7 @@ static void rejoining_from_a_callback_is_refused(void **state)
     assert_plays(rig, warm_up(rig));
 }
 
-static bool lose_all(const tap *it, const tap_message *message)
+static bool lose_all(const test_tap *it, const tap_message *message)
 {
     (void)it;
     (void)message;

@@ -178,7 +178,7 @@ static void assert_crates_converge(test_rig *rig, const rig_client *me)
                             sizeof(Body));
 }
 
-static bool lose_every_tenth(const tap *it, const tap_message *message)
+static bool lose_every_tenth(const test_tap *it, const tap_message *message)
 {
     (void)message;
     return it->sent % 10 == 0;
@@ -201,7 +201,7 @@ static void state_in_shuffled_and_lost_parts_converges_and_nothing_vanishes(void
     assert_in_range(rig->tap.largest, 450, 512);
 }
 
-static bool lose_last_parts(const tap *it, const tap_message *message)
+static bool lose_last_parts(const test_tap *it, const tap_message *message)
 {
     (void)it;
     return message->size < 450;
