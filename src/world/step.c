@@ -13,6 +13,11 @@ pred_step pd_step_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32
                        .edits = pd_edits_make(arena, store->schema, traits, capacity)};
 }
 
+static bool can_act(pred_step *step, const pd_order *order)
+{
+    return !order->command.entity || pd_table_has(&step->world->roster, order->command.entity);
+}
+
 void pd_step_run(pred_step *step)
 {
     for (uint32_t i = 0; i < step->order_count; i++) {
@@ -32,6 +37,10 @@ void pd_step_run(pred_step *step)
             pd_edits_apply(step);
     }
     step->room_only = false;
+    /* One whose entity an earlier system despawned never ran. */
+    for (uint32_t i = 0; i < step->order_count; i++)
+        if (!step->orders[i].seen && !step->orders[i].refusal && !can_act(step, &step->orders[i]))
+            step->orders[i].refusal = PRED_REASON_NOT_OWNER;
 }
 
 pred_tick pred_step_tick(const pred_step *step)
@@ -158,11 +167,11 @@ const pred_command *pred_step_command(pred_step *step, uint32_t type, const pred
     if (!step)
         return NULL;
     for (size_t i = previous ? order_index(step, previous) + 1 : 0; i < step->order_count; i++) {
-        const pd_order *order = &step->orders[i];
-        pred_entity entity = order->command.entity;
-        if (order->command.type == type && !order->refusal &&
-            (!entity || pd_table_has(&step->world->roster, entity)))
+        pd_order *order = &step->orders[i];
+        if (order->command.type == type && !order->refusal && can_act(step, order)) {
+            order->seen = true;
             return &order->command;
+        }
     }
     return NULL;
 }

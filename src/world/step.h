@@ -29,6 +29,7 @@ typedef struct pd_side {
 typedef struct pd_order {
     pred_command command;
     uint32_t refusal; /* A reason, once it is refused. */
+    bool seen;        /* By a system. */
 } pd_order;
 
 struct pred_step {

@@ -140,8 +140,8 @@ pred_game game_choose(fuzz_tape *choices)
      */
     static const pred_system systems[] = {{"move", move, 0},
                                           {"ride", ride, 0},
-                                          {"commands", run_commands, 0},
-                                          {"fuses", burn_fuses, 0}};
+                                          {"fuses", burn_fuses, 0},
+                                          {"commands", run_commands, 0}};
     /* Low rates keep the histories short, and the fuzzer fast. */
     static const uint32_t rates[] = {20, 10, 30, 60};
     pred_game game;

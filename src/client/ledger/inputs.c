@@ -74,7 +74,6 @@ void pd_inputs_wait(pd_inputs *inputs, double ticks)
         if (pd_inputs_is_stale(inputs, inputs->press_waits[press], late_ticks)) {
             inputs->press_counts[press] = 0;
             inputs->waiting &= ~(1U << press);
-            inputs->merging &= ~(1U << press);
         } else if (pd_inputs_is_stale(inputs, inputs->idle_ticks, late_ticks)) {
             inputs->press_counts[press] = 1; /* Only the newest is known to be fresh. */
         }
@@ -83,9 +82,11 @@ void pd_inputs_wait(pd_inputs *inputs, double ticks)
 
 void pd_inputs_begin_frame(pd_inputs *inputs)
 {
+    /* A press that was also set last frame joins that one, unless a tick has taken it since. */
+    uint32_t joining = inputs->merging & inputs->waiting;
     PD_EACH_BIT (press, inputs->frame_presses) {
         inputs->press_waits[press] = 0;
-        if (!(inputs->merging >> press & 1) && inputs->press_counts[press] < UINT8_MAX)
+        if (!(joining >> press & 1) && inputs->press_counts[press] < UINT8_MAX)
             inputs->press_counts[press]++;
     }
     inputs->waiting |= inputs->frame_presses;

@@ -180,7 +180,7 @@ static uint64_t carry_over(pd_states *states, pd_state *to, pd_state *from,
     for (uint32_t i = 0; i < message->column_count && !states->removed.count; i++) {
         const pred_column *column = &message->columns[i];
         pd_table *before = &from->world.tables[column->trait];
-        if (covers(before, column)) {
+        if (!states->aliases.count && covers(before, column)) {
             pd_table_assign(&world->tables[column->trait], before, column->data, stamps);
             covered |= pd_bit(column->trait);
         }

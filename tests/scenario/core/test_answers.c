@@ -232,6 +232,51 @@ static void reading_leaves_the_last_error_as_it_was(void **state)
     assert_contains(pred_client_error(client->handle), "command type");
 }
 
+static void a_host_that_steps_twice_in_a_frame_gets_one_press_for_each(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig_settle(rig);
+    for (int i = 0; i < 2; i++) {
+        toy_hold(client, (toy_input){.jump = true});
+        assert_ok(pred_client_step(client->handle, 0));
+    }
+    assert_converges(client);
+    assert_int_equal(toy_room_tally(rig, 1).jumps, 2);
+}
+
+static void an_alias_that_comes_after_its_entity_renames_it_whole(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = rig_start(rig);
+    toy_spawn(rig->room, (pred_role){STRANGER, 0, 0}, (pred_vec3){0, 0, 0});
+    rig_run(rig, SECOND);
+    pred_entity spawned = pred_spawn_id(1, 1, 0, 0);
+    assert_ok(pred_client_alias(client->handle, STRANGER, spawned));
+    rig_run(rig, SECOND);
+    assert_null(pred_client_received(client->handle, STRANGER, TOY_BODY));
+    assert_non_null(pred_client_received(client->handle, spawned, TOY_BODY));
+}
+
+static void kill_the_player(pred_step *step, void *user)
+{
+    (void)user;
+    pred_step_despawn(step, 1);
+}
+
+static void a_command_whose_entity_is_despawned_before_it_can_act_is_refused(void **state)
+{
+    test_rig *rig = *state;
+    const pred_system systems[] = {{"kill", kill_the_player, 0}, rig->game.systems[1]};
+    rig->game.systems = systems;
+    rig->game.system_count = PRED_COUNT(systems);
+    rig_start(rig);
+    assert_ok(give_command(rig, 1, TOY_DASH, 1));
+    step_room(rig, 1);
+    pred_report report;
+    assert_ok(pred_room_report(rig->room, 1, 0, &report));
+    assert_int_equal(report.verdicts[0].reason, PRED_REASON_NOT_OWNER);
+}
+
 int test_answers(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +293,9 @@ int test_answers(void)
         RIG_BOTH(a_session_that_ends_and_begins_between_two_frames_loses_no_event),
         RIG_ORDERED(a_far_state_that_is_also_wrong_never_starts_the_client_over),
         RIG_ORDERED(reading_leaves_the_last_error_as_it_was),
+        RIG_ORDERED(a_host_that_steps_twice_in_a_frame_gets_one_press_for_each),
+        RIG_ORDERED(an_alias_that_comes_after_its_entity_renames_it_whole),
+        RIG_ORDERED(a_command_whose_entity_is_despawned_before_it_can_act_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
