@@ -1,6 +1,15 @@
+/* With a path as its argument, this writes a recording there for the tests to keep. Each version of
+ * the format gets one, and none that has been released is ever replaced. */
 #include "suites.h"
+#include "support/courier.h"
 
-int main(void)
+int main(int argc, char **argv)
 {
-    return arena_tests() + program_tests() != 0;
+    if (argc == 2) {
+        courier_write(argv[1]);
+        return 0;
+    }
+    int failed = test_cause() + test_check() + test_check_state() + test_check_reach();
+    failed += test_reader() + test_replay();
+    return failed != 0;
 }

@@ -1,11 +1,10 @@
-if not is_variable('bots_program')
-  subdir_done()
-endif
+stored_recording = meson.current_source_dir() / 'version1.rec'
 
 test_programs += {
-  'name': 'diagnosis',
-  'sources': files('arena_test.c', 'main.c', 'planted.c', 'program_test.c'),
-  'dependencies': bots_dep,
-  'env': {'BOTS': bots_program.full_path(), 'STORED_RECORDING': stored_recording},
-  'depends': bots_program,
+  'name': 'diagnose',
+  'sources': [courier_sources,
+    files('lab.c', 'main.c', 'test_cause.c', 'test_check.c', 'test_check_reach.c',
+      'test_check_state.c', 'test_reader.c', 'test_replay.c')],
+  'dependencies': support_dep,
+  'env': {'STORED_RECORDING': stored_recording},
 }

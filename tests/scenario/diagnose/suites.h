@@ -4,7 +4,11 @@
 
 #include "support/test.h"
 
-int arena_tests(void);
-int program_tests(void);
+int test_cause(void);
+int test_check(void);
+int test_check_reach(void);
+int test_check_state(void);
+int test_reader(void);
+int test_replay(void);
 
 #endif

@@ -1,0 +1,6 @@
+#include "suites.h"
+
+int main(void)
+{
+    return test_arena() + test_program() != 0;
+}
