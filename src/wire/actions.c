@@ -147,7 +147,8 @@ static void pass_inputs(action_coder *coder, pred_actions *actions, pred_tick se
         input.delta_s = format->schema.tick_s;
         if (coder->store)
             coder->store->inputs[i] = input;
-        forecast = (pd_forecast){.newer = lanes[i % 3], .older = forecast.newer};
+        forecast.older = forecast.newer ? forecast.newer : lanes[i % 3];
+        forecast.newer = lanes[i % 3];
         ticks[1] = ticks[0];
         ticks[0] = input.tick;
     }

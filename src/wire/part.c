@@ -1,15 +1,20 @@
 #include "wire/part.h"
 
-enum { PART_BITS = 6, PART_TICK_BITS = 22 };
+enum {
+    PART_BITS = 6,       /* Enough for PRED_MAX_PARTS. */
+    PART_TICK_BITS = 22, /* Unambiguous for PD_LONGEST_TIMEOUT_S at any tick rate. */
+    ENTRY_KIND_BITS = 2,
+    SLOT_ORDER = 2 /* Entries mostly skip a few resting slots. */
+};
 
-uint32_t pd_record_limit(const pd_format *format)
+uint32_t pd_entry_limit(const pd_format *format)
 {
-    return PD_RECORD_HEAD_BYTES + PD_IDENTITY_BYTES + format->entity_lanes * PD_LANE_BYTES;
+    return PD_ENTRY_HEAD_BYTES + PD_IDENTITY_BYTES + format->entity_lanes * PD_LANE_BYTES;
 }
 
 uint32_t pd_part_limit(const pd_format *format)
 {
-    return PD_PART_HEADER_BYTES + PD_REPORT_BYTES + pd_record_limit(format);
+    return PD_PART_HEADER_BYTES + PD_REPORT_BYTES + pd_entry_limit(format);
 }
 
 void pd_part_header_pass(pd_bits *bits, pd_part_header *header, pred_tick near)
@@ -29,23 +34,19 @@ void pd_part_header_patch(uint8_t *data, size_t at, uint32_t last, bool whole)
     pd_bits_patch(data, at, last | (uint32_t)whole << PART_BITS);
 }
 
-void pd_record_head_pass(pd_bits *bits, pd_record_head *head, pd_record_head next)
+void pd_entry_head_pass_change(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
 {
-    bool same_ages =
-        next.kind != PD_RECORD_DELTA || (next.age == head->age && next.gap == head->gap);
-    uint64_t slot = head->slot + 1U;
-    if (!pd_pass_flag(bits, same_ages && next.kind == head->kind && next.slot == slot)) {
-        head->kind = (uint32_t)pd_pass_bits(bits, next.kind, 2);
-        if (head->kind == PD_RECORD_END)
-            return;
-        slot = pd_pass_near(bits, next.slot, slot, 2);
-        if (head->kind == PD_RECORD_DELTA && !pd_pass_flag(bits, same_ages)) {
-            head->age = pd_pass_count(bits, next.age - 1, PD_LONGEST_AGE - 1) + 1;
-            head->gap = pd_pass_count(bits, next.gap, PD_LONGEST_AGE);
-        }
+    bool same_ages = next->age == head->age && next->gap == head->gap;
+    head->kind = (uint32_t)pd_pass_bits(bits, next->kind, ENTRY_KIND_BITS);
+    if (head->kind == PD_ENTRY_NONE)
+        return;
+    uint64_t slot = pd_pass_near(bits, next->slot, head->slot + 1U, SLOT_ORDER);
+    head->slot = (uint32_t)PD_MIN(slot, PRED_MAX_ENTITIES);
+    if (head->kind == PD_ENTRY_DELTA && !pd_pass_flag(bits, same_ages)) {
+        head->age = pd_pass_count(bits, next->age - 1, PD_LONGEST_AGE - 1) + 1;
+        head->gap = pd_pass_count(bits, next->gap, PD_LONGEST_AGE);
+        head->reach = pd_forecast_reach(head->age, head->gap);
     }
-    pd_bits_require(bits, slot < PRED_MAX_ENTITIES);
-    head->slot = (uint32_t)slot;
 }
 
 void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *identity)

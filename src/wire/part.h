@@ -1,4 +1,4 @@
-/* The room's play message, one part of a tick's state: its header and the heads of its records. */
+/* The room's play message, one part of a tick's state: its header and the heads of its entries. */
 #ifndef PD_WIRE_PART_H
 #define PD_WIRE_PART_H
 
@@ -7,7 +7,7 @@
 
 enum {
     PD_PART_HEADER_BYTES = 20, /* The most that each of these takes. */
-    PD_RECORD_HEAD_BYTES = 12,
+    PD_ENTRY_HEAD_BYTES = 12,
     PD_IDENTITY_BYTES = 26,
     PD_REPORT_BYTES = 8192,
     PD_DATAGRAM_DEPTH = 32, /* A baseline is from one of this many sends, counting the present. */
@@ -23,31 +23,33 @@ typedef struct pd_part_header {
     bool restated; /* Nothing from here on rests on what was sent before. */
 } pd_part_header;
 
-typedef enum pd_record_kind {
-    PD_RECORD_END,
-    PD_RECORD_GONE,  /* The slot is empty. */
-    PD_RECORD_FRESH, /* An identity follows, then lanes coded against zeros. */
-    PD_RECORD_DELTA  /* Lanes follow, coded against earlier values. */
-} pd_record_kind;
+typedef enum pd_slot_entry_kind {
+    PD_ENTRY_NONE,
+    PD_ENTRY_GONE,  /* The slot is empty. */
+    PD_ENTRY_FRESH, /* An identity follows, then lanes coded against zeros. */
+    PD_ENTRY_DELTA  /* Lanes follow, coded against earlier values. */
+} pd_slot_entry_kind;
 
-typedef struct pd_record_head {
-    uint32_t kind; /* A pd_record_kind. */
+typedef struct pd_entry_head {
+    uint32_t kind; /* A pd_slot_entry_kind. */
     uint32_t slot;
-    uint32_t age; /* Ticks back to the newer baseline, */
-    uint32_t gap; /* and from there to the older. 0 if there is only one. */
-} pd_record_head;
+    uint32_t age;   /* Ticks back to the newer baseline, */
+    uint32_t gap;   /* and from there to the older. 0 if there is only one. */
+    uint32_t reach; /* pd_forecast_reach of those two. */
+} pd_entry_head;
 
-/* All about an entity that stays the same from one fresh record to the next. */
+/* All about an entity that stays the same from one fresh entry to the next. */
 typedef struct pd_identity {
     pred_role role;
     uint64_t traits;
     bool rounded;
 } pd_identity;
 
-/* What the first record of a part is coded against. */
-static inline pd_record_head pd_record_origin(void)
+/* What the first entry of a part is coded against. */
+static inline pd_entry_head pd_entry_origin(void)
 {
-    return (pd_record_head){.kind = PD_RECORD_DELTA, .slot = UINT32_MAX, .age = 1, .gap = 1};
+    return (pd_entry_head){
+        .kind = PD_ENTRY_DELTA, .slot = UINT32_MAX, .age = 1, .gap = 1, .reach = PD_REACH_ONE};
 }
 
 static inline bool pd_identity_equal(const pd_identity *a, const pd_identity *b)
@@ -56,8 +58,8 @@ static inline bool pd_identity_equal(const pd_identity *a, const pd_identity *b)
            a->role.flags == b->role.flags && a->traits == b->traits && a->rounded == b->rounded;
 }
 
-/* The bytes that the largest record can take, and the largest part. */
-uint32_t pd_record_limit(const pd_format *format);
+/* The bytes that the largest entry can take, and the largest part. */
+uint32_t pd_entry_limit(const pd_format *format);
 uint32_t pd_part_limit(const pd_format *format);
 
 /* `near` is a tick that the reader knows, from this connection. */
@@ -66,8 +68,22 @@ void pd_part_header_pass(pd_bits *bits, pd_part_header *header, pred_tick near);
 /* Fills in what a header that began at bit `at` could not know until the last part was written. */
 void pd_part_header_patch(uint8_t *data, size_t at, uint32_t last, bool whole);
 
-/* Passes `next` as a change to the last record's head, which then becomes it. */
-void pd_record_head_pass(pd_bits *bits, pd_record_head *head, pd_record_head next);
+/* For pd_entry_head_pass: the rest of a head that is not a repeat. */
+void pd_entry_head_pass_change(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next);
+
+/* Passes `next` as a change to `head`, the last entry's, which then becomes it. A reader may give
+ * `head` as both. */
+static inline void pd_entry_head_pass(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
+{
+    bool repeat =
+        next->slot == head->slot + 1U && next->kind == head->kind &&
+        (next->kind != PD_ENTRY_DELTA || (next->age == head->age && next->gap == head->gap));
+    if (pd_pass_flag(bits, repeat))
+        head->slot++;
+    else
+        pd_entry_head_pass_change(bits, head, next);
+    pd_bits_require(bits, head->kind == PD_ENTRY_NONE || head->slot < PRED_MAX_ENTITIES);
+}
 
 void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *identity);
 

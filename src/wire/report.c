@@ -68,7 +68,8 @@ static void pass_effect(pd_bits *bits, pred_effect *effect, pred_tick tick)
 /* Each relay is coded against the one before it. */
 static void pass_relay(report_coder *coder, pred_input *relay, uint32_t index)
 {
-    pd_forecast forecast = {.newer = index ? coder->relay_lanes[(index + 1) % 2] : NULL};
+    const uint32_t *previous = index ? coder->relay_lanes[(index - 1) % 2] : NULL;
+    pd_forecast forecast = {.newer = previous, .older = previous};
     relay->tick = pd_pass_near(coder->bits, relay->tick, coder->tick, 2);
     relay->player = pd_pass_count(coder->bits, relay->player, UINT32_MAX);
     relay->delta_s = coder->format->schema.tick_s;

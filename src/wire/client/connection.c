@@ -145,7 +145,7 @@ static bool give_report(pd_connection *self, pred_report *report)
     return true;
 }
 
-/* Reads a part's records and hands all of it to the core. What the core drops, the core counts.
+/* Reads a part's entries and hands all of it to the core. What the core drops, the core counts.
  * `turn` is what pd_channel_check made of it. */
 static uint32_t give_part(pd_connection *self, pd_message *message, const pd_part_header *header,
                           pred_report *report, uint32_t turn)

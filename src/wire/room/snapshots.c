@@ -6,7 +6,7 @@ enum { NO_SLOT = 0xFFFF, MOST_POOL = 1 << 26 };
 
 size_t pd_world_limit(const pd_format *format)
 {
-    return (size_t)format->schema.game.max_entities * (PD_RECORD_HEAD_BYTES + PD_IDENTITY_BYTES) +
+    return (size_t)format->schema.game.max_entities * (PD_ENTRY_HEAD_BYTES + PD_IDENTITY_BYTES) +
            format->world_lanes * PD_LANE_BYTES;
 }
 
@@ -21,7 +21,7 @@ void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
                        .relays = config->flags & PRED_ROOM_RELAY_INPUT,
                        .most_tables = ordered ? 8 : PD_CODE_TABLES,
                        .pool_size = (uint32_t)PD_MIN(2 * pd_world_limit(format), MOST_POOL) +
-                                    pd_record_limit(format)};
+                                    pd_entry_limit(format)};
     snapshots->slots = PD_TAKE(arena, entities, pd_slot);
     snapshots->order = PD_TAKE(arena, entities, uint16_t);
     snapshots->next_order = PD_TAKE(arena, entities, uint16_t);
@@ -166,15 +166,16 @@ static uint32_t older_age(uint32_t baselines)
     return pd_bit_length(baselines >> 1);
 }
 
-pd_record_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines)
+pd_entry_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines)
 {
     if (!baselines)
-        return (pd_record_head){.kind = PD_RECORD_FRESH};
+        return (pd_entry_head){.kind = PD_ENTRY_FRESH};
     pred_tick newer = pd_snapshots_tick(snapshots, newer_age(baselines));
     pred_tick older = pd_snapshots_tick(snapshots, older_age(baselines));
-    return (pd_record_head){.kind = PD_RECORD_DELTA,
-                            .age = (uint32_t)(pd_snapshots_tick(snapshots, 0) - newer),
-                            .gap = (uint32_t)(newer - older)};
+    uint32_t age = (uint32_t)(pd_snapshots_tick(snapshots, 0) - newer);
+    uint32_t gap = (uint32_t)(newer - older);
+    return (pd_entry_head){
+        .kind = PD_ENTRY_DELTA, .age = age, .gap = gap, .reach = pd_forecast_reach(age, gap)};
 }
 
 static pd_code *table_at(const pd_snapshots *snapshots, uint32_t index)
@@ -191,7 +192,7 @@ pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight
                           uint32_t baselines)
 {
     const pd_format *format = snapshots->format;
-    if (snapshots->pool_size - snapshots->pool_used < pd_record_limit(format)) {
+    if (snapshots->pool_size - snapshots->pool_used < pd_entry_limit(format)) {
         snapshots->pool_used = 0;
         for (uint32_t i = 0; i < snapshots->table_count; i++)
             empty_table(snapshots, i);
@@ -203,21 +204,17 @@ pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight
     uint32_t *lanes = slot_lanes(snapshots, sight, 0, slot);
     pd_forecast forecast = {0};
     if (baselines) {
-        pd_record_head head = pd_snapshots_head(snapshots, baselines);
-        forecast = (pd_forecast){slot_lanes(snapshots, sight, newer_age(baselines), slot),
-                                 slot_lanes(snapshots, sight, older_age(baselines), slot),
-                                 pd_forecast_reach(head.age, head.gap)};
+        pd_entry_head head = pd_snapshots_head(snapshots, baselines);
+        forecast =
+            (pd_forecast){slot_lanes(snapshots, sight, newer_age(baselines), slot),
+                          slot_lanes(snapshots, sight, older_age(baselines), slot), head.reach};
     } else {
         pd_identity_pass(&bits, format, &identity);
     }
+    size_t first = 0;
     PD_EACH_BIT (trait, identity.traits) {
-        const pd_lanes *plan = &format->traits[trait];
-        pd_lanes_pass(&bits, plan, lanes, forecast);
-        lanes += plan->count;
-        if (baselines) {
-            forecast.newer += plan->count;
-            forecast.older += plan->count;
-        }
+        pd_lanes_write(&bits, &format->traits[trait], lanes, &forecast, first);
+        first += format->traits[trait].count;
     }
     code.bits = (uint32_t)bits.at;
     snapshots->pool_used += pd_bits_finish(&bits);

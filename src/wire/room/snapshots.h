@@ -1,4 +1,4 @@
-/* The room's entities as lanes over its last sends, and their records, shared by all players. */
+/* The room's entities as lanes over its last sends, and their entries, shared by all players. */
 #ifndef PD_WIRE_ROOM_SNAPSHOTS_H
 #define PD_WIRE_ROOM_SNAPSHOTS_H
 
@@ -22,7 +22,7 @@ typedef struct pd_slot {
     bool predictable;   /* By players other than its owner. */
 } pd_slot;
 
-/* The body of a record: `bits` bits from byte `offset` of the pool. */
+/* The body of an entry: `bits` bits from byte `offset` of the pool. */
 typedef struct pd_code {
     uint32_t offset;
     uint32_t bits;
@@ -44,7 +44,7 @@ typedef struct pd_snapshots {
     uint32_t free_count;
     uint32_t slot_limit; /* No slot from this one on was ever used. */
     bool relays;
-    /* The shared records of this send: a table by slot for each set of baselines in use. */
+    /* The shared entries of this send: a table by slot for each set of baselines in use. */
     uint8_t *pool;
     pd_code *tables;
     uint8_t table_numbers[PD_DATAGRAM_DEPTH][PD_DATAGRAM_DEPTH]; /* By both ages, from 1. */
@@ -52,7 +52,7 @@ typedef struct pd_snapshots {
     uint32_t pool_used, pool_size;
 } pd_snapshots;
 
-/* The bytes that the records of all entities can take. */
+/* The bytes that the entries of all entities can take. */
 size_t pd_world_limit(const pd_format *format);
 
 void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
@@ -67,10 +67,10 @@ static inline pred_tick pd_snapshots_tick(const pd_snapshots *snapshots, uint32_
     return snapshots->ticks[(snapshots->sends - age) % PD_DATAGRAM_DEPTH];
 }
 
-/* The head of a record, but for its slot, against a set of at most two earlier sends. */
-pd_record_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines);
+/* The head of an entry, but for its slot, against a set of at most two earlier sends. */
+pd_entry_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baselines);
 
-/* Codes a record's body. It lasts until the next call, which may also empty the tables. */
+/* Codes an entry's body. It lasts until the next call, which may also empty the tables. */
 pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight,
                           uint32_t baselines);
 

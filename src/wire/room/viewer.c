@@ -4,21 +4,21 @@
 
 enum {
     RESERVE_SHARE = 8, /* What is only drawn keeps an eighth of a send, so that it never starves. */
-    HEAD_BITS = PD_RECORD_HEAD_BYTES * 8,
+    HEAD_BITS = PD_ENTRY_HEAD_BYTES * 8,
     NO_BASELINES = 1 /* The present send, which no set of baselines holds. */
 };
 
 /* A send being written. */
 typedef struct part_writer {
     pd_bits bits; /* Of the open part. */
-    pd_record_head head;
+    pd_entry_head head;
     pd_part_header header;
     pd_parcel *parcel;
     pd_dispatch *dispatch;
     const pd_channel *channel;
     size_t header_at;
-    uint32_t records;
-    uint32_t part_records; /* `records` when the open part began. */
+    uint32_t entries;
+    uint32_t part_entries; /* `entries` when the open part began. */
 } part_writer;
 
 void pd_viewer_lay_out(pd_viewer *viewer, const pd_format *format, bool ordered, pd_arena *arena)
@@ -38,9 +38,9 @@ void pd_parcel_lay_out(pd_parcel *parcel, const pd_format *format, uint32_t mess
                        pd_arena *arena)
 {
     size_t everything = pd_world_limit(format) + PD_REPORT_BYTES +
-                        (size_t)PRED_MAX_PARTS * (PD_PART_HEADER_BYTES + PD_RECORD_HEAD_BYTES);
+                        (size_t)PRED_MAX_PARTS * (PD_PART_HEADER_BYTES + PD_ENTRY_HEAD_BYTES);
     parcel->most_bytes = (uint32_t)PD_MIN(everything, (size_t)PRED_MAX_PARTS * message_size);
-    /* Each rank may go one record past that. */
+    /* Each rank may go one entry past that. */
     parcel->capacity = parcel->most_bytes + (PD_RANKS + 1) * pd_part_limit(format);
     parcel->data = PD_TAKE(arena, parcel->capacity + PD_BITS_SLACK, uint8_t);
     for (uint32_t rank = 0; rank < PD_RANKS; rank++)
@@ -112,25 +112,25 @@ static void open_part(part_writer *writer)
     writer->header.index = parcel->part_count;
     pd_part_header_pass(&writer->bits, &writer->header, writer->header.tick);
     writer->header.restated = false;
-    writer->head = pd_record_origin();
-    writer->part_records = writer->records;
+    writer->head = pd_entry_origin();
+    writer->part_entries = writer->entries;
 }
 
 static void close_part(part_writer *writer)
 {
     pd_parcel *parcel = writer->parcel;
     uint32_t part = parcel->part_count++;
-    pd_record_head_pass(&writer->bits, &writer->head, (pd_record_head){.kind = PD_RECORD_END});
+    pd_entry_head_pass(&writer->bits, &writer->head, &(pd_entry_head){.kind = PD_ENTRY_NONE});
     parcel->starts[part + 1] = parcel->starts[part] + pd_bits_finish(&writer->bits);
-    writer->dispatch->ends[part] = (uint16_t)writer->records;
+    writer->dispatch->ends[part] = (uint16_t)writer->entries;
 }
 
-/* Makes room for a record, in a new part if need be. False if the send has no more room. */
+/* Makes room for an entry, in a new part if need be. False if the send has no more room. */
 static bool make_room(part_writer *writer, uint32_t bits, size_t most_bytes, uint32_t most_parts)
 {
     const pd_parcel *parcel = writer->parcel;
     size_t end = (writer->bits.at + HEAD_BITS + bits + 7) / 8;
-    bool fits = end <= writer->channel->message_size || writer->records == writer->part_records;
+    bool fits = end <= writer->channel->message_size || writer->entries == writer->part_entries;
     if (parcel->starts[parcel->part_count] + end + (fits ? 0 : PD_PART_HEADER_BYTES) > most_bytes)
         return false;
     if (fits)
@@ -150,7 +150,7 @@ static uint32_t choose_baselines(uint32_t sends)
     return sends ^ (older & (older - 1));
 }
 
-/* Goes on from a shared record with those like it: the next slots, against the same baselines, and
+/* Goes on from a shared entry with those like it: the next slots, against the same baselines, and
  * already coded for another player. Nearly all of a crowd goes this way. Returns how many. */
 static uint32_t write_run(part_writer *writer, const uint16_t *queue, uint32_t count,
                           const pd_holding *holdings, const pd_code *table, const uint8_t *pool,
@@ -158,7 +158,7 @@ static uint32_t write_run(part_writer *writer, const uint16_t *queue, uint32_t c
 {
     size_t start = writer->parcel->starts[writer->parcel->part_count];
     size_t end = PD_MIN(writer->channel->message_size, most_bytes - PD_MIN(start, most_bytes)) * 8;
-    uint16_t *slots = writer->dispatch->slots + writer->records;
+    uint16_t *slots = writer->dispatch->slots + writer->entries;
     uint32_t slot = writer->head.slot;
     uint32_t baselines = choose_baselines(holdings[slot].sends);
     pd_bits bits = writer->bits;
@@ -175,11 +175,11 @@ static uint32_t write_run(part_writer *writer, const uint16_t *queue, uint32_t c
     }
     writer->bits = bits;
     writer->head.slot += done;
-    writer->records += done;
+    writer->entries += done;
     return done;
 }
 
-/* Writes one rank from where it last stopped: always one record, and more while they fit. Returns
+/* Writes one rank from where it last stopped: always one entry, and more while they fit. Returns
  * whether that was all. */
 static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *snapshots,
                        uint32_t rank, size_t most_bytes, uint32_t most_parts)
@@ -191,7 +191,7 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
         at++;
     viewer->turns[rank] = 0;
     uint32_t baselines = NO_BASELINES;
-    pd_record_head head = {0};
+    pd_entry_head head = {0};
     pd_code *table = NULL;
     for (uint32_t done = 0; done < count; done++, at++) {
         at = at < count ? at : 0;
@@ -200,7 +200,7 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
         pd_code code = {0};
         if (holding.sight == PD_SIGHT_NONE) {
             baselines = NO_BASELINES;
-            head.kind = PD_RECORD_GONE;
+            head.kind = PD_ENTRY_GONE;
         } else {
             if (baselines != choose_baselines(holding.sends)) {
                 baselines = choose_baselines(holding.sends);
@@ -218,9 +218,9 @@ static bool write_rank(part_writer *writer, pd_viewer *viewer, pd_snapshots *sna
             return false;
         }
         head.slot = slot;
-        pd_record_head_pass(&writer->bits, &writer->head, head);
+        pd_entry_head_pass(&writer->bits, &writer->head, &head);
         pd_bits_append(&writer->bits, snapshots->pool + code.offset, code.bits);
-        writer->dispatch->slots[writer->records++] = slot;
+        writer->dispatch->slots[writer->entries++] = slot;
         if (table && holding.sight == PD_SIGHT_SHARED) {
             uint32_t run = write_run(writer, queue + at + 1, count - 1 - PD_MAX(at, done),
                                      viewer->holdings, table, snapshots->pool, most_bytes);

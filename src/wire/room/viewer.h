@@ -39,11 +39,11 @@ typedef struct pd_parcel {
     uint8_t *data;
     uint32_t starts[PRED_MAX_PARTS + 1]; /* Of each part in `data`. */
     uint32_t part_count;
-    uint32_t most_bytes; /* Of records, in one send. */
+    uint32_t most_bytes; /* Of entries, in one send. */
     uint32_t capacity;
 } pd_parcel;
 
-/* What a send holds besides records, and how large it may be. */
+/* What a send holds besides entries, and how large it may be. */
 typedef struct pd_send_plan {
     pd_part_header header;
     pd_audience audience;
@@ -67,7 +67,7 @@ void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots);
 void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_parcel *parcel,
                       pred_room *room, pred_player player, const pred_room_config *config);
 
-/* Writes the queued records into the parcel as parts. */
+/* Writes the queued entries into the parcel as parts. */
 void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_parcel *parcel,
                      const pd_channel *channel, const pd_send_plan *plan);
 

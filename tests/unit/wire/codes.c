@@ -75,8 +75,8 @@ static void extra_bytes_or_padding_that_is_not_zero_leave_a_stream_incomplete(vo
 static void any_lane_comes_back_from_any_forecast_within_its_bound(void **state)
 {
     (void)state;
-    bool linear[] = {true};
-    const pd_lanes plan = {.linear = linear, .count = 1};
+    uint32_t trend_masks[] = {UINT32_MAX};
+    const pd_lanes plan = {.trend_masks = trend_masks, .count = 1};
     for (uint64_t seed = 0; seed < 100000; seed += 5) {
         uint32_t lane = (uint32_t)any_number(seed);
         const uint32_t newer = (uint32_t)any_number(seed + 1);
@@ -84,14 +84,53 @@ static void any_lane_comes_back_from_any_forecast_within_its_bound(void **state)
         const pd_forecast forecast = {&newer, &older,
                                       pd_forecast_reach((int64_t)(any_number(seed + 3) % 70000),
                                                         (int64_t)(any_number(seed + 4) % 9))};
-        uint8_t data[PD_LANE_BYTES + PD_BITS_SLACK];
+        uint8_t data[PD_LANES_READ_LIMIT(1)] = {0};
         pd_bits bits = pd_bits_writer(data, PD_LANE_BYTES);
-        pd_lanes_pass(&bits, &plan, &lane, forecast);
+        pd_lanes_write(&bits, &plan, &lane, &forecast, 0);
         assert_false(bits.failed);
-        bits = pd_bits_reader(data, pd_bits_finish(&bits));
         uint32_t back = 0;
-        pd_lanes_pass(&bits, &plan, &back, forecast);
+        assert_int_equal(pd_lanes_read(data, 0, &plan, &back, &forecast, 0), bits.at);
         assert_int_equal(back, lane);
+    }
+}
+
+/* The lane as docs/wire-format.md gives it, through the bit streams' own reader. */
+static uint32_t documented_lane(pd_bits *bits, uint32_t newer, uint32_t older, uint32_t reach)
+{
+    double last = (int32_t)(newer - older);
+    uint32_t change = (uint32_t)(int64_t)floor((last * reach + 128) / 256);
+    uint32_t order = pd_bit_length(pd_zigzag((int32_t)change) >> 6);
+    return (uint32_t)pd_pass_near(bits, 0, newer + change, order);
+}
+
+static void any_bytes_are_read_as_the_format_says_and_within_the_read_limit(void **state)
+{
+    (void)state;
+    enum { LANES = 3 };
+    uint32_t trend_masks[LANES] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    const pd_lanes plan = {.trend_masks = trend_masks, .count = LANES};
+    for (uint64_t seed = 0; seed < 50000; seed++) {
+        uint8_t data[PD_LANES_READ_LIMIT(LANES)];
+        for (uint64_t i = 0; i < sizeof data; i++) /* Zeros make long forms. */
+            data[i] = pd_hash(seed, i) % 3 ? (uint8_t)pd_hash(i, seed) : 0;
+        uint32_t newer[LANES];
+        uint32_t older[LANES];
+        for (uint64_t i = 0; i < LANES; i++) {
+            newer[i] = (uint32_t)any_number(seed + i);
+            older[i] = (uint32_t)any_number(seed + i + LANES);
+        }
+        const pd_forecast forecast = {newer, older, (uint32_t)(any_number(seed) % 5000)};
+        uint32_t lanes[LANES];
+        size_t end = pd_lanes_read(data, seed % 8, &plan, lanes, &forecast, 0);
+        pd_bits bits = pd_bits_reader(data, sizeof data - sizeof(uint64_t));
+        bits.at = seed % 8;
+        bool same = pd_pass_flag(&bits, false);
+        for (uint32_t i = 0; i < LANES; i++)
+            assert_int_equal(lanes[i],
+                             same ? newer[i]
+                                  : documented_lane(&bits, newer[i], older[i], forecast.reach));
+        assert_false(bits.failed);
+        assert_int_equal(end, bits.at);
     }
 }
 
@@ -104,11 +143,22 @@ static const pred_field label_fields[] = {
     PRED_FIELD(Label, turn, PRED_ROTATION, .precision = 0.002F),
     PRED_FIELD(Label, text, PRED_TEXT),
 };
-static const pd_lanes label_plan = {.layout = PRED_LAYOUT(Label, label_fields), .count = 6};
+
+/* The plan lasts until the arena is closed. */
+static pd_lanes plan_label(pd_arena *arena)
+{
+    const pred_layout layout = PRED_LAYOUT(Label, label_fields);
+    *arena = (pd_arena){0};
+    pd_lanes_plan(&layout, arena);
+    assert_int_equal(pd_arena_open(arena, &(pred_allocator){0}, NULL), PRED_OK);
+    return pd_lanes_plan(&layout, arena);
+}
 
 static void a_rounded_rotation_is_within_its_precision(void **state)
 {
     (void)state;
+    pd_arena arena;
+    const pd_lanes label_plan = plan_label(&arena);
     for (uint64_t seed = 0; seed < 20000; seed++) {
         double q[4];
         for (uint64_t i = 0; i < 4; i++)
@@ -131,15 +181,19 @@ static void a_rounded_rotation_is_within_its_precision(void **state)
     }
     uint32_t lanes[6];
     assert_false(pd_lanes_pack(&label_plan, &(Label){.turn.w = 0.5F}, true, lanes));
+    pd_arena_close(&arena);
 }
 
 static void what_follows_the_end_of_a_text_does_not_travel(void **state)
 {
     (void)state;
+    pd_arena arena;
+    const pd_lanes label_plan = plan_label(&arena);
     uint32_t lanes[6];
     assert_true(pd_lanes_pack(&label_plan, &(Label){.text = "a\0bcd"}, false, lanes));
     assert_int_equal(lanes[4], 'a');
     assert_int_equal(lanes[5], 0);
+    pd_arena_close(&arena);
 }
 
 typedef struct piece_log {
@@ -194,6 +248,7 @@ int main(void)
         cmocka_unit_test(a_writer_stops_at_its_capacity),
         cmocka_unit_test(extra_bytes_or_padding_that_is_not_zero_leave_a_stream_incomplete),
         cmocka_unit_test(any_lane_comes_back_from_any_forecast_within_its_bound),
+        cmocka_unit_test(any_bytes_are_read_as_the_format_says_and_within_the_read_limit),
         cmocka_unit_test(a_rounded_rotation_is_within_its_precision),
         cmocka_unit_test(what_follows_the_end_of_a_text_does_not_travel),
         cmocka_unit_test(pieces_come_together_in_any_order_and_a_straggler_spoils_nothing),
