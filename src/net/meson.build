@@ -3,9 +3,9 @@
 net_base_sources = files('../base/error.c', '../base/memory.c')
 net_hub_sources = files('common/hub.c', 'common/url.c')
 
-net_parts = {
+net_libraries = {
   'sim': {
-    'sources': files('sim/ends.c', 'sim/lane.c', 'sim/path.c', 'sim/sim.c', 'sim/wrapper.c'),
+    'sources': files('sim/ends.c', 'sim/path.c', 'sim/pipe.c', 'sim/sim.c', 'sim/wrapper.c'),
     'needs': [],
   },
 }
@@ -19,7 +19,7 @@ libwebsockets = dependency('libwebsockets', version: '>=4.1', include_type: 'sys
   required: websocket_option)
 openssl = dependency('openssl', method: 'pkg-config', version: '>=1.1.1', required: websocket_option)
 if libwebsockets.found() and openssl.found()
-  net_parts += {'ws': {
+  net_libraries += {'ws': {
     'sources': [files('ws/client.c', 'ws/connection.c', 'ws/server.c', 'ws/ws.c'), net_hub_sources],
     'needs': [libwebsockets, openssl],
   }}
@@ -27,11 +27,11 @@ endif
 
 libenet = dependency('libenet', version: '>=1.3.15', required: enet_option)
 if libenet.found()
-  net_parts += {'enet': {'sources': [files('enet/enet.c'), net_hub_sources], 'needs': libenet}}
+  net_libraries += {'enet': {'sources': [files('enet/enet.c'), net_hub_sources], 'needs': libenet}}
 endif
 
 if host_machine.system() == 'emscripten'
-  net_parts += {'browser': {
+  net_libraries += {'browser': {
     'sources': [files('browser/browser.c'), net_hub_sources],
     'needs': [],
     'link_args': '-lwebsocket.js',
@@ -40,12 +40,12 @@ endif
 
 foreach name : ['sim', 'ws', 'enet', 'browser']
   transport_dep = dependency('', required: false)
-  if name in net_parts
-    part = net_parts[name]
-    transport = library('predict-' + name, part['sources'], net_base_sources,
-      dependencies: part['needs'], kwargs: library_kwargs)
+  if name in net_libraries
+    recipe = net_libraries[name]
+    transport = library('predict-' + name, recipe['sources'], net_base_sources,
+      dependencies: recipe['needs'], kwargs: library_kwargs)
     transport_dep = declare_dependency(link_with: transport, include_directories: public_include,
-      link_args: part.get('link_args', []))
+      link_args: recipe.get('link_args', []))
     transports += {name: {'library': transport, 'dependency': transport_dep}}
   endif
   set_variable('predict_@0@_dep'.format(name), transport_dep)

@@ -7,7 +7,7 @@
 #include <emscripten/websocket.h>
 #include <stdio.h>
 
-enum { CLOSE_NORMAL = 1000 };
+enum { CLOSE_NORMAL = 1000 }; /* WebSocket's status for a close on purpose. */
 
 struct pred_browser {
     pd_hub hub;
@@ -18,8 +18,8 @@ struct pred_browser {
 static const pred_browser_config defaults = {
     .size = sizeof defaults,
     .max_message_size = PD_NET_ORDERED_SIZE,
-    .queue_bytes = 1 << 20,
-    .connect_timeout_s = 5,
+    .queue_bytes = 1 << 20, /* A page cannot stop the browser from reading, so this is large. */
+    .connect_timeout_s = PD_NET_CONNECT_TIMEOUT_S,
 };
 
 static pred_browser *browser_of(const pd_peer *peer)
@@ -123,10 +123,10 @@ pred_result pred_browser_connect(const pred_browser_config *config, const char *
     if (pd_net_config_take(&settled, sizeof settled, config, error))
         return PRED_ERROR_SETTING;
     const pd_setting settings[] = {PD_HUB_SETTINGS(&settled, PD_NET_MAX_MESSAGE)};
-    pd_url parts;
+    pd_url parsed;
     bool secure;
     if (pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error) ||
-        pd_url_parse_websocket(&parts, url, &secure, error))
+        pd_url_parse_websocket(&parsed, url, &secure, error))
         return PRED_ERROR_SETTING;
 
     const pd_hub_plan plan = {
@@ -142,7 +142,7 @@ pred_result pred_browser_connect(const pred_browser_config *config, const char *
     *browser = pd_hub_create(&plan, &result, error);
     if (*browser)
         (void)snprintf((*browser)->url, sizeof((*browser)->url), "%s://%s%s", secure ? "wss" : "ws",
-                       parts.authority, parts.path);
+                       parsed.authority, parsed.path);
     return result;
 }
 

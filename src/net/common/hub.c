@@ -17,12 +17,12 @@ typedef struct pd_end {
 } pd_end;
 
 /* What comes before each message in an inbox. */
-typedef struct letter {
+typedef struct inbox_header {
     uint32_t size;
     uint32_t arrived_us; /* Wraps; only differences are used. */
-} letter;
+} inbox_header;
 
-_Static_assert(sizeof(letter) == PD_LETTER_OVERHEAD, "the overhead is the letter");
+_Static_assert(sizeof(inbox_header) == PD_INBOX_OVERHEAD, "the overhead is the header");
 
 int64_t pd_clock_ns(void)
 {
@@ -52,9 +52,9 @@ bool pd_peer_deliver(pd_peer *peer, const void *data, uint32_t size)
 {
     if (!peer->opened || peer->ended)
         return true;
-    if (pd_bytes_free(&peer->inbox) < sizeof(letter) + size)
+    if (pd_bytes_free(&peer->inbox) < sizeof(inbox_header) + size)
         return false;
-    pd_bytes_push(&peer->inbox, &(letter){size, clock_us()}, sizeof(letter));
+    pd_bytes_push(&peer->inbox, &(inbox_header){size, clock_us()}, sizeof(inbox_header));
     pd_bytes_push(&peer->inbox, data, size);
     peer->hub->arrivals++;
     return true;
@@ -117,7 +117,7 @@ static bool take_packet(const pd_end *end, pd_peer *peer, pred_packet *packet)
         taken.kind = PRED_PACKET_OPENED;
         peer->state = PD_PEER_OPEN;
     } else if (peer->inbox.used) {
-        letter head;
+        inbox_header head;
         pd_bytes_pop(&peer->inbox, &head, sizeof head);
         pd_bytes_pop(&peer->inbox, end->buffer, head.size);
         int32_t waited_us = (int32_t)(end->polled_us - head.arrived_us);

@@ -7,9 +7,13 @@
 #include "net/common/rules.h"
 
 enum {
-    PD_REASON_SIZE = 128,
-    PD_LETTER_OVERHEAD = 8 /* What a message takes in an inbox beyond its own bytes. */
+    PD_REASON_SIZE = 128, /* Bytes. It fits the buffer of the smallest message. */
+    PD_INBOX_OVERHEAD = 8 /* Bytes that a message takes in an inbox beyond its own. */
 };
+
+/* The range of connect_timeout_s. Drivers sleep in whole milliseconds. */
+#define PD_SHORTEST_CONNECT_S 0.001
+#define PD_LONGEST_CONNECT_S 3600
 
 typedef struct pd_hub pd_hub;
 
@@ -63,9 +67,9 @@ struct pd_hub {
 /* The rows of a pd_setting table for what the drivers' configs have in common. */
 #define PD_HUB_SETTINGS(config, max_message)                                                       \
     PD_SETTING(config, max_message_size, PD_NET_MIN_MESSAGE, max_message),                         \
-        PD_SETTING(config, queue_bytes, (config)->max_message_size + PD_LETTER_OVERHEAD,           \
+        PD_SETTING(config, queue_bytes, (config)->max_message_size + PD_INBOX_OVERHEAD,            \
                    PD_NET_MAX_QUEUE),                                                              \
-        PD_SETTING(config, connect_timeout_s, 0.001, 3600)
+        PD_SETTING(config, connect_timeout_s, PD_SHORTEST_CONNECT_S, PD_LONGEST_CONNECT_S)
 
 /* The driver's handle, zeroed but for the hub. Null if that fails, as `result` then says. */
 void *pd_hub_create(const pd_hub_plan *plan, pred_result *result, pred_error *error);

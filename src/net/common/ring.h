@@ -2,6 +2,7 @@
 #ifndef PD_NET_RING_H
 #define PD_NET_RING_H
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ static inline uint32_t pd_bytes_run(const pd_bytes *ring, uint32_t at, uint32_t 
 /* Appends bytes that the caller knows to fit, and says where they are. */
 static inline uint32_t pd_bytes_push(pd_bytes *ring, const void *data, uint32_t size)
 {
+    PD_ASSERT(size <= pd_bytes_free(ring));
     uint32_t at = pd_bytes_wrap(ring, ring->first + ring->used);
     if (size > 0) {
         uint32_t run = pd_bytes_run(ring, at, size);
@@ -55,6 +57,7 @@ static inline void pd_bytes_read(const pd_bytes *ring, uint32_t at, void *to, ui
 /* Forgets the oldest bytes. An empty queue starts over, so that a quiet one stays in cache. */
 static inline void pd_bytes_drop(pd_bytes *ring, uint32_t size)
 {
+    PD_ASSERT(size <= ring->used);
     ring->used -= size;
     ring->first = ring->used ? pd_bytes_wrap(ring, ring->first + size) : 0;
 }

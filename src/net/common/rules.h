@@ -8,12 +8,16 @@
 #include <pred/transport.h>
 
 enum {
-    PD_NET_MIN_MESSAGE = 512,
+    PD_NET_MIN_MESSAGE = 512, /* Bytes. The wire format needs this much. */
+    /* Bytes. These two keep every sum of sizes within 32 bits. */
     PD_NET_MAX_MESSAGE = 1 << 24,
     PD_NET_MAX_QUEUE = 1 << 30,
-    PD_NET_MAX_PEERS = 1 << 16,
-    PD_NET_DATAGRAM_SIZE = 1200,
-    PD_NET_ORDERED_SIZE = 16384,
+    PD_NET_MAX_PEERS = 1 << 16,  /* As many as one address has ports. */
+    PD_NET_DATAGRAM_SIZE = 1200, /* Bytes, by default. With its headers it fits IPv6's least MTU. */
+    PD_NET_ORDERED_SIZE = 16384, /* Bytes, by default: the most that the wire format uses. */
+    PD_NET_DEFAULT_PEERS = 16,   /* A small match. Each peer's queues are taken at create. */
+    PD_NET_CONNECT_TIMEOUT_S =
+        5, /* By default. Time for a lost first packet to be sent twice more. */
     PD_NET_NS_PER_MS = 1000000
 };
 

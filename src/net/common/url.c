@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { WS_PORT = 80, WSS_PORT = 443 };
+enum { WS_PORT = 80, WSS_PORT = 443, MOST_PORT_DIGITS = 5 };
 
 #define DIGITS "0123456789"
 #define NAME_LETTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-_"
@@ -29,7 +29,7 @@ static const char *parse(pd_url *url, const char *text, uint16_t default_port)
             return "has a space or a character that must be percent-encoded";
 
     bool bracketed = *text == '[';
-    const char *host = text + bracketed;
+    const char *host = bracketed ? text + 1 : text;
     size_t length = strspn(host, bracketed ? NAME_LETTERS ":%" : NAME_LETTERS);
     const char *at = host + length;
     if (length == 0 || (bracketed && *at++ != ']'))
@@ -41,7 +41,7 @@ static const char *parse(pd_url *url, const char *text, uint16_t default_port)
     unsigned long port = default_port;
     if (*at == ':') {
         size_t digits = strspn(++at, DIGITS);
-        port = digits >= 1 && digits <= 5 ? strtoul(at, NULL, 10) : 0;
+        port = digits >= 1 && digits <= MOST_PORT_DIGITS ? strtoul(at, NULL, 10) : 0;
         at += digits;
     }
     if (*at && !strchr("/?#", *at))
@@ -51,7 +51,8 @@ static const char *parse(pd_url *url, const char *text, uint16_t default_port)
     url->port = (uint16_t)port;
     pd_text_copy(url->authority, sizeof url->authority, text, (size_t)(at - text));
 
-    at += *at == '/';
+    if (*at == '/')
+        at++;
     length = strcspn(at, "#");
     if (length + 1 >= sizeof url->path)
         return "has too long a path";

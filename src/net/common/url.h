@@ -4,12 +4,14 @@
 
 #include <pred/base.h>
 
+/* Bytes, with the zero. A path has room for a token in its query. */
 enum { PD_HOST_SIZE = 120, PD_PATH_SIZE = 1024 };
 
 typedef struct pd_url {
-    char host[PD_HOST_SIZE];          /* With no brackets. */
-    char authority[PD_HOST_SIZE + 8]; /* The host and port as they were written. */
-    char path[PD_PATH_SIZE];          /* With the query. It starts with a slash. */
+    char host[PD_HOST_SIZE]; /* With no brackets. */
+    char authority[PD_HOST_SIZE + sizeof "[]:65535" -
+                   1];       /* The host and port as they were written. */
+    char path[PD_PATH_SIZE]; /* With the query. It starts with a slash. */
     uint16_t port;
 } pd_url;
 

@@ -12,27 +12,28 @@
 #include <poll.h>
 
 enum {
-    MAX_DATAGRAM_MESSAGE = 1360, /* ENet splits what does not fit its 1,400-byte datagram. */
-    SOCKET_BUFFER_BYTES = 4 << 20,
+    MAX_DATAGRAM_MESSAGE = 1360,   /* ENet splits what does not fit its 1,400-byte datagram. */
+    SOCKET_BUFFER_BYTES = 4 << 20, /* A server's: some thousands of full datagrams. */
     SILENCE_MS = 30000, /* Longer than a room's and a client's timeouts, so that theirs decide. */
     RESEND_MS = 50,     /* ENet's timers run only when it is serviced. */
     /* In one read, which bounds its time under a flood. */
     DATAGRAMS_PER_READ = 1024,
     DATAGRAMS_PER_PEER = 16,
-    MAX_FAULTS = 16
+    MAX_FAULTS = 16,
+    LOOPBACK_NETWORK = 127 /* The first byte of its addresses. */
 };
 
 /* A peer's `own`. */
-typedef struct channel {
+typedef struct udp_peer {
     ENetHost *host;
     ENetPeer *peer;
     uint32_t queued_bytes; /* Since the last flush. */
-} channel;
+} udp_peer;
 
 struct pred_enet {
     pd_hub hub;
     ENetAddress address;
-    char address_text[16];
+    char address_text[sizeof "255.255.255.255"];
     uint32_t host_count;
     struct pollfd sockets[]; /* One for each host. */
 };
@@ -40,29 +41,29 @@ struct pred_enet {
 static const pred_enet_config defaults = {
     .size = sizeof defaults,
     .max_message_size = PD_NET_DATAGRAM_SIZE,
-    .queue_bytes = 128 * 1024,
-    .connect_timeout_s = 5,
+    .queue_bytes = 128 * 1024, /* About a hundred full datagrams. */
+    .connect_timeout_s = PD_NET_CONNECT_TIMEOUT_S,
     .address = "127.0.0.1",
-    .max_peers = 16,
+    .max_peers = PD_NET_DEFAULT_PEERS,
     .clients = 1,
 };
 
-static channel *channel_of(const pd_peer *peer)
+static udp_peer *udp_peer_of(const pd_peer *peer)
 {
     return peer->own;
 }
 
 static void attach(pd_peer *peer, ENetPeer *remote)
 {
-    channel_of(peer)->peer = remote;
-    channel_of(peer)->queued_bytes = 0;
+    udp_peer_of(peer)->peer = remote;
+    udp_peer_of(peer)->queued_bytes = 0;
     remote->data = peer;
 }
 
 static void detach(pd_peer *peer)
 {
-    channel_of(peer)->peer->data = NULL;
-    channel_of(peer)->peer = NULL;
+    udp_peer_of(peer)->peer->data = NULL;
+    udp_peer_of(peer)->peer = NULL;
 }
 
 static void deliver(ENetPeer *remote, ENetPacket *packet)
@@ -107,7 +108,7 @@ static void on_connect(pd_peer *peers, uint32_t count, ENetPeer *remote)
 
 static void udp_read(pd_peer *peers, uint32_t count)
 {
-    ENetHost *host = channel_of(peers)->host;
+    ENetHost *host = udp_peer_of(peers)->host;
     host->totalReceivedPackets = 0;
     for (uint32_t faults = 0; faults < MAX_FAULTS;) {
         ENetEvent event;
@@ -141,7 +142,7 @@ static void udp_sleep(pd_hub *hub, uint32_t timeout_ms)
 
 static void udp_connect(pd_peer *peer)
 {
-    ENetHost *host = channel_of(peer)->host;
+    ENetHost *host = udp_peer_of(peer)->host;
     ENetPeer *remote = enet_host_connect(host, &((pred_enet *)peer->hub)->address, 1, 0);
     if (remote) {
         attach(peer, remote);
@@ -154,8 +155,8 @@ static void udp_connect(pd_peer *peer)
 
 static pred_result udp_send(pd_peer *peer, const void *data, uint32_t size)
 {
-    channel *own = channel_of(peer);
-    if (own->queued_bytes + PD_LETTER_OVERHEAD + size > peer->hub->plan.inbox_bytes)
+    udp_peer *own = udp_peer_of(peer);
+    if (own->queued_bytes + PD_INBOX_OVERHEAD + size > peer->hub->plan.inbox_bytes)
         return PRED_ERROR_FULL;
     /* The second flag matters if the peer asked for small datagrams: the pieces stay unreliable. */
     ENetPacket *packet = enet_packet_create(
@@ -164,21 +165,21 @@ static pred_result udp_send(pd_peer *peer, const void *data, uint32_t size)
         enet_packet_destroy(packet);
         return PRED_ERROR_FULL;
     }
-    own->queued_bytes += PD_LETTER_OVERHEAD + size;
+    own->queued_bytes += PD_INBOX_OVERHEAD + size;
     return PRED_OK;
 }
 
 static void udp_flush(pd_peer *peers, uint32_t count)
 {
-    enet_host_flush(channel_of(peers)->host);
+    enet_host_flush(udp_peer_of(peers)->host);
     for (uint32_t i = 0; i < count; i++)
-        channel_of(&peers[i])->queued_bytes = 0;
+        udp_peer_of(&peers[i])->queued_bytes = 0;
 }
 
 /* The notice is one datagram. If it is lost, the other side finds out by the silence. */
 static void udp_close(pd_peer *peer)
 {
-    ENetPeer *remote = channel_of(peer)->peer;
+    ENetPeer *remote = udp_peer_of(peer)->peer;
     if (!remote)
         return;
     detach(peer);
@@ -207,7 +208,7 @@ static pred_result add_host(pred_enet *enet, pred_error *error)
     uint32_t count = plan->server ? plan->peer_count : 1;
     /* A client of a loopback server cannot be reached from anywhere else either. */
     ENetAddress local = {.host = enet->address.host, .port = plan->server ? enet->address.port : 0};
-    bool loopback = ENET_NET_TO_HOST_32(local.host) >> 24 == 127;
+    bool loopback = ENET_NET_TO_HOST_32(local.host) >> 24 == LOOPBACK_NETWORK;
     ENetHost *host = enet_host_create(plan->server || loopback ? &local : NULL, count, 1, 0, 0);
     if (!host)
         return pd_fail(error, PRED_ERROR_TRANSPORT, "could not open a socket for %s port %u: %s",
@@ -223,7 +224,7 @@ static pred_result add_host(pred_enet *enet, pred_error *error)
         enet->address = host->address;
     }
     for (uint32_t i = 0; i < count; i++)
-        channel_of(&enet->hub.peers[enet->host_count + i])->host = host;
+        udp_peer_of(&enet->hub.peers[enet->host_count + i])->host = host;
     enet->sockets[enet->host_count++] = (struct pollfd){.fd = host->socket, .events = POLLIN};
     return PRED_OK;
 }
@@ -231,17 +232,17 @@ static pred_result add_host(pred_enet *enet, pred_error *error)
 static pred_result find_server(ENetAddress *address, const char *url, pred_error *error)
 {
     const char *rest = pd_url_after(url, "enet://");
-    pd_url parts;
+    pd_url parsed;
     if (!rest)
         return pd_fail(error, PRED_ERROR_SETTING, "url must start with enet://");
-    if (pd_url_parse(&parts, rest, 0, "url", error))
+    if (pd_url_parse(&parsed, rest, 0, "url", error))
         return PRED_ERROR_SETTING;
-    if (strcmp(parts.path, "/") != 0)
+    if (strcmp(parsed.path, "/") != 0)
         return pd_fail(error, PRED_ERROR_SETTING, "url can have no path");
-    if (enet_address_set_host(address, parts.host))
+    if (enet_address_set_host(address, parsed.host))
         return pd_fail(error, PRED_ERROR_TRANSPORT, "could not find an IPv4 address for %s",
-                       parts.host);
-    address->port = parts.port;
+                       parsed.host);
+    address->port = parsed.port;
     return PRED_OK;
 }
 
@@ -288,7 +289,7 @@ static pred_result create(const pred_enet_config *given, bool server, const char
         .inbox_bytes = config.queue_bytes,
         .connect_timeout_s = config.connect_timeout_s,
         .handle_size = sizeof(pred_enet) + hosts * sizeof(struct pollfd),
-        .own_size = sizeof(channel),
+        .own_size = sizeof(udp_peer),
     };
     pred_enet *enet = pd_hub_create(&plan, &result, error);
     if (!enet)
@@ -321,7 +322,7 @@ void pred_enet_destroy(pred_enet *enet)
         return;
     pd_hub_close_all(&enet->hub);
     for (uint32_t i = 0; i < enet->host_count; i++)
-        enet_host_destroy(channel_of(&enet->hub.peers[i])->host);
+        enet_host_destroy(udp_peer_of(&enet->hub.peers[i])->host);
     pd_hub_destroy(&enet->hub);
 }
 

@@ -7,7 +7,7 @@ void pd_side_signal(pd_side *side, pred_packet_kind kind, const char *reason, in
 {
     pred_packet packet = {
         .kind = kind, .data = reason, .size = reason ? (uint32_t)strlen(reason) : 0};
-    pd_lane_send(&side->out, side->connection, &packet, now_ns);
+    pd_pipe_send(&side->out, side->connection, &packet, now_ns);
 }
 
 static void side_close(pd_side *side, int64_t now_ns)
@@ -24,10 +24,10 @@ static pred_result side_send(const pred_sim *sim, pd_side *side, const void *dat
         pd_net_check_send(side->state == PD_SIDE_OPEN, data, size, sim->config.max_message_size);
     if (result)
         return result;
-    if (!pd_lane_fits_message(&side->out, size))
+    if (!pd_pipe_fits_message(&side->out, size))
         return PRED_ERROR_FULL;
     pred_packet packet = {.kind = PRED_PACKET_MESSAGE, .data = data, .size = size};
-    pd_lane_send(&side->out, side->connection, &packet, now_ns);
+    pd_pipe_send(&side->out, side->connection, &packet, now_ns);
     return PRED_OK;
 }
 
@@ -42,7 +42,7 @@ static bool side_admit(pd_side *side, const pd_flight *flight)
 
 static bool server_admit(pd_side *side, const pd_flight *flight, int64_t now_ns)
 {
-    if (flight->kind == PRED_PACKET_OPENED && pd_lane_fits_connection(&side->out)) {
+    if (flight->kind == PRED_PACKET_OPENED && pd_pipe_fits_connection(&side->out)) {
         side->connection = flight->connection;
         side->state = PD_SIDE_OPENING;
         side->forgotten = false;
@@ -57,18 +57,18 @@ static bool server_admit(pd_side *side, const pd_flight *flight, int64_t now_ns)
 /* Takes the next packet that has arrived for one side of a link. */
 static bool link_receive(pd_link *link, bool server, pred_packet *packet)
 {
-    pd_lane *lane = server ? &link->client.out : &link->server.out;
+    pd_pipe *pipe = server ? &link->client.out : &link->server.out;
     int64_t now_ns = server ? link->sim->now_ns : link->now_ns;
     bool admitted = false;
-    for (const pd_flight *flight; !admitted && (flight = pd_lane_peek(lane, now_ns));) {
+    for (const pd_flight *flight; !admitted && (flight = pd_pipe_peek(pipe, now_ns));) {
         admitted = server ? server_admit(&link->server, flight, now_ns)
                           : side_admit(&link->client, flight);
         if (admitted) {
-            *packet = pd_lane_read(lane, flight, server ? link->sim->buffer : link->buffer);
+            *packet = pd_pipe_read(pipe, flight, server ? link->sim->buffer : link->buffer);
             packet->waited_ns = now_ns - flight->arrival_ns;
-            packet->peer = server ? lane->client : 0;
+            packet->peer = server ? pipe->client : 0;
         }
-        pd_lane_pop(lane);
+        pd_pipe_pop(pipe);
     }
     return admitted;
 }
@@ -86,7 +86,7 @@ static void client_close(uint32_t peer, void *user)
 static pred_result client_open(void *user)
 {
     pd_link *link = user;
-    if (!pd_lane_fits_connection(&link->client.out))
+    if (!pd_pipe_fits_connection(&link->client.out))
         return PRED_ERROR_FULL;
     client_close(0, link);
     link->client.connection++;
@@ -206,7 +206,8 @@ void pred_sim_restart_server(pred_sim *sim)
 {
     for (uint32_t i = 0; sim && !sim->inner.size && i < sim->config.max_clients; i++) {
         pd_side *side = &sim->links[i].server;
-        side->forgotten |= side->state == PD_SIDE_OPEN;
+        if (side->state == PD_SIDE_OPEN)
+            side->forgotten = true;
         side->state = PD_SIDE_CLOSED;
     }
 }

@@ -1,15 +1,15 @@
-/* A simulated link's state. Each client has a lane up and a lane down. Their far side is the
+/* A simulated link's state. Each client has a pipe up and a pipe down. Their far side is the
  * server end or, in a wrapper, the real transport. */
 #ifndef PD_SIM_LINK_H
 #define PD_SIM_LINK_H
 
-#include "net/sim/lane.h"
+#include "net/sim/pipe.h"
 
 typedef enum pd_side_state { PD_SIDE_CLOSED, PD_SIDE_OPENING, PD_SIDE_OPEN } pd_side_state;
 
 /* What one side knows of a client's latest connection. */
 typedef struct pd_side {
-    pd_lane out;
+    pd_pipe out;
     uint32_t connection;
     pd_side_state state;
     bool forgotten; /* The server restarted, and the client has not been told. */

@@ -3,16 +3,19 @@
 #include "base/hash.h"
 #include "net/common/rules.h"
 
-enum { MAX_DELAY_MS = 3600000, MAX_TRIES = 10000 };
+enum {
+    MAX_DELAY_MS = 3600000, /* An hour, which outlasts every timeout. */
+    MAX_TRIES = 10000       /* Of a reliable packet, before it counts as not getting through. */
+};
 
-#define MAX_TIME_MS 1e10
+#define MAX_TIME_MS 1e10 /* About four months. Sums of such times in nanoseconds fit 64 bits. */
 
 static int64_t to_ns(double ms)
 {
     return (int64_t)(ms * PD_NET_NS_PER_MS + 0.5);
 }
 
-/* Uniform in [0, 1). */
+/* Uniform in [0, 1), from the 53 bits that a double holds. */
 static double draw(uint64_t *random)
 {
     return (double)(pd_hash(0, (*random)++) >> 11) * 0x1p-53;

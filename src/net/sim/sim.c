@@ -9,7 +9,8 @@
 static const pred_sim_config defaults = {
     .size = sizeof defaults,
     .delivery = PRED_ORDERED,
-    .max_clients = 16,
+    .max_clients = PD_NET_DEFAULT_PEERS,
+    /* Seconds of a busy game, so that only a test of full queues meets one. */
     .queue_bytes = 1 << 20,
     .queue_packets = 4096,
 };
@@ -47,8 +48,8 @@ static pred_sim *lay_out(pd_arena *arena, const pred_sim_config *config)
     for (uint32_t i = 0; i < config->max_clients; i++) {
         pd_link link = {.sim = sim, .now_ns = INT64_MIN};
         link.buffer = PD_TAKE(arena, config->max_message_size, uint8_t);
-        link.client.out = pd_lane_take(arena, config->queue_bytes, config->queue_packets);
-        link.server.out = pd_lane_take(arena, config->queue_bytes, config->queue_packets);
+        link.client.out = pd_pipe_take(arena, config->queue_bytes, config->queue_packets);
+        link.server.out = pd_pipe_take(arena, config->queue_bytes, config->queue_packets);
         if (links)
             links[i] = link;
     }
@@ -57,17 +58,17 @@ static pred_sim *lay_out(pd_arena *arena, const pred_sim_config *config)
     return sim;
 }
 
-/* Each lane draws its own numbers, so one client's traffic never changes another's delays. */
-static void join_lane(pred_sim *sim, uint32_t client, bool up)
+/* Each pipe draws its own numbers, so one client's traffic never changes another's delays. */
+static void join_pipe(pred_sim *sim, uint32_t client, bool up)
 {
     pd_link *link = &sim->links[client];
-    pd_lane *lane = up ? &link->client.out : &link->server.out;
-    lane->path = &link->path;
-    lane->observer = &sim->observer;
-    lane->client = client;
-    lane->up = up;
-    lane->ordered = sim->config.delivery == PRED_ORDERED;
-    lane->random = pd_hash(pd_hash(pd_hash(0, sim->config.seed), client), up);
+    pd_pipe *pipe = up ? &link->client.out : &link->server.out;
+    pipe->path = &link->path;
+    pipe->observer = &sim->observer;
+    pipe->client = client;
+    pipe->up = up;
+    pipe->ordered = sim->config.delivery == PRED_ORDERED;
+    pipe->random = pd_hash(pd_hash(pd_hash(0, sim->config.seed), client), up);
 }
 
 static pred_result create(const pred_sim_config *given, const pred_transport *inner, pred_sim **out,
@@ -92,8 +93,8 @@ static pred_result create(const pred_sim_config *given, const pred_transport *in
     sim->inner = *inner;
     for (uint32_t i = 0; i < config.max_clients; i++) {
         sim->links[i].path = path;
-        join_lane(sim, i, true);
-        join_lane(sim, i, false);
+        join_pipe(sim, i, true);
+        join_pipe(sim, i, false);
     }
     *out = sim;
     return PRED_OK;
@@ -160,8 +161,8 @@ pred_result pred_sim_set_conditions(pred_sim *sim, uint32_t client,
         if (client != PRED_SIM_ALL_CLIENTS && client != i)
             continue;
         sim->links[i].path = path;
-        pd_lane_resend(&sim->links[i].client.out, sim->latest_ns);
-        pd_lane_resend(&sim->links[i].server.out, sim->latest_ns);
+        pd_pipe_resend(&sim->links[i].client.out, sim->latest_ns);
+        pd_pipe_resend(&sim->links[i].server.out, sim->latest_ns);
     }
     return PRED_OK;
 }

@@ -70,9 +70,9 @@ static pred_result look_up(pred_ws *ws, const pd_url *url, pred_error *error)
                        gai_strerror(fault));
     for (const struct addrinfo *it = found; it && ws->address_count < PD_WS_MAX_ADDRESSES;
          it = it->ai_next)
-        ws->address_count +=
-            !getnameinfo(it->ai_addr, it->ai_addrlen, ws->addresses[ws->address_count],
-                         PD_WS_ADDRESS_SIZE, NULL, 0, NI_NUMERICHOST);
+        if (getnameinfo(it->ai_addr, it->ai_addrlen, ws->addresses[ws->address_count],
+                        PD_WS_ADDRESS_SIZE, NULL, 0, NI_NUMERICHOST) == 0)
+            ws->address_count++;
     freeaddrinfo(found);
     ws->port = url->port;
     if (!ws->address_count)

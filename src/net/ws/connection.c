@@ -9,6 +9,7 @@
 enum {
     MAX_SERVICES = 16,      /* In one read, which bounds its time under a flood. */
     NS_PER_CLIENT = 1000,   /* Clients that share a context share a service this fresh. */
+    CLOSE_STATUS_BYTES = 2, /* What a close frame has before its text. */
     ALARM_ROUNDING_US = 900 /* libwebsockets rounds its sleep down to a millisecond. */
 };
 
@@ -100,9 +101,10 @@ static void limit_closing(const pd_peer *peer)
 /* `frame` is a close frame's status and text. */
 static void on_close_frame(pd_peer *peer, const char *frame, size_t size)
 {
-    char reason[PD_REASON_SIZE];
-    (void)snprintf(reason, sizeof reason, "closed by the peer%s%.*s", size > 2 ? ": " : "",
-                   size > 2 ? (int)(size - 2) : 0, size > 2 ? frame + 2 : "");
+    char reason[PD_REASON_SIZE] = "closed by the peer";
+    if (size > CLOSE_STATUS_BYTES)
+        (void)snprintf(reason, sizeof reason, "closed by the peer: %.*s",
+                       (int)(size - CLOSE_STATUS_BYTES), frame + CLOSE_STATUS_BYTES);
     pd_peer_ended(peer, reason);
     limit_closing(peer);
     detach(peer->own);
@@ -271,7 +273,8 @@ static void ws_close(pd_peer *peer)
     pd_socket *socket = peer->own;
     if (!socket->established) {
         /* That address may be a black hole, so the next connection starts with another. */
-        socket->address += socket->wsi != NULL;
+        if (socket->wsi)
+            socket->address++;
         pd_socket_drop(socket);
         return;
     }

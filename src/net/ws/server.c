@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_ACCEPTS = 16 /* In one service. */ };
+enum { MAX_ACCEPTS = 16 }; /* In one service, which bounds its time under a flood. */
 
 static const int on = 1;
 

@@ -5,16 +5,19 @@
 
 #include <signal.h>
 
-/* Connections that are not peers: those in their handshakes, closing or fetching files. */
-enum { SPARE_CONNECTIONS = 128, MAX_FRAME_HEADER = 14 };
+enum {
+    /* Connections that are not peers: those in their handshakes, closing or fetching files. */
+    SPARE_CONNECTIONS = 128,
+    MAX_FRAME_HEADER = 14 /* Bytes, with the longest length and a mask. */
+};
 
 static const pred_ws_config defaults = {
     .size = sizeof defaults,
     .max_message_size = PD_NET_ORDERED_SIZE,
-    .queue_bytes = 256 * 1024,
-    .connect_timeout_s = 5,
+    .queue_bytes = 256 * 1024, /* About 16 of the longest messages. */
+    .connect_timeout_s = PD_NET_CONNECT_TIMEOUT_S,
     .address = "127.0.0.1",
-    .max_peers = 16,
+    .max_peers = PD_NET_DEFAULT_PEERS,
     .clients = 1,
 };
 

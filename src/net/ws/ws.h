@@ -12,9 +12,9 @@
 #include <openssl/ssl.h>
 
 enum {
-    PD_WS_READ_SIZE = 16384, /* The most that one service reads from a peer; a TLS record too. */
-    PD_WS_ADDRESS_SIZE = 64,
-    PD_WS_MAX_ADDRESSES = 8
+    PD_WS_READ_SIZE = 16384, /* Bytes that one service reads from a peer: what TLS sends at once. */
+    PD_WS_ADDRESS_SIZE = 64, /* Bytes of a numeric IPv6 address with its zone. */
+    PD_WS_MAX_ADDRESSES = 8  /* Of one name, that a client tries in turn. */
 };
 
 /* A peer's `own`. A closed peer keeps its connection until its outbox is written. */
@@ -69,7 +69,7 @@ static inline int pd_ws_timeout_s(const pd_hub *hub)
  * of two bytes each. */
 static inline uint32_t pd_ws_read_room(uint32_t max_message_size)
 {
-    return max_message_size + (1 + PD_WS_READ_SIZE / 2) * PD_LETTER_OVERHEAD;
+    return max_message_size + (1 + PD_WS_READ_SIZE / 2) * PD_INBOX_OVERHEAD;
 }
 
 /* ws.c */

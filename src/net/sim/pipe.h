@@ -1,6 +1,9 @@
-/* The packets in flight in one direction between one client and the server. */
-#ifndef PD_SIM_LANE_H
-#define PD_SIM_LANE_H
+/* The packets in flight in one direction between one client and the server.
+ *
+ * A packet's time of arrival is decided when it is sent. Packets are stored in order of sending and
+ * taken in order of arrival, so one's bytes are freed only once all before it have been taken. */
+#ifndef PD_SIM_PIPE_H
+#define PD_SIM_PIPE_H
 
 #include "net/common/ring.h"
 #include "net/sim/path.h"
@@ -18,7 +21,7 @@ typedef struct pd_flight {
     bool taken;
 } pd_flight;
 
-typedef struct pd_lane {
+typedef struct pd_pipe {
     const pd_path *path;
     const pd_observer *observer;
     uint32_t client;
@@ -30,33 +33,33 @@ typedef struct pd_lane {
     uint32_t *arrivals; /* A ring of the flights not yet taken, in order of arrival. */
     uint32_t capacity, first_flight, flight_count, first_arrival, arrival_count;
     int64_t floor_ns; /* The arrival of the last reliable packet, which nothing overtakes. */
-} pd_lane;
+} pd_pipe;
 
-pd_lane pd_lane_take(pd_arena *arena, uint32_t bytes, uint32_t packets);
+pd_pipe pd_pipe_take(pd_arena *arena, uint32_t bytes, uint32_t packets);
 
-bool pd_lane_fits_message(const pd_lane *lane, uint32_t size);
+bool pd_pipe_fits_message(const pd_pipe *pipe, uint32_t size);
 
 /* Whether one more connection can be opened and closed. Messages leave room for some. */
-bool pd_lane_fits_connection(const pd_lane *lane);
+bool pd_pipe_fits_connection(const pd_pipe *pipe);
 
 /* Sends a packet that fits. A datagram may be lost or doubled. */
-void pd_lane_send(pd_lane *lane, uint32_t connection, const pred_packet *packet, int64_t now_ns);
+void pd_pipe_send(pd_pipe *pipe, uint32_t connection, const pred_packet *packet, int64_t now_ns);
 
 /* After the path has changed, sends again the reliable packets that could not get through. */
-void pd_lane_resend(pd_lane *lane, int64_t now_ns);
+void pd_pipe_resend(pd_pipe *pipe, int64_t now_ns);
 
-/* The first packet to have arrived by `now_ns`, or null. It stays until pd_lane_pop. */
-static inline const pd_flight *pd_lane_peek(const pd_lane *lane, int64_t now_ns)
+/* The first packet to have arrived by `now_ns`, or null. It stays until pd_pipe_pop. */
+static inline const pd_flight *pd_pipe_peek(const pd_pipe *pipe, int64_t now_ns)
 {
-    if (!lane->arrival_count)
+    if (!pipe->arrival_count)
         return NULL;
-    const pd_flight *flight = &lane->flights[lane->arrivals[lane->first_arrival]];
+    const pd_flight *flight = &pipe->flights[pipe->arrivals[pipe->first_arrival]];
     return flight->arrival_ns <= now_ns ? flight : NULL;
 }
 
 /* Copies a flight's bytes to `buffer`. */
-pred_packet pd_lane_read(const pd_lane *lane, const pd_flight *flight, void *buffer);
+pred_packet pd_pipe_read(const pd_pipe *pipe, const pd_flight *flight, void *buffer);
 
-void pd_lane_pop(pd_lane *lane);
+void pd_pipe_pop(pd_pipe *pipe);
 
 #endif
