@@ -2,7 +2,20 @@
 
 #include "base/maths.h"
 
-enum { SEEN_BITS = 20, FRACTION_STEPS = 1024, MOST_FRACTION = 1 << 24 };
+enum {
+    SEEN_BITS = 20,          /* Unambiguous for PD_LONGEST_TIMEOUT_S at any tick rate. */
+    FRACTION_STEPS = 1024,   /* To a whole, in a moment. */
+    MOST_FRACTION = 1 << 24, /* Steps that a float holds exactly. */
+    /* Inputs in the usual message: a frame's one, which datagrams send with earlier ones. */
+    USUAL_ORDERED_INPUTS = 1,
+    USUAL_DATAGRAM_INPUTS = 3,
+    /* The orders of codes: each is about the bit length of its usual value. */
+    LEAD_ORDER = 4,         /* Ticks from the state that was seen to those being stepped. */
+    BASELINE_ORDER = 1,     /* Ticks from that state to the newest input that it reported. */
+    FRACTION_ORDER = 10,    /* Steps of up to one state. */
+    MOMENT_LEAD_ORDER = 14, /* Steps of up to 16 ticks. */
+    LIVE_INPUTS = 3         /* The one being coded, and its two baselines. */
+};
 
 /* A message being written or read. */
 typedef struct action_coder {
@@ -45,7 +58,7 @@ void pd_action_log_keep(pd_action_log *log, const pd_format *format,
     for (uint32_t i = 0; i < message->actions.input_count; i++) {
         const pred_input *input = &message->actions.inputs[i];
         if (input->tick <= log->ticks[input->tick % PD_INPUT_LOG])
-            continue;
+            continue; /* A repeat, or so late that a newer one has its place. */
         log->ticks[input->tick % PD_INPUT_LOG] = input->tick;
         pd_lanes_pack(&format->input, input->data, false, logged_lanes(log, format, input->tick));
         if (ordered)
@@ -61,6 +74,7 @@ static void pass_receipts(const action_coder *coder, pd_receipt *receipts)
         return;
     }
     uint64_t low = pd_pass_bits(bits, receipts[0].tick, SEEN_BITS);
+    /* A client cannot have seen a tick that the room has not stepped. */
     if (coder->store)
         receipts[0].tick = coder->now - pd_low_bits(coder->now - low, SEEN_BITS);
     receipts[0].parts = pd_pass_near(bits, receipts[0].parts, 1, 0);
@@ -86,14 +100,14 @@ static void pass_command(const action_coder *coder, pred_command *command, uint3
     command->type = pd_pass_count(bits, command->type, PRED_MAX_COMMAND_TYPES);
     if (!pd_bits_require(bits, command->type < game->command_type_count))
         return;
-    command->tick = pd_pass_near(bits, command->tick, seen, 4);
-    command->entity = pd_pass_number(bits, command->entity, 4);
+    command->tick = pd_pass_near(bits, command->tick, seen, LEAD_ORDER);
+    command->entity = pd_pass_number(bits, command->entity, PD_ENTITY_ORDER);
     if (game->command_types[command->type].flags & PRED_COMMAND_REWINDS) {
         pred_moment *moment = &command->seen;
-        moment->from = pd_pass_near(bits, moment->from, seen, 2);
-        moment->to = pd_pass_near(bits, moment->to, moment->from, 2);
-        moment->fraction = pass_fraction(bits, moment->fraction, 10);
-        moment->lead = pass_fraction(bits, moment->lead, 14);
+        moment->from = pd_pass_near(bits, moment->from, seen, PD_NEAR_TICK_ORDER);
+        moment->to = pd_pass_near(bits, moment->to, moment->from, PD_NEAR_TICK_ORDER);
+        moment->fraction = pass_fraction(bits, moment->fraction, FRACTION_ORDER);
+        moment->lead = pass_fraction(bits, moment->lead, MOMENT_LEAD_ORDER);
         moment->relayed = pd_pass_flag(bits, moment->relayed != 0);
     }
     uint32_t lanes[PD_SMALL_LANES];
@@ -114,7 +128,7 @@ static void pass_baselines(action_coder *coder, pred_tick seen, pred_tick *ticks
         return;
     }
     ticks[1] = ticks[1] ? ticks[1] : ticks[0];
-    ticks[0] = pd_pass_near(coder->bits, ticks[0], seen, 1);
+    ticks[0] = pd_pass_near(coder->bits, ticks[0], seen, BASELINE_ORDER);
     ticks[1] = pd_pass_near(coder->bits, ticks[1], ticks[0] - 1, 0);
     coder->baseline_missing = !is_logged(log, ticks[0]) || !is_logged(log, ticks[1]);
 }
@@ -124,7 +138,7 @@ static void pass_inputs(action_coder *coder, pred_actions *actions, pred_tick se
 {
     pd_bits *bits = coder->bits;
     const pd_format *format = coder->format;
-    uint32_t usual = coder->ordered ? 1 : 3;
+    uint32_t usual = coder->ordered ? USUAL_ORDERED_INPUTS : USUAL_DATAGRAM_INPUTS;
     uint64_t count = pd_pass_near(bits, actions->input_count, usual, 0);
     if (!pd_bits_require(bits, count <= PD_MOST_INPUTS) || count == 0)
         return;
@@ -133,22 +147,22 @@ static void pass_inputs(action_coder *coder, pred_actions *actions, pred_tick se
     pass_baselines(coder, seen, ticks);
     pd_forecast forecast = {.newer = ticks[0] ? logged_lanes(coder->log, format, ticks[0]) : NULL,
                             .older = logged_lanes(coder->log, format, ticks[1])};
-    uint32_t lanes[3][PD_SMALL_LANES];
+    uint32_t lanes[LIVE_INPUTS][PD_SMALL_LANES];
     for (uint32_t i = 0; i < count; i++) {
         pred_input input = coder->store ? (pred_input){0} : actions->inputs[i];
-        uint32_t order = i == 0 && !coder->ordered ? 4 : 0;
+        uint32_t order = i == 0 && !coder->ordered ? LEAD_ORDER : 0;
         input.tick = pd_pass_near(bits, input.tick, (ticks[0] ? ticks[0] : seen) + 1, order);
         forecast.reach = ticks[1] ? pd_forecast_reach((int64_t)(input.tick - ticks[0]),
                                                       (int64_t)(ticks[0] - ticks[1]))
                                   : 0;
         input.data = pd_struct_pass(bits, &format->input, input.data,
-                                    coder->store ? coder->store->input_data[i] : NULL, lanes[i % 3],
-                                    forecast);
+                                    coder->store ? coder->store->input_data[i] : NULL,
+                                    lanes[i % LIVE_INPUTS], forecast);
         input.delta_s = format->schema.tick_s;
         if (coder->store)
             coder->store->inputs[i] = input;
-        forecast.older = forecast.newer ? forecast.newer : lanes[i % 3];
-        forecast.newer = lanes[i % 3];
+        forecast.older = forecast.newer ? forecast.newer : lanes[i % LIVE_INPUTS];
+        forecast.newer = lanes[i % LIVE_INPUTS];
         ticks[1] = ticks[0];
         ticks[0] = input.tick;
     }
@@ -182,6 +196,7 @@ void pd_actions_write(pd_bits *bits, uint32_t size, const pd_format *format,
         pass_actions(&coder, message);
         if (bits->at <= (size_t)size * 8 || actions->command_count + actions->input_count <= 1)
             return;
+        /* Sizes are known only by writing, so try again with a quarter fewer. */
         uint32_t *count = actions->input_count ? &actions->input_count : &actions->command_count;
         *count = *count * 3 / 4;
     }

@@ -6,14 +6,14 @@
 #include "wire/lanes.h"
 
 enum {
-    PD_INPUT_LOG = 64,  /* Ticks of input that are kept as baselines. */
-    PD_MOST_INPUTS = 64 /* In one message. */
+    PD_INPUT_LOG = 64,  /* Ticks of input that are kept as baselines: more than a round trip. */
+    PD_MOST_INPUTS = 64 /* In one message. It bounds the room's store, and its work. */
 };
 
 /* The parts of one tick's state that a client took. */
 typedef struct pd_receipt {
     pred_tick tick;
-    uint64_t parts;
+    uint64_t parts; /* A bit each. */
 } pd_receipt;
 
 /* What a client keeps of the actions that it sent, and the room of those that it got. */

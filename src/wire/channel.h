@@ -7,15 +7,16 @@
 #include <pred/transport.h>
 
 enum {
-    PD_EPOCH_BITS = 11,
+    PD_EPOCH_BITS = 11,          /* With the play flag and the kind, an envelope is two bytes. */
     PD_SMALLEST_MESSAGE = 512,   /* Bytes that every transport carries. */
-    PD_LARGEST_MESSAGE = 16384,  /* Bytes that are ever handed to one. */
-    PD_MOST_PIECES = 64,         /* Of one message. */
-    PD_PIECE_HEADER = 8,         /* Bytes. */
+    PD_LARGEST_MESSAGE = 16384,  /* Bytes that are ever handed to one: what TLS sends at once. */
+    PD_MOST_PIECES = 64,         /* Of one message, so that a word says which have come. */
+    PD_PIECE_HEADER = 8,         /* Bytes that a piece's envelope and header fit in. */
     PD_LONGEST_TIMEOUT_S = 3600, /* Short ticks stay unambiguous for this long. */
     PD_INTACT = PRED_DROP_COUNT  /* In place of a pred_drop: nothing is wrong. */
 };
 
+#define PD_DEFAULT_TIMEOUT_S 10   /* Outlasts a stall or a level load. */
 #define PD_SHORTEST_TIMEOUT_S 0.5 /* Twice the time between keep-alives. */
 
 typedef enum pd_message_kind {
@@ -25,38 +26,46 @@ typedef enum pd_message_kind {
     PD_OUTLINE,
     PD_PIECE,
     PD_RESTATE,
-    PD_PLAY = 16 /* Actions from a client, or a part of a state from a room. */
+    /* Actions from a client, or a part of a state from a room. It travels as a flag, so its value
+     * is one that the kind's bits cannot hold. */
+    PD_PLAY = 16
 } pd_message_kind;
 
 typedef struct pd_channel {
     const pred_transport *transport;
     pred_traffic *traffic;
-    double quiet_s;
+    double quiet_s; /* Since the other side was last heard. */
     uint32_t peer;
     uint32_t message_size; /* The most that both transports carry. */
-    uint32_t epoch;
-    uint32_t sent, taken; /* Play messages, counted to notice a hole in an ordered stream. */
-    uint32_t split;       /* Messages sent in pieces. */
+    uint32_t epoch;        /* Tells the datagrams of this connection from those of earlier ones. */
+    uint32_t sent, taken;  /* Play messages, counted to notice a hole in an ordered stream. */
+    uint32_t cut_count;    /* Messages sent in pieces. */
     bool ordered;
-    bool heard;
+    bool heard; /* Since the last pd_channel_timed_out. */
 } pd_channel;
 
 /* A message whose envelope has been read. */
 typedef struct pd_message {
     pd_bits bits;
     int64_t waited_ns;
-    uint32_t kind;  /* A pd_message_kind. */
-    uint32_t stamp; /* The epoch on datagrams; the count of play messages on an ordered stream. */
+    uint32_t kind; /* A pd_message_kind. */
+    uint32_t tag;  /* The epoch on datagrams; the count of play messages on an ordered stream. */
 } pd_message;
 
 /* The message whose pieces are arriving. */
 typedef struct pd_pieces {
     uint8_t *data;
-    uint64_t have;
+    uint64_t have; /* A bit for each piece. */
     uint32_t capacity;
-    uint32_t name; /* All that the pieces of one message have in common. */
+    uint32_t header; /* All that the pieces of one message have in common. */
     uint32_t size;
 } pd_pieces;
+
+/* The set of the numbers from 0 to `last`, which is below 64. */
+static inline uint64_t pd_set_through(uint32_t last)
+{
+    return pd_bit(last) * 2 - 1;
+}
 
 /* Takes the host's transport, with the functions that a client or a server needs. */
 pred_result pd_transport_take(pred_transport *transport, const pred_transport *given, bool client,
@@ -68,7 +77,7 @@ pd_channel pd_channel_start(const pred_transport *transport, pred_traffic *traff
 pd_bits pd_channel_begin(const pd_channel *channel, pd_message_kind kind, uint8_t *buffer,
                          size_t capacity);
 
-/* Stamps a finished message and sends it, in pieces if it is too long. Unless the result is PRED_OK
+/* Tags a finished message and sends it, in pieces if it is too long. Unless the result is PRED_OK
  * the other side will never see it. Any error but PRED_ERROR_FULL means a broken connection. */
 pred_result pd_channel_send(pd_channel *channel, uint8_t *data, uint32_t size);
 

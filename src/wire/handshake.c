@@ -7,9 +7,18 @@
 
 enum {
     HELLO_MAGIC = 0x44455250, /* "PRED" */
+    MAGIC_BITS = 32,
+    VERSION_BITS = 16,
+    TICK_RATE_BITS = 8,
+    MESSAGE_SIZE_BITS = 16,
+    TIME_BITS = 32,
+    WHOLE_TICK_BITS = 48, /* Every tick is below PD_TICK_LIMIT. */
+    /* These hashes only name a mismatch that the whole hash has found, so a few bits will do. */
     LAYOUT_HASH_BITS = 12,
     FIELD_HASH_BITS = 16,
-    OUTLINE_NAME_SIZE = 40
+    OUTLINE_NAME_SIZE = 40, /* Bytes, with the zero. Three such names fit a line. */
+    /* A field's name, with room for its flag, hash and length, and for the end of the list. */
+    OUTLINE_FIELD_BITS = (OUTLINE_NAME_SIZE + 8) * 8
 };
 
 /* Null past the group's end. */
@@ -40,21 +49,21 @@ void pd_hello_init(pd_hello *hello, const pd_schema *schema)
 
 static uint32_t pass_message_size(pd_bits *bits, uint32_t size)
 {
-    size = (uint32_t)pd_pass_bits(bits, size, 16);
+    size = (uint32_t)pd_pass_bits(bits, size, MESSAGE_SIZE_BITS);
     pd_bits_require(bits, size >= PD_SMALLEST_MESSAGE && size <= PD_LARGEST_MESSAGE);
     return size;
 }
 
 void pd_hello_pass(pd_bits *bits, pd_hello *hello)
 {
-    pd_bits_require(bits, pd_pass_bits(bits, HELLO_MAGIC, 32) == HELLO_MAGIC);
-    hello->version = (uint32_t)pd_pass_bits(bits, hello->version, 16);
+    pd_bits_require(bits, pd_pass_bits(bits, HELLO_MAGIC, MAGIC_BITS) == HELLO_MAGIC);
+    hello->version = (uint32_t)pd_pass_bits(bits, hello->version, VERSION_BITS);
     if (hello->version != PD_WIRE_VERSION)
         return;
-    hello->tick_rate_hz = (uint32_t)pd_pass_bits(bits, hello->tick_rate_hz, 8);
+    hello->tick_rate_hz = (uint32_t)pd_pass_bits(bits, hello->tick_rate_hz, TICK_RATE_BITS);
     hello->hash = pd_pass_bits(bits, hello->hash, 64);
     hello->message_size = pass_message_size(bits, hello->message_size);
-    hello->sent_us = (uint32_t)pd_pass_bits(bits, hello->sent_us, 32);
+    hello->sent_us = (uint32_t)pd_pass_bits(bits, hello->sent_us, TIME_BITS);
     hello->token_size = pd_pass_bytes(bits, hello->token, hello->token_size, PRED_MAX_TOKEN_SIZE);
     for (uint32_t group = 0; group < PD_GROUPS; group++) {
         uint32_t *count = &hello->layout_counts[group];
@@ -69,8 +78,8 @@ void pd_welcome_pass(pd_bits *bits, pd_welcome *welcome)
 {
     pred_session *session = &welcome->session;
     welcome->message_size = pass_message_size(bits, welcome->message_size);
-    welcome->sent_us = (uint32_t)pd_pass_bits(bits, welcome->sent_us, 32);
-    welcome->tick = pd_pass_bits(bits, welcome->tick, 48);
+    welcome->sent_us = (uint32_t)pd_pass_bits(bits, welcome->sent_us, TIME_BITS);
+    welcome->tick = pd_pass_bits(bits, welcome->tick, WHOLE_TICK_BITS);
     session->seed = pd_pass_bits(bits, session->seed, 64);
     session->player = pd_pass_count(bits, session->player, UINT32_MAX);
     session->duties = pd_pass_count(bits, session->duties, PRED_DUTY_ALL);
@@ -117,8 +126,7 @@ static void put_outline(pd_bits *bits, const pred_layout *layout)
     put_name(bits, layout ? layout->name : "");
     pd_pass_count(bits, count, PRED_MAX_FIELDS);
     /* As many fields as are sure to fit. */
-    for (uint32_t i = 0; i < count && bits->end - bits->at > (size_t)(OUTLINE_NAME_SIZE + 8) * 8;
-         i++) {
+    for (uint32_t i = 0; i < count && bits->end - bits->at > OUTLINE_FIELD_BITS; i++) {
         pd_pass_flag(bits, true);
         pd_pass_bits(bits, pd_field_hash(&layout->fields[i]), FIELD_HASH_BITS);
         put_name(bits, layout->fields[i].name);

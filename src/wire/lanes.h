@@ -20,6 +20,12 @@ enum {
     PD_REACH_ONE = 256                    /* A reach that expects the last change once more. */
 };
 
+/* The orders of the codes that parts, reports and actions share. */
+enum {
+    PD_NEAR_TICK_ORDER = 2, /* For a tick that is mostly within 2 of a known one. */
+    PD_ENTITY_ORDER = 4     /* Ids of a few dozen are short, and larger ones cost little more. */
+};
+
 /* Neighbouring bytes of a struct that all become lanes in the same way. */
 typedef struct pd_lane_span pd_lane_span;
 

@@ -4,6 +4,7 @@ enum {
     PART_BITS = 6,       /* Enough for PRED_MAX_PARTS. */
     PART_TICK_BITS = 22, /* Unambiguous for PD_LONGEST_TIMEOUT_S at any tick rate. */
     ENTRY_KIND_BITS = 2,
+    ROLE_FLAG_BITS = 2,
     SLOT_ORDER = 2 /* Entries mostly skip a few resting slots. */
 };
 
@@ -26,12 +27,16 @@ void pd_part_header_pass(pd_bits *bits, pd_part_header *header, pred_tick near)
     uint64_t low = pd_low_bits(pd_pass_bits(bits, header->tick, PART_TICK_BITS), PART_TICK_BITS);
     header->tick = pred_tick_unwrap((uint32_t)low, PART_TICK_BITS, near);
     if (pd_pass_flag(bits, header->input_tick != 0))
-        header->input_tick = pd_pass_near(bits, header->input_tick, header->tick, 2);
+        header->input_tick =
+            pd_pass_near(bits, header->input_tick, header->tick, PD_NEAR_TICK_ORDER);
 }
 
 void pd_part_header_patch(uint8_t *data, size_t at, uint32_t last, bool whole)
 {
-    pd_bits_patch(data, at, last | (uint32_t)whole << PART_BITS);
+    PD_ASSERT(last < PRED_MAX_PARTS);
+    pd_bits_patch(data, at, last);
+    if (whole)
+        pd_bits_patch(data, at + PART_BITS, 1);
 }
 
 void pd_entry_head_pass_change(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
@@ -52,9 +57,9 @@ void pd_entry_head_pass_change(pd_bits *bits, pd_entry_head *head, const pd_entr
 void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *identity)
 {
     pred_role *role = &identity->role;
-    role->entity = pd_pass_number(bits, role->entity, 4);
+    role->entity = pd_pass_number(bits, role->entity, PD_ENTITY_ORDER);
     role->owner = pd_pass_count(bits, role->owner, UINT32_MAX);
-    role->flags = (uint32_t)pd_pass_bits(bits, role->flags, 2);
+    role->flags = (uint32_t)pd_pass_bits(bits, role->flags, ROLE_FLAG_BITS);
     identity->rounded = pd_pass_flag(bits, identity->rounded);
     identity->traits = pd_pass_bits(bits, identity->traits, format->schema.game.trait_count);
     pd_bits_require(bits, role->entity && !(identity->traits & ~format->sent));

@@ -6,25 +6,28 @@
 #include "wire/lanes.h"
 
 enum {
-    PD_PART_HEADER_BYTES = 20, /* The most that each of these takes. */
+    /* The most bytes that each of these takes, with every number in its longest code. */
+    PD_PART_HEADER_BYTES = 20,
     PD_ENTRY_HEAD_BYTES = 12,
     PD_IDENTITY_BYTES = 26,
-    PD_REPORT_BYTES = 8192,
-    PD_DATAGRAM_DEPTH = 32, /* A baseline is from one of this many sends, counting the present. */
+    PD_REPORT_BYTES = 8192, /* Twice what all of a player's verdicts and late presses can take. */
+    /* A baseline is from one of this many sends, counting the present. Each is a power of two. On
+     * datagrams that must span a round trip, and a set of sends must fit 32 bits. An ordered stream
+     * waits for no receipt, and needs only the last two. */
+    PD_DATAGRAM_DEPTH = 32,
     PD_ORDERED_DEPTH = 4
 };
 
 typedef struct pd_part_header {
     pred_tick tick;
     pred_tick input_tick;
-    uint32_t index;
-    uint32_t last;
-    bool whole;    /* Entities that no part names are unchanged. */
-    bool restated; /* Nothing from here on rests on what was sent before. */
+    uint32_t index, last; /* Of this part, and of the last of its state. */
+    bool whole;           /* Entities that no part names are unchanged. */
+    bool restated;        /* Nothing from here on rests on what was sent before. */
 } pd_part_header;
 
 typedef enum pd_slot_entry_kind {
-    PD_ENTRY_NONE,
+    PD_ENTRY_NONE,  /* The part ends here. */
     PD_ENTRY_GONE,  /* The slot is empty. */
     PD_ENTRY_FRESH, /* An identity follows, then lanes coded against zeros. */
     PD_ENTRY_DELTA  /* Lanes follow, coded against earlier values. */

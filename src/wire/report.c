@@ -4,8 +4,13 @@
 
 #include <stdlib.h>
 
-enum { EARLY_STEPS = 32, MOST_EARLY = 1 << 24 };
+enum {
+    EARLY_STEPS = 32,     /* To a tick: about half a millisecond at 60 Hz. */
+    MOST_EARLY = 1 << 24, /* Steps that a float holds exactly. */
+    EARLY_ORDER = 7       /* Input mostly arrives within 2 ticks of when it is due. */
+};
 
+/* In the order in which they travel. */
 typedef enum notice_list {
     LIST_VERDICTS,
     LIST_LATE_PRESSES,
@@ -54,8 +59,8 @@ static float pass_float(pd_bits *bits, float value)
 
 static void pass_effect(pd_bits *bits, pred_effect *effect, pred_tick tick)
 {
-    effect->tick = pd_pass_near(bits, effect->tick, tick, 2);
-    effect->entity = pd_pass_number(bits, effect->entity, 4);
+    effect->tick = pd_pass_near(bits, effect->tick, tick, PD_NEAR_TICK_ORDER);
+    effect->entity = pd_pass_number(bits, effect->entity, PD_ENTITY_ORDER);
     effect->type = pd_pass_count(bits, effect->type, UINT32_MAX);
     effect->key = pd_pass_count(bits, effect->key, UINT32_MAX);
     effect->command = pd_pass_count(bits, effect->command, UINT32_MAX);
@@ -70,7 +75,7 @@ static void pass_relay(report_coder *coder, pred_input *relay, uint32_t index)
 {
     const uint32_t *previous = index ? coder->relay_lanes[(index - 1) % 2] : NULL;
     pd_forecast forecast = {.newer = previous, .older = previous};
-    relay->tick = pd_pass_near(coder->bits, relay->tick, coder->tick, 2);
+    relay->tick = pd_pass_near(coder->bits, relay->tick, coder->tick, PD_NEAR_TICK_ORDER);
     relay->player = pd_pass_count(coder->bits, relay->player, UINT32_MAX);
     relay->delta_s = coder->format->schema.tick_s;
     relay->data = pd_struct_pass(coder->bits, &coder->format->input, relay->data,
@@ -82,17 +87,18 @@ static void pass_notice(report_coder *coder, uint32_t list, any_notice *it, uint
 {
     pd_bits *bits = coder->bits;
     if (list == LIST_VERDICTS) {
-        it->verdict.tick = pd_pass_near(bits, it->verdict.tick, coder->tick, 2);
+        it->verdict.tick = pd_pass_near(bits, it->verdict.tick, coder->tick, PD_NEAR_TICK_ORDER);
         it->verdict.command = pd_pass_count(bits, it->verdict.command, UINT32_MAX);
         it->verdict.outcome = pd_pass_count(bits, it->verdict.outcome, PRED_ABORTED);
         it->verdict.reason = pd_pass_count(bits, it->verdict.reason, UINT16_MAX);
     } else if (list == LIST_LATE_PRESSES) {
-        it->press.tick = pd_pass_near(bits, it->press.tick, coder->tick, 2);
-        it->press.ran_tick = pd_pass_near(bits, it->press.ran_tick, coder->tick, 2);
+        it->press.tick = pd_pass_near(bits, it->press.tick, coder->tick, PD_NEAR_TICK_ORDER);
+        it->press.ran_tick =
+            pd_pass_near(bits, it->press.ran_tick, coder->tick, PD_NEAR_TICK_ORDER);
         it->press.press = pd_pass_count(bits, it->press.press, PRED_MAX_PRESSES - 1);
     } else if (list == LIST_MARKS) {
-        it->mark.tick = pd_pass_near(bits, it->mark.tick, coder->tick, 2);
-        it->mark.entity = pd_pass_number(bits, it->mark.entity, 4);
+        it->mark.tick = pd_pass_near(bits, it->mark.tick, coder->tick, PD_NEAR_TICK_ORDER);
+        it->mark.entity = pd_pass_number(bits, it->mark.entity, PD_ENTITY_ORDER);
         it->mark.trait = pd_pass_count(bits, it->mark.trait, PRED_WHOLE_ENTITY);
         it->mark.kind = pd_pass_count(bits, it->mark.kind, PRED_MARK_REPLACED);
     } else if (list == LIST_EFFECTS) {
@@ -105,12 +111,14 @@ static void pass_notice(report_coder *coder, uint32_t list, any_notice *it, uint
 static void pass_timing(pd_bits *bits, pred_report *report)
 {
     if (pd_pass_flag(bits, report->missed_tick != 0))
-        report->missed_tick = pd_pass_near(bits, report->missed_tick, report->tick, 2);
+        report->missed_tick =
+            pd_pass_near(bits, report->missed_tick, report->tick, PD_NEAR_TICK_ORDER);
     if (!pd_pass_flag(bits, report->arrival_tick != 0))
         return;
     double steps = pd_clamp((double)report->early_ticks * EARLY_STEPS, -MOST_EARLY, MOST_EARLY);
-    report->arrival_tick = pd_pass_near(bits, report->arrival_tick, report->tick, 2);
-    int64_t early = (int64_t)pd_pass_near(bits, (uint64_t)llround(steps), 0, 7);
+    report->arrival_tick =
+        pd_pass_near(bits, report->arrival_tick, report->tick, PD_NEAR_TICK_ORDER);
+    int64_t early = (int64_t)pd_pass_near(bits, (uint64_t)llround(steps), 0, EARLY_ORDER);
     report->early_ticks = (float)early / EARLY_STEPS;
 }
 
@@ -118,15 +126,19 @@ static int compare_role(const void *entity, const void *role)
 {
     pred_entity wanted = *(const pred_entity *)entity;
     pred_entity found = ((const pred_role *)role)->entity;
-    return (wanted > found) - (wanted < found);
+    if (wanted == found)
+        return 0;
+    return wanted < found ? -1 : 1;
 }
 
 /* Whether the player's own prediction, or who is who, hangs on a notice. An entity that is gone may
  * have been the player's. */
 static bool is_vital(const pd_audience *audience, uint32_t list, const any_notice *it)
 {
-    if (list != LIST_MARKS && list != LIST_EFFECTS)
-        return list != LIST_RELAYS;
+    if (list == LIST_VERDICTS || list == LIST_LATE_PRESSES)
+        return true;
+    if (list == LIST_RELAYS)
+        return false;
     if (list == LIST_MARKS && it->mark.kind == PRED_MARK_REPLACED)
         return true;
     pred_entity entity = list == LIST_MARKS ? it->mark.entity : it->effect.entity;
@@ -182,6 +194,7 @@ void pd_report_write(pd_bits *bits, const pd_format *format, const pred_report *
                            report->relays};
     const uint32_t counts[] = {report->verdict_count, report->late_press_count, report->mark_count,
                                report->effect_count, report->relay_count};
+    /* The limit leaves a byte for the flags that end the lists. */
     report_coder coder = {.bits = bits,
                           .format = format,
                           .audience = audience,

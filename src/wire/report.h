@@ -4,7 +4,8 @@
 
 #include "wire/part.h"
 
-enum { PD_MOST_NOTICES = 512, PD_MOST_RELAYS = 256 }; /* In each list of one report. */
+/* In each list of one report. They size the client's store. */
+enum { PD_MOST_NOTICES = 512, PD_MOST_RELAYS = 256 };
 
 /* Room for the lists of a report that is read. */
 typedef struct pd_report_store {

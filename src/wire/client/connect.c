@@ -4,7 +4,8 @@
 
 void pred_connect_config_init(pred_connect_config *config, size_t size, pred_transport transport)
 {
-    const pred_connect_config defaults = {.transport = transport, .timeout_s = 10};
+    const pred_connect_config defaults = {.transport = transport,
+                                          .timeout_s = PD_DEFAULT_TIMEOUT_S};
     pd_sized_give(config, size, &defaults, sizeof defaults);
 }
 

@@ -6,21 +6,24 @@
 #include "base/maths.h"
 #include "client/link.h"
 
+/* In one update, which bounds its time under a flood. */
 enum { MOST_PACKETS = 8192 };
 
-#define HELLO_INTERVAL_S 0.2
-#define KEEP_ALIVE_S 0.25
-#define RESTATE_INTERVAL_S 1.0
+#define HELLO_INTERVAL_S 0.2    /* On datagrams. Longer than most round trips. */
+#define KEEP_ALIVE_S 0.25       /* Half of PD_SHORTEST_TIMEOUT_S. */
+#define RESTATE_INTERVAL_S 1.0  /* Time for the answer, which is the whole world, to arrive. */
 #define RECEIPT_DELAY_TICKS 1.5 /* How long a receipt waits for input to travel with. */
+/* The wait between attempts doubles, so that a room that is down is not flooded. It stays short,
+ * so that one that comes back is soon found. */
 #define FIRST_BACKOFF_S 0.1
 #define LAST_BACKOFF_S 1.0
 
 static void wait_to_rejoin(pd_connection *self, pred_leave_reason reason)
 {
-    bool mishap = reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT ||
-                  reason == PRED_LEAVE_RESTART;
+    bool failure = reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT ||
+                   reason == PRED_LEAVE_RESTART;
     self->phase =
-        mishap && !(self->config.flags & PRED_CONNECT_NO_REJOIN) ? PD_PHASE_WAITING : PD_PHASE_OUT;
+        failure && !(self->config.flags & PRED_CONNECT_NO_REJOIN) ? PD_PHASE_WAITING : PD_PHASE_OUT;
     self->attempt_s = self->now_s + self->backoff_s;
     self->backoff_s = pd_clamp(self->backoff_s * 2, FIRST_BACKOFF_S, LAST_BACKOFF_S);
 }
@@ -49,7 +52,7 @@ static void attempt_connection(pd_connection *self)
     self->channel = pd_channel_start(transport, &self->traffic, 0);
     self->channel.epoch =
         (uint32_t)pd_low_bits(self->first_epoch + self->attempts++, PD_EPOCH_BITS);
-    self->pieces.name = 0;
+    self->pieces.header = 0;
     if (transport->open(transport->user) == PRED_OK)
         self->phase = PD_PHASE_OPENING;
     else
@@ -66,9 +69,10 @@ static bool send_buffer(pd_connection *self, uint32_t size)
     return result == PRED_OK;
 }
 
+/* Wraps; only differences are used. */
 static uint32_t now_us(const pd_connection *self)
 {
-    return (uint32_t)fmod(self->now_s * 1e6, 4294967296.0);
+    return (uint32_t)fmod(self->now_s * 1e6, UINT32_MAX + 1.0);
 }
 
 static void send_hello(pd_connection *self)
@@ -77,9 +81,9 @@ static void send_hello(pd_connection *self)
     self->hello.message_size = self->channel.message_size;
     self->hello.sent_us = now_us(self);
     pd_hello_pass(&bits, &self->hello);
-    self->session.held_size = pd_bits_finish(&bits);
-    if (send_buffer(self, self->session.held_size))
-        self->session.held_size = 0;
+    self->session.unsent_size = pd_bits_finish(&bits);
+    if (send_buffer(self, self->session.unsent_size))
+        self->session.unsent_size = 0;
 }
 
 static uint32_t take_welcome(pd_connection *self, pd_message *message)
@@ -146,9 +150,9 @@ static bool give_report(pd_connection *self, pred_report *report)
 }
 
 /* Reads a part's entries and hands all of it to the core. What the core drops, the core counts.
- * `turn` is what pd_channel_check made of it. */
+ * `envelope_drop` is what pd_channel_check made of it. */
 static uint32_t give_part(pd_connection *self, pd_message *message, const pd_part_header *header,
-                          pred_report *report, uint32_t turn)
+                          pred_report *report, uint32_t envelope_drop)
 {
     pd_connection_session *session = &self->session;
     pred_state state = {.tick = header->tick,
@@ -160,23 +164,26 @@ static uint32_t give_part(pd_connection *self, pd_message *message, const pd_par
     uint32_t drop = pd_replica_read(&self->replica, &message->bits, &state);
     if (drop == PRED_DROP_MALFORMED)
         return drop;
-    drop = turn == PD_INTACT ? drop : turn;
+    if (envelope_drop != PD_INTACT)
+        drop = envelope_drop;
     bool taken = drop == PD_INTACT && (header->index > 0 || give_report(self, report)) &&
                  pred_client_receive_state(self->client, &state) == PRED_OK;
     if (taken) {
-        self->channel.taken = message->stamp + 1;
-        session->stranded &= !header->restated;
+        self->channel.taken = message->tag + 1;
+        if (header->restated)
+            session->needs_restate = false;
         note_part(self, header);
     }
     if (taken && !self->replica.partial)
         return PD_INTACT;
-    session->stranded = self->channel.ordered;
-    session->sound_tick = taken ? header->tick : 0;
+    /* On datagrams the missing receipt is enough. An ordered stream has to be told. */
+    session->needs_restate = self->channel.ordered;
+    session->partial_tick = taken ? header->tick : 0;
     session->restate_s = self->now_s;
     return taken ? PRED_DROP_OVERSIZED : drop;
 }
 
-static uint32_t take_part(pd_connection *self, pd_message *message, uint32_t turn)
+static uint32_t take_part(pd_connection *self, pd_message *message, uint32_t envelope_drop)
 {
     const pd_connection_session *session = &self->session;
     const pd_receipt *newest = &session->receipts[0];
@@ -189,13 +196,17 @@ static uint32_t take_part(pd_connection *self, pd_message *message, uint32_t tur
     if (message->bits.failed)
         return PRED_DROP_MALFORMED;
     if (header.tick == newest->tick && newest->parts & pd_bit(header.index))
-        return PRED_DROP_OLD;
+        return PRED_DROP_OLD; /* Doubled. */
     /* The state is overtaken, but how its input arrived is still news. */
-    if (header.tick < newest->tick)
-        return header.index > 0 || give_report(self, &report) ? PRED_DROP_OLD : PD_INTACT;
-    if (session->stranded && !header.restated && header.tick != session->sound_tick)
+    if (header.tick < newest->tick) {
+        if (header.index == 0 && !give_report(self, &report))
+            return PD_INTACT; /* The core has counted this drop. */
+        return PRED_DROP_OLD;
+    }
+    if (session->needs_restate && !header.restated && header.tick != session->partial_tick)
         return PRED_DROP_BASELINE;
-    return give_part(self, message, &header, &report, session->stranded ? PD_INTACT : turn);
+    return give_part(self, message, &header, &report,
+                     session->needs_restate ? PD_INTACT : envelope_drop);
 }
 
 static uint32_t take_message(pd_connection *self, const pred_packet *packet)
@@ -212,8 +223,8 @@ static uint32_t take_message(pd_connection *self, const pred_packet *packet)
     }
     if (drop != PD_INTACT)
         return drop;
-    uint32_t turn = pd_channel_check(&self->channel, &message);
-    if (turn == PRED_DROP_EPOCH ||
+    uint32_t envelope_drop = pd_channel_check(&self->channel, &message);
+    if (envelope_drop == PRED_DROP_EPOCH ||
         (self->phase != PD_PHASE_GREETING && self->phase != PD_PHASE_PLAYING))
         return PRED_DROP_EPOCH;
     if (message.kind == PD_WELCOME)
@@ -222,7 +233,7 @@ static uint32_t take_message(pd_connection *self, const pred_packet *packet)
         return take_bye(self, &message);
     if (self->phase != PD_PHASE_PLAYING)
         return PRED_DROP_EPOCH;
-    return message.kind == PD_PLAY ? take_part(self, &message, turn) : PRED_DROP_MALFORMED;
+    return message.kind == PD_PLAY ? take_part(self, &message, envelope_drop) : PRED_DROP_MALFORMED;
 }
 
 static void take_packet(pd_connection *self, const pred_packet *packet)
@@ -300,7 +311,7 @@ static void send_actions(pd_connection *self, pred_actions rest)
         if (send_buffer(self, size))
             continue;
         /* An ordered stream carries everything once, so it cannot go on without this message. */
-        session->held_size = ordered ? size : 0;
+        session->unsent_size = ordered ? size : 0;
         if (ordered && self->phase == PD_PHASE_PLAYING && rest.input_count + rest.command_count)
             lose_connection(self, PRED_LEAVE_TRANSPORT, "the transport takes no more");
         return;
@@ -310,17 +321,17 @@ static void send_actions(pd_connection *self, pred_actions rest)
 static void send_play(pd_connection *self)
 {
     pd_connection_session *session = &self->session;
-    if (session->held_size && !send_buffer(self, session->held_size))
+    if (session->unsent_size && !send_buffer(self, session->unsent_size))
         return;
-    session->held_size = 0;
+    session->unsent_size = 0;
     pred_actions actions = {0};
-    double patience_s =
+    double longest_wait_s =
         session->receipt_due ? RECEIPT_DELAY_TICKS * self->format.schema.tick_s : KEEP_ALIVE_S;
     if (pred_client_take_actions(self->client, self->config.transport.delivery, &actions))
         send_actions(self, actions);
-    else if (self->now_s - self->sent_s >= patience_s)
+    else if (self->now_s - self->sent_s >= longest_wait_s)
         send_actions(self, (pred_actions){0});
-    if (session->stranded && self->now_s >= session->restate_s && !session->held_size &&
+    if (session->needs_restate && self->now_s >= session->restate_s && !session->unsent_size &&
         self->phase == PD_PHASE_PLAYING) {
         pd_bits bits =
             pd_channel_begin(&self->channel, PD_RESTATE, self->buffer, PD_ACTIONS_CAPACITY);
@@ -333,7 +344,7 @@ static void connection_send(pred_client *client, void *user)
 {
     (void)client;
     pd_connection *self = user;
-    bool hello_lost = self->session.held_size ||
+    bool hello_lost = self->session.unsent_size ||
                       (!self->channel.ordered && self->now_s - self->sent_s >= HELLO_INTERVAL_S);
     if (self->phase == PD_PHASE_GREETING && hello_lost)
         send_hello(self);

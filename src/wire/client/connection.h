@@ -8,27 +8,28 @@
 #include "wire/handshake.h"
 #include "wire/report.h"
 
+/* Bytes. Actions are written first and cut down after, so they need room to run over. */
 enum { PD_ACTIONS_CAPACITY = 2 * PD_LARGEST_MESSAGE };
 
 typedef enum pd_phase {
-    PD_PHASE_WAITING, /* For the next attempt. */
-    PD_PHASE_OPENING,
-    PD_PHASE_GREETING,
+    PD_PHASE_WAITING,  /* For the next attempt. */
+    PD_PHASE_OPENING,  /* The transport is connecting. */
+    PD_PHASE_GREETING, /* A hello has yet to be answered. */
     PD_PHASE_PLAYING,
     PD_PHASE_OUT /* Until the host asks to rejoin. */
 } pd_phase;
 
 /* What starts over with each session. */
 typedef struct pd_connection_session {
-    pd_receipt receipts[2];
+    pd_receipt receipts[2]; /* The newest state, and the one before if it is still to be told. */
     pred_tick missed_tick;
-    /* If stranded: a tick whose other parts can still be taken. One of them may free the room that
-     * a partial one lacked. */
-    pred_tick sound_tick;
-    double restate_s;   /* When to ask for all state again, if stranded. */
-    uint32_t held_size; /* Of a message in the buffer that an ordered stream has yet to take. */
+    /* While a restate is needed: a tick that was partly taken, and whose other parts still can be.
+     * One of them may free the room that was lacking. */
+    pred_tick partial_tick;
+    double restate_s;     /* When to ask for a restate, if one is needed. */
+    uint32_t unsent_size; /* Of a message in the buffer that an ordered stream has yet to take. */
     bool receipt_due;
-    bool stranded; /* A state of an ordered stream was not taken, and later ones rest on it. */
+    bool needs_restate; /* A state of an ordered stream was not taken, and later ones rest on it. */
 } pd_connection_session;
 
 typedef struct pd_connection {

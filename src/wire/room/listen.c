@@ -2,10 +2,14 @@
 #include "base/error.h"
 #include "wire/room/listener.h"
 
+/* Many hellos' worth, yet a peer that never joins soon frees its place. */
+#define DEFAULT_JOIN_TIMEOUT_S 5
+
 void pred_listen_config_init(pred_listen_config *config, size_t size, pred_transport transport)
 {
-    const pred_listen_config defaults = {
-        .transport = transport, .timeout_s = 10, .join_timeout_s = 5};
+    const pred_listen_config defaults = {.transport = transport,
+                                         .timeout_s = PD_DEFAULT_TIMEOUT_S,
+                                         .join_timeout_s = DEFAULT_JOIN_TIMEOUT_S};
     pd_sized_give(config, size, &defaults, sizeof defaults);
 }
 
@@ -15,7 +19,7 @@ static void lay_out_listener(pd_listener *self, pd_arena *arena)
     const pd_format *format = &self->format;
     pd_format_lay_out(&self->format, arena);
     pd_snapshots_lay_out(&self->snapshots, format, &self->room_config, channel.ordered, arena);
-    pd_parcel_lay_out(&self->parcel, format, channel.message_size, arena);
+    pd_outgoing_lay_out(&self->outgoing, format, channel.message_size, arena);
     self->action_store = PD_TAKE(arena, 1, pd_action_store);
     self->peers = PD_TAKE(arena, self->config.transport.max_peers, pd_wire_peer);
     self->seats = PD_TAKE(arena, self->room_config.max_players, pd_wire_seat);

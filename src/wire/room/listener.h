@@ -8,7 +8,7 @@
 
 typedef struct pd_wire_peer {
     pd_channel channel;
-    double allowance; /* Messages. */
+    double allowance; /* Messages that it may still send: a token bucket. */
     pred_player player;
     bool open;
     bool broken; /* Sending to it failed. */
@@ -48,7 +48,7 @@ typedef struct pd_listener {
     pd_hello hello; /* What a client of this game says. */
     pd_format format;
     pd_snapshots snapshots;
-    pd_parcel parcel;
+    pd_outgoing outgoing;
     pd_action_store *action_store;
     pd_wire_peer *peers;
     pd_wire_seat *seats; /* By player, from 1. */

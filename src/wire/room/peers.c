@@ -1,11 +1,13 @@
-/* Admitting peers, hearing them, and holding them to their limits. */
+/* Admitting peers, hearing them, and acks them to their limits. */
 #include "base/maths.h"
 #include "wire/room/listener.h"
 
 #include <stdio.h>
 
 enum {
-    MESSAGES_PER_TICK = 4, /* With the next, how many a peer may send in the long run. */
+    /* How many a peer may send in the long run: several times what a client needs for its input,
+     * and at low tick rates for its receipts. */
+    MESSAGES_PER_TICK = 4,
     MESSAGES_PER_SECOND = 100,
     UNJOINED_BURST = 64 /* Messages that a peer may send at once before it has joined. */
 };
@@ -19,6 +21,7 @@ static double message_rate_hz(const pd_listener *self)
 
 static pd_wire_seat *seat_of(const pd_listener *self, pred_player player)
 {
+    PD_ASSERT(player >= 1 && player <= self->room_config.max_players);
     return &self->seats[player - 1];
 }
 
@@ -54,7 +57,8 @@ static void open_peer(pd_listener *self, uint32_t number)
 bool pd_wire_peer_send(pd_wire_peer *peer, uint8_t *data, uint32_t size)
 {
     pred_result result = pd_channel_send(&peer->channel, data, size);
-    peer->broken |= result != PRED_OK && result != PRED_ERROR_FULL;
+    if (result != PRED_OK && result != PRED_ERROR_FULL)
+        peer->broken = true;
     return result == PRED_OK;
 }
 
@@ -138,6 +142,7 @@ static uint32_t take_hello(pd_listener *self, pd_wire_peer *peer, pd_message *me
     pd_hello_pass(&message->bits, &hello);
     if (hello.version == PD_WIRE_VERSION ? !pd_bits_complete(&message->bits) : message->bits.failed)
         return PRED_DROP_MALFORMED;
+    /* A hello is repeated only on datagrams, and a receipt shows that the welcome has arrived. */
     if (peer->player && (peer->channel.ordered || seat_of(self, peer->player)->session.lag_ticks))
         return PRED_DROP_OLD;
     if (!peer->player && check_hello(self, peer, &hello))
@@ -155,10 +160,10 @@ static void take_receipt(pd_listener *self, pd_wire_seat *seat, pd_receipt recei
 {
     pd_wire_session *session = &seat->session;
     if (receipt.tick > session->sent_tick)
-        return;
+        return; /* No such state was sent. */
     if (!session->peer->channel.ordered) {
         pd_viewer_confirm(&seat->viewer, &self->snapshots, receipt);
-        if (receipt.parts & 1)
+        if (receipt.parts & pd_bit(0)) /* The part with the report. */
             session->reported_tick = PD_MAX(session->reported_tick, receipt.tick);
     }
     if (receipt.tick <= session->seen_tick)
@@ -171,17 +176,17 @@ static void take_receipt(pd_listener *self, pd_wire_seat *seat, pd_receipt recei
 }
 
 static uint32_t take_actions(pd_listener *self, pd_wire_peer *peer, pd_message *message,
-                             uint32_t turn)
+                             uint32_t envelope_drop)
 {
     pd_wire_seat *seat = seat_of(self, peer->player);
     bool ordered = peer->channel.ordered;
     pd_action_message it;
     uint32_t drop = pd_actions_read(&message->bits, &self->format, &seat->log, ordered,
                                     pred_room_tick(self->room), self->action_store, &it);
-    if (drop == PD_INTACT && turn == PRED_DROP_BASELINE)
+    if (drop == PD_INTACT && envelope_drop == PRED_DROP_BASELINE)
         end_peer(self, peer, PRED_LEAVE_TRANSPORT, "the stream lost a message");
-    if (drop != PD_INTACT || turn != PD_INTACT)
-        return drop != PD_INTACT ? drop : turn;
+    if (drop != PD_INTACT || envelope_drop != PD_INTACT)
+        return drop != PD_INTACT ? drop : envelope_drop;
     peer->channel.taken++;
     pred_tick seen = PD_MIN(it.receipts[0].tick, seat->session.sent_tick);
     it.actions.state_tick = seen > seat->session.welcome_tick ? seen : 0;
@@ -207,9 +212,9 @@ static uint32_t take_control(pd_listener *self, pd_wire_peer *peer, pd_message *
         return PRED_DROP_MALFORMED;
     if (message->kind == PD_BYE) {
         /* A client cannot have itself logged as kicked, or as anything else that is ours to say. */
-        bool mishap = bye.reason == PRED_LEAVE_TIMEOUT || bye.reason == PRED_LEAVE_TRANSPORT;
+        bool failure = bye.reason == PRED_LEAVE_TIMEOUT || bye.reason == PRED_LEAVE_TRANSPORT;
         self->config.transport.close(peer->channel.peer, self->config.transport.user);
-        release_peer(self, peer, mishap ? bye.reason : PRED_LEAVE_CLOSED);
+        release_peer(self, peer, failure ? bye.reason : PRED_LEAVE_CLOSED);
     } else if (message->kind == PD_RESTATE && peer->channel.ordered) {
         seat_of(self, peer->player)->session.restate_asked = true;
     } else {
@@ -222,8 +227,8 @@ static uint32_t take_peer_message(pd_listener *self, const pred_packet *packet)
 {
     pd_wire_peer *peer = &self->peers[packet->peer];
     /* A transport may have outlived the room that this peer joined. */
-    bool stranger = !peer->open;
-    if (stranger)
+    bool unknown = !peer->open;
+    if (unknown)
         open_peer(self, packet->peer);
     if (--peer->allowance < 0) {
         end_peer(self, peer, PRED_LEAVE_ABUSE, "too many messages");
@@ -236,15 +241,15 @@ static uint32_t take_peer_message(pd_listener *self, const pred_packet *packet)
     if (drop != PD_INTACT)
         return drop;
     if (!peer->player && !peer->channel.ordered)
-        peer->channel.epoch = message.stamp;
-    uint32_t turn = pd_channel_check(&peer->channel, &message);
-    if (turn != PRED_DROP_EPOCH && message.kind == PD_HELLO)
+        peer->channel.epoch = message.tag;
+    uint32_t envelope_drop = pd_channel_check(&peer->channel, &message);
+    if (envelope_drop != PRED_DROP_EPOCH && message.kind == PD_HELLO)
         return take_hello(self, peer, &message);
-    if (stranger)
+    if (unknown)
         end_peer(self, peer, PRED_LEAVE_RESTART, "");
-    if (turn == PRED_DROP_EPOCH || !peer->player)
+    if (envelope_drop == PRED_DROP_EPOCH || !peer->player)
         return PRED_DROP_EPOCH;
-    return message.kind == PD_PLAY ? take_actions(self, peer, &message, turn)
+    return message.kind == PD_PLAY ? take_actions(self, peer, &message, envelope_drop)
                                    : take_control(self, peer, &message);
 }
 

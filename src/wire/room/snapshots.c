@@ -2,7 +2,14 @@
 
 #include "base/maths.h"
 
-enum { NO_SLOT = 0xFFFF, MOST_POOL = 1 << 26 };
+enum {
+    NO_SLOT = 0xFFFF,
+    /* The pool holds two worlds of bodies at their longest, which is many of the usual length, up
+     * to this many bytes. When it is full it starts over. */
+    POOL_WORLDS = 2,
+    MOST_POOL = 1 << 26,
+    ORDERED_BODY_TABLES = 8 /* Its depth allows no more sets of baselines than this. */
+};
 
 size_t pd_world_limit(const pd_format *format)
 {
@@ -15,28 +22,29 @@ void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
 {
     uint32_t entities = format->schema.game.max_entities;
     uint32_t depth = ordered ? PD_ORDERED_DEPTH : PD_DATAGRAM_DEPTH;
-    *snapshots =
-        (pd_snapshots){.format = format,
-                       .depth = depth,
-                       .relays = config->flags & PRED_ROOM_RELAY_INPUT,
-                       .most_tables = ordered ? 8 : PD_CODE_TABLES,
-                       .pool_size = (uint32_t)PD_MIN(2 * pd_world_limit(format), MOST_POOL) +
-                                    pd_entry_limit(format)};
+    *snapshots = (pd_snapshots){
+        .format = format,
+        .depth = depth,
+        .relays = config->flags & PRED_ROOM_RELAY_INPUT,
+        .most_tables = ordered ? ORDERED_BODY_TABLES : PD_BODY_TABLES,
+        .pool_size = (uint32_t)PD_MIN(POOL_WORLDS * pd_world_limit(format), MOST_POOL) +
+                     pd_entry_limit(format)};
     snapshots->slots = PD_TAKE(arena, entities, pd_slot);
     snapshots->order = PD_TAKE(arena, entities, uint16_t);
     snapshots->next_order = PD_TAKE(arena, entities, uint16_t);
     snapshots->free_slots = PD_TAKE(arena, entities, uint16_t);
-    for (uint32_t sight = 0; sight < PD_SIGHT_NONE; sight++) {
+    for (uint32_t sight = 0; sight < PD_PACKED_SIGHTS; sight++) {
         snapshots->lanes[sight] =
             pd_arena_take(arena, format->world_lanes, depth * sizeof(uint32_t));
         snapshots->offsets[sight] = PD_TAKE(arena, (size_t)entities * depth, uint32_t);
     }
     snapshots->pool = PD_TAKE(arena, snapshots->pool_size + PD_BITS_SLACK, uint8_t);
-    snapshots->tables = PD_TAKE(arena, (size_t)entities * snapshots->most_tables, pd_code);
+    snapshots->tables = PD_TAKE(arena, (size_t)entities * snapshots->most_tables, pd_entry_body);
 }
 
 static size_t ring_place(const pd_snapshots *snapshots, uint32_t age)
 {
+    PD_ASSERT(age < snapshots->depth);
     return (snapshots->sends - age) & (snapshots->depth - 1);
 }
 
@@ -105,11 +113,12 @@ static bool capture_sight(pd_snapshots *snapshots, uint32_t slot, uint32_t sight
     }
     pd_slot *it = &snapshots->slots[slot];
     const pd_identity before = identity_in_sight(format, it->identity, sight);
-    it->renewed[sight] = !pd_identity_equal(&seen, &before);
-    bool steady = !it->renewed[sight] &&
-                  !memcmp(lanes, slot_lanes(snapshots, sight, 1, slot), count * sizeof *lanes);
-    it->steady[sight] = steady ? it->steady[sight] << 1 | 1 : 1;
+    it->new_identity[sight] = !pd_identity_equal(&seen, &before);
+    bool unchanged = !it->new_identity[sight] &&
+                     !memcmp(lanes, slot_lanes(snapshots, sight, 1, slot), count * sizeof *lanes);
+    it->unchanged[sight] = unchanged ? it->unchanged[sight] << 1 | 1 : 1;
     *used += count;
+    PD_ASSERT(*used <= format->world_lanes);
     return true;
 }
 
@@ -125,7 +134,7 @@ void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room)
 
     pred_column columns[PRED_MAX_TRAITS];
     uint32_t rows[PRED_MAX_TRAITS] = {0};
-    uint32_t used[2] = {0};
+    uint32_t used[PD_PACKED_SIGHTS] = {0};
     PD_EACH_BIT (trait, format->sent)
         columns[trait] = pred_room_column(room, trait);
     for (uint32_t i = 0; i < count; i++) {
@@ -146,12 +155,14 @@ void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room)
         identity.rounded =
             !it->predictable && identity.traits & format->rounding & ~format->schema.owner_only;
         /* What cannot be rounded travels exactly, so nothing is ever clamped or lost. */
-        while (!capture_sight(snapshots, slot, PD_SIGHT_SHARED, &identity, values, &used[0]))
+        while (!capture_sight(snapshots, slot, PD_SIGHT_SHARED, &identity, values,
+                              &used[PD_SIGHT_SHARED]))
             identity.rounded = false;
         if (roles[i].owner)
-            capture_sight(snapshots, slot, PD_SIGHT_OWNED, &identity, values, &used[1]);
+            capture_sight(snapshots, slot, PD_SIGHT_OWNED, &identity, values,
+                          &used[PD_SIGHT_OWNED]);
         it->identity = identity;
-        it->steady[PD_SIGHT_NONE] = UINT32_MAX;
+        it->unchanged[PD_SIGHT_NONE] = UINT32_MAX;
     }
 }
 
@@ -178,18 +189,18 @@ pd_entry_head pd_snapshots_head(const pd_snapshots *snapshots, uint32_t baseline
         .kind = PD_ENTRY_DELTA, .age = age, .gap = gap, .reach = pd_forecast_reach(age, gap)};
 }
 
-static pd_code *table_at(const pd_snapshots *snapshots, uint32_t index)
+static pd_entry_body *table_at(const pd_snapshots *snapshots, uint32_t index)
 {
     return snapshots->tables + (size_t)index * snapshots->format->schema.game.max_entities;
 }
 
 static void empty_table(pd_snapshots *snapshots, uint32_t index)
 {
-    memset(table_at(snapshots, index), 0, snapshots->slot_limit * sizeof(pd_code));
+    memset(table_at(snapshots, index), 0, snapshots->slot_limit * sizeof(pd_entry_body));
 }
 
-pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight,
-                          uint32_t baselines)
+pd_entry_body pd_snapshots_encode(pd_snapshots *snapshots, uint32_t slot, pd_sight sight,
+                                  uint32_t baselines)
 {
     const pd_format *format = snapshots->format;
     if (snapshots->pool_size - snapshots->pool_used < pd_entry_limit(format)) {
@@ -197,9 +208,9 @@ pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight
         for (uint32_t i = 0; i < snapshots->table_count; i++)
             empty_table(snapshots, i);
     }
-    pd_code code = {.offset = snapshots->pool_used};
+    pd_entry_body body = {.offset = snapshots->pool_used};
     pd_bits bits =
-        pd_bits_writer(snapshots->pool + code.offset, snapshots->pool_size - code.offset);
+        pd_bits_writer(snapshots->pool + body.offset, snapshots->pool_size - body.offset);
     pd_identity identity = identity_in_sight(format, snapshots->slots[slot].identity, sight);
     uint32_t *lanes = slot_lanes(snapshots, sight, 0, slot);
     pd_forecast forecast = {0};
@@ -216,12 +227,13 @@ pd_code pd_snapshots_code(pd_snapshots *snapshots, uint32_t slot, pd_sight sight
         pd_lanes_write(&bits, &format->traits[trait], lanes, &forecast, first);
         first += format->traits[trait].count;
     }
-    code.bits = (uint32_t)bits.at;
+    PD_ASSERT(!bits.failed);
+    body.bits = (uint32_t)bits.at;
     snapshots->pool_used += pd_bits_finish(&bits);
-    return code;
+    return body;
 }
 
-pd_code *pd_snapshots_table(pd_snapshots *snapshots, uint32_t baselines)
+pd_entry_body *pd_snapshots_table(pd_snapshots *snapshots, uint32_t baselines)
 {
     uint8_t *number =
         &snapshots->table_numbers[baselines ? newer_age(baselines) : 0][older_age(baselines)];

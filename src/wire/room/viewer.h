@@ -1,4 +1,11 @@
-/* What one player holds of the room's entities, and so what each send must tell it. */
+/* What one player holds of the room's entities, and so what each send must tell it.
+ *
+ * For each slot the room keeps the set of recent sends whose value the player is sure to have. A
+ * receipt for a part adds that send to every slot that the part named; on an ordered stream,
+ * sending it does. A slot that has not changed since one of those sends needs no entry. Any other
+ * is queued by priority, and coded against the two newest sends in its set, or afresh if there is
+ * none. So nothing is ever resent as such: a lost entry is made good by the next send's. What a
+ * send has no room for is where the next one starts. */
 #ifndef PD_WIRE_ROOM_VIEWER_H
 #define PD_WIRE_ROOM_VIEWER_H
 
@@ -7,41 +14,46 @@
 #include "wire/room/snapshots.h"
 
 /* The order in which entities are sent. */
-typedef enum pd_rank { PD_RANK_OWNED, PD_RANK_PREDICTABLE, PD_RANK_DRAWN, PD_RANKS } pd_rank;
+typedef enum pd_priority {
+    PD_PRIORITY_OWNED,
+    PD_PRIORITY_PREDICTABLE,
+    PD_PRIORITY_DRAWN,
+    PD_PRIORITIES
+} pd_priority;
 
 /* What a player holds of one slot. */
-typedef struct pd_holding {
+typedef struct pd_slot_acks {
     uint32_t sends; /* Those whose value it is sure to have. */
     uint8_t sight;  /* A pd_sight. */
-    uint8_t age;    /* Sends since this sight began, up to the depth. */
-} pd_holding;
+    uint8_t age;    /* Sends since this sight began, up to PD_DATAGRAM_DEPTH. */
+} pd_slot_acks;
 
-/* The parts of one send. */
-typedef struct pd_dispatch {
+/* Which slots each part of one send named, kept until receipts come. */
+typedef struct pd_sent_state {
     pred_tick tick;
-    uint64_t unconfirmed;
+    uint64_t unconfirmed; /* A bit for each part. */
     uint16_t *slots;
-    uint16_t ends[PRED_MAX_PARTS]; /* In `slots`. */
-} pd_dispatch;
+    uint16_t ends[PRED_MAX_PARTS]; /* Of each part, in `slots`. */
+} pd_sent_state;
 
 typedef struct pd_viewer {
-    pd_holding *holdings;
-    pd_dispatch *dispatches; /* By send, or only the last on an ordered stream. */
-    uint32_t dispatch_count;
-    uint32_t turns[PD_RANKS]; /* The slot that each rank goes on from. */
-    bool crowded;             /* The last send took several parts, or left something out. */
+    pd_slot_acks *slot_acks;
+    pd_sent_state *sent_states; /* By send, or only the last on an ordered stream. */
+    uint32_t sent_state_count;
+    uint32_t resume_slots[PD_PRIORITIES]; /* The slot that each priority goes on from. */
+    bool overflowed; /* The last send took several parts, or left something out. */
 } pd_viewer;
 
-/* One send to one player. All players use the same, in turn. */
-typedef struct pd_parcel {
-    uint16_t *queues[PD_RANKS]; /* The slots to send, rising. */
-    uint32_t queued[PD_RANKS];
+/* The send that is being written for one player. All players use the same, in turn. */
+typedef struct pd_outgoing {
+    uint16_t *queues[PD_PRIORITIES]; /* The slots to send, rising. */
+    uint32_t queued[PD_PRIORITIES];
     uint8_t *data;
     uint32_t starts[PRED_MAX_PARTS + 1]; /* Of each part in `data`. */
     uint32_t part_count;
     uint32_t most_bytes; /* Of entries, in one send. */
     uint32_t capacity;
-} pd_parcel;
+} pd_outgoing;
 
 /* What a send holds besides entries, and how large it may be. */
 typedef struct pd_send_plan {
@@ -54,8 +66,8 @@ typedef struct pd_send_plan {
 
 void pd_viewer_lay_out(pd_viewer *viewer, const pd_format *format, bool ordered, pd_arena *arena);
 
-void pd_parcel_lay_out(pd_parcel *parcel, const pd_format *format, uint32_t message_size,
-                       pd_arena *arena);
+void pd_outgoing_lay_out(pd_outgoing *outgoing, const pd_format *format, uint32_t message_size,
+                         pd_arena *arena);
 
 /* For a new player, who holds no entity. */
 void pd_viewer_start(pd_viewer *viewer, const pd_format *format);
@@ -64,11 +76,11 @@ void pd_viewer_start(pd_viewer *viewer, const pd_format *format);
 void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots);
 
 /* Queues what the player lacks. Call it after every capture, whether or not anything is sent. */
-void pd_viewer_survey(pd_viewer *viewer, const pd_snapshots *snapshots, pd_parcel *parcel,
-                      pred_room *room, pred_player player, const pred_room_config *config);
+void pd_viewer_queue(pd_viewer *viewer, const pd_snapshots *snapshots, pd_outgoing *outgoing,
+                     pred_room *room, pred_player player, const pred_room_config *config);
 
-/* Writes the queued entries into the parcel as parts. */
-void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_parcel *parcel,
+/* Writes the queued entries into `outgoing` as parts. */
+void pd_viewer_write(pd_viewer *viewer, pd_snapshots *snapshots, pd_outgoing *outgoing,
                      const pd_channel *channel, const pd_send_plan *plan);
 
 /* Notes that the player took these parts. */
