@@ -294,8 +294,12 @@ bool pd_lanes_pack(const pd_lanes *plan, const void *value, bool rounded, uint32
 void pd_lanes_unpack(const pd_lanes *plan, const uint32_t *lanes, bool rounded, void *value)
 {
     const pd_lane_spans spans = rounded ? plan->rounded : plan->exact;
-    if (!plan->dense)
+    if (!plan->dense) {
         memset(value, 0, plan->size);
+    } else if (spans.count == 1 && spans.items->kind == SPAN_WORDS) {
+        memcpy(value, lanes, plan->size); /* As for most that is predicted. */
+        return;
+    }
     for (const pd_lane_span *span = spans.items; span < spans.items + spans.count; span++) {
         unpack_span(span, lanes, (uint8_t *)value + span->offset);
         lanes += span->lanes;

@@ -16,8 +16,8 @@
 enum {
     PD_LANE_BYTES = 6, /* The most on the wire: 14 bits of length, 31 of value. */
     PD_SMALL_LANES = PRED_MAX_INPUT_SIZE, /* The most in an input or a command: one a byte. */
-    PD_LONGEST_AGE = 0xFFFF,              /* Ticks that a forecast reaches. Keeps it in 24 bits. */
-    PD_REACH_ONE = 256                    /* A reach that expects the last change once more. */
+    PD_LONGEST_AGE = 0xFFFF, /* Ticks that a forecast spans, so a reach fits 24 bits. */
+    PD_REACH_ONE = 256       /* A reach that expects the last change once more. */
 };
 
 /* The orders of the codes that parts, reports and actions share. */

@@ -39,22 +39,27 @@ void pd_part_header_patch(uint8_t *data, size_t at, uint32_t last, bool whole)
         pd_bits_patch(data, at + PART_BITS, 1);
 }
 
-void pd_entry_head_pass_change(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
+static inline void pass_entry_head(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
 {
-    bool same_ages = next->age == head->age && next->gap == head->gap;
-    head->kind = (uint32_t)pd_pass_bits(bits, next->kind, ENTRY_KIND_BITS);
-    if (head->kind == PD_ENTRY_NONE)
-        return;
-    uint64_t slot = pd_pass_near(bits, next->slot, head->slot + 1U, SLOT_ORDER);
-    head->slot = (uint32_t)PD_MIN(slot, PRED_MAX_ENTITIES);
-    if (head->kind == PD_ENTRY_DELTA && !pd_pass_flag(bits, same_ages)) {
-        head->age = pd_pass_count(bits, next->age - 1, PD_LONGEST_AGE - 1) + 1;
-        head->gap = pd_pass_count(bits, next->gap, PD_LONGEST_AGE);
-        head->reach = pd_forecast_reach(head->age, head->gap);
+    bool same_ages =
+        next->kind != PD_ENTRY_DELTA || (next->age == head->age && next->gap == head->gap);
+    uint64_t slot = head->slot + 1U;
+    if (!pd_pass_flag(bits, same_ages && next->kind == head->kind && next->slot == slot)) {
+        head->kind = (uint32_t)pd_pass_bits(bits, next->kind, ENTRY_KIND_BITS);
+        if (head->kind == PD_ENTRY_NONE)
+            return;
+        slot = pd_pass_near(bits, next->slot, slot, SLOT_ORDER);
+        if (head->kind == PD_ENTRY_DELTA && !pd_pass_flag(bits, same_ages)) {
+            head->age = pd_pass_count(bits, next->age - 1, PD_LONGEST_AGE - 1) + 1;
+            head->gap = pd_pass_count(bits, next->gap, PD_LONGEST_AGE);
+            head->reach = pd_forecast_reach(head->age, head->gap);
+        }
     }
+    pd_bits_require(bits, slot < PRED_MAX_ENTITIES);
+    head->slot = (uint32_t)slot;
 }
 
-void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *identity)
+static inline void pass_identity(pd_bits *bits, const pd_format *format, pd_identity *identity)
 {
     pred_role *role = &identity->role;
     role->entity = pd_pass_number(bits, role->entity, PD_ENTITY_ORDER);
@@ -63,4 +68,36 @@ void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *ident
     identity->rounded = pd_pass_flag(bits, identity->rounded);
     identity->traits = pd_pass_bits(bits, identity->traits, format->schema.game.trait_count);
     pd_bits_require(bits, role->entity && !(identity->traits & ~format->sent));
+}
+
+void pd_entry_head_write(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
+{
+    pass_entry_head(bits, head, next);
+}
+
+void pd_identity_write(pd_bits *bits, const pd_format *format, pd_identity identity)
+{
+    pass_identity(bits, format, &identity);
+}
+
+/* The compiler can tell that this stream reads and never ends, and so drops the tests of both. */
+static inline pd_bits endless_reader(const uint8_t *in, size_t at)
+{
+    return (pd_bits){.in = in, .at = (uint32_t)at, .end = SIZE_MAX};
+}
+
+size_t pd_entry_head_read(const uint8_t *in, size_t at, pd_entry_head *head)
+{
+    pd_bits bits = endless_reader(in, at);
+    pass_entry_head(&bits, head, &(pd_entry_head){0});
+    return bits.failed ? SIZE_MAX : bits.at;
+}
+
+size_t pd_identity_read(const uint8_t *in, size_t at, const pd_format *format,
+                        pd_identity *identity)
+{
+    pd_bits bits = endless_reader(in, at);
+    *identity = (pd_identity){0};
+    pass_identity(&bits, format, identity);
+    return bits.failed ? SIZE_MAX : bits.at;
 }

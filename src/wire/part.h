@@ -10,6 +10,8 @@ enum {
     PD_PART_HEADER_BYTES = 20,
     PD_ENTRY_HEAD_BYTES = 12,
     PD_IDENTITY_BYTES = 26,
+    /* Bytes that reading a bad head or identity may touch: three 77-bit numbers, and a word. */
+    PD_HEAD_READ_LIMIT = 40,
     PD_REPORT_BYTES = 8192, /* Twice what all of a player's verdicts and late presses can take. */
     /* A baseline is from one of this many sends, counting the present. Each is a power of two. On
      * datagrams that must span a round trip, and a set of sends must fit 32 bits. An ordered stream
@@ -71,23 +73,16 @@ void pd_part_header_pass(pd_bits *bits, pd_part_header *header, pred_tick near);
 /* Fills in what a header that began at bit `at` could not know until the last part was written. */
 void pd_part_header_patch(uint8_t *data, size_t at, uint32_t last, bool whole);
 
-/* For pd_entry_head_pass: the rest of a head that is not a repeat. */
-void pd_entry_head_pass_change(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next);
+/* Writes `next` as a change to `head`, the last entry's, which then becomes it. */
+void pd_entry_head_write(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next);
 
-/* Passes `next` as a change to `head`, the last entry's, which then becomes it. A reader may give
- * `head` as both. */
-static inline void pd_entry_head_pass(pd_bits *bits, pd_entry_head *head, const pd_entry_head *next)
-{
-    bool repeat =
-        next->slot == head->slot + 1U && next->kind == head->kind &&
-        (next->kind != PD_ENTRY_DELTA || (next->age == head->age && next->gap == head->gap));
-    if (pd_pass_flag(bits, repeat))
-        head->slot++;
-    else
-        pd_entry_head_pass_change(bits, head, next);
-    pd_bits_require(bits, head->kind == PD_ENTRY_NONE || head->slot < PRED_MAX_ENTITIES);
-}
+void pd_identity_write(pd_bits *bits, const pd_format *format, pd_identity identity);
 
-void pd_identity_pass(pd_bits *bits, const pd_format *format, pd_identity *identity);
+/* Like pd_lanes_read, these check no bounds: `in` must be readable for PD_HEAD_READ_LIMIT from bit
+ * `at`. They return the bit that follows, or SIZE_MAX for a value that the format does not allow.
+ */
+size_t pd_entry_head_read(const uint8_t *in, size_t at, pd_entry_head *head);
+size_t pd_identity_read(const uint8_t *in, size_t at, const pd_format *format,
+                        pd_identity *identity);
 
 #endif

@@ -96,8 +96,8 @@ void pd_replica_lay_out(pd_replica *replica, const pd_format *format, bool order
         it->column_values = pd_arena_take(arena, shape->capacity, shape->size);
         removals += shape->capacity;
     }
-    replica->padded =
-        PD_TAKE(arena, longest_part(format) + PD_LANES_READ_LIMIT(format->entity_lanes), uint8_t);
+    size_t padding = PD_MAX(PD_LANES_READ_LIMIT(format->entity_lanes), PD_HEAD_READ_LIMIT);
+    replica->padded = PD_TAKE(arena, longest_part(format) + padding, uint8_t);
     replica->updated = PD_TAKE(arena, entities, uint16_t);
     replica->ended = PD_TAKE(arena, entities, uint16_t);
     replica->additions = PD_TAKE(arena, entities, pd_replica_addition);
@@ -194,13 +194,13 @@ static inline bool add_to_column(pd_replica_trait *it, const pd_identity *identi
     return true;
 }
 
-/* Moves the stream on to where an entry's lanes ended, unless that was in the padding. */
-static uint32_t resume_at(pd_bits *bits, size_t at)
+/* Moves the stream on to where a read of the padded copy ended. False if that is past its end. */
+static bool move_to(pd_bits *bits, size_t at)
 {
     if (at > bits->end)
-        return PRED_DROP_MALFORMED;
+        return false;
     bits->at = at;
-    return PD_INTACT;
+    return true;
 }
 
 /* Reads the lanes of an entry that keeps its slot's identity. */
@@ -234,7 +234,7 @@ static uint32_t read_update(pd_replica *replica, pd_bits *bits, const pd_entry_h
     }
     if (!known || !named)
         replica->roles[state->role_count++] = entity->identity.role;
-    return resume_at(bits, at);
+    return move_to(bits, at) ? PD_INTACT : PRED_DROP_MALFORMED;
 }
 
 static void note_end(pd_replica *replica, uint32_t number)
@@ -270,7 +270,7 @@ static uint32_t read_addition(pd_replica *replica, pd_bits *bits, uint32_t slot,
         if (!add_to_column(it, identity, lanes))
             return PRED_DROP_OVERSIZED;
     }
-    return resume_at(bits, at);
+    return move_to(bits, at) ? PD_INTACT : PRED_DROP_MALFORMED;
 }
 
 static uint32_t read_slot_entry(pd_replica *replica, pd_bits *bits, const pd_entry_head *head,
@@ -290,9 +290,8 @@ static uint32_t read_slot_entry(pd_replica *replica, pd_bits *bits, const pd_ent
     if (head->kind == PD_ENTRY_DELTA && !entity)
         return PRED_DROP_BASELINE;
     if (head->kind == PD_ENTRY_FRESH) {
-        pd_identity identity = {0};
-        pd_identity_pass(bits, replica->format, &identity);
-        if (bits->failed)
+        pd_identity identity;
+        if (!move_to(bits, pd_identity_read(replica->padded, bits->at, replica->format, &identity)))
             return PRED_DROP_MALFORMED;
         if (!entity || !pd_identity_equal(&identity, &entity->identity)) {
             note_end(replica, number);
@@ -379,11 +378,10 @@ static void list_losses(pd_replica *replica, pred_state *state)
     }
 }
 
-/* Also moves the stream onto the padded copy. */
-static void begin_reading(pd_replica *replica, pd_bits *bits, pred_state *state)
+static void begin_reading(pd_replica *replica, const pd_bits *bits, pred_state *state)
 {
     PD_ASSERT(bits->end / 8 <= longest_part(replica->format));
-    bits->in = memcpy(replica->padded, bits->in, bits->end / 8);
+    memcpy(replica->padded, bits->in, bits->end / 8);
     if (replica->uncommitted)
         replica->refusals++;
     replica->uncommitted = true;
@@ -402,8 +400,9 @@ uint32_t pd_replica_read(pd_replica *replica, pd_bits *bits, pred_state *state)
     const pd_format *format = replica->format;
     begin_reading(replica, bits, state);
     for (pd_entry_head head = pd_entry_origin();;) {
-        pd_entry_head_pass(bits, &head, &head);
-        if (bits->failed || head.kind == PD_ENTRY_NONE)
+        if (!move_to(bits, pd_entry_head_read(replica->padded, bits->at, &head)))
+            return PRED_DROP_MALFORMED;
+        if (head.kind == PD_ENTRY_NONE)
             break;
         uint32_t drop = read_slot_entry(replica, bits, &head, state);
         if (drop != PD_INTACT)

@@ -68,7 +68,8 @@ typedef struct pd_replica {
     uint32_t part;     /* Counts the parts that were read. */
     uint32_t refusals; /* Counts those that were not committed. */
     /* The part that was read. */
-    uint8_t *padded; /* Its bytes, with room behind for one entry to be read past their end. */
+    uint8_t
+        *padded; /* Its bytes, with room behind, so that reads are checked only once they end. */
     uint16_t *updated, *ended; /* Numbers of entities. */
     pd_replica_addition *additions;
     uint32_t updated_count, ended_count, addition_count;

@@ -220,7 +220,7 @@ pd_entry_body pd_snapshots_encode(pd_snapshots *snapshots, uint32_t slot, pd_sig
             (pd_forecast){slot_lanes(snapshots, sight, newer_age(baselines), slot),
                           slot_lanes(snapshots, sight, older_age(baselines), slot), head.reach};
     } else {
-        pd_identity_pass(&bits, format, &identity);
+        pd_identity_write(&bits, format, identity);
     }
     size_t first = 0;
     PD_EACH_BIT (trait, identity.traits) {

@@ -125,7 +125,7 @@ static void close_part(part_writer *writer)
     pd_outgoing *outgoing = writer->outgoing;
     uint32_t part = outgoing->part_count++;
     PD_ASSERT(part < PRED_MAX_PARTS);
-    pd_entry_head_pass(&writer->bits, &writer->head, &(pd_entry_head){.kind = PD_ENTRY_NONE});
+    pd_entry_head_write(&writer->bits, &writer->head, &(pd_entry_head){.kind = PD_ENTRY_NONE});
     outgoing->starts[part + 1] = outgoing->starts[part] + pd_bits_finish(&writer->bits);
     PD_ASSERT(!writer->bits.failed);
     writer->sent->ends[part] = (uint16_t)writer->entries;
@@ -227,7 +227,7 @@ static bool write_priority(part_writer *writer, pd_viewer *viewer, pd_snapshots 
             return false;
         }
         head.slot = slot;
-        pd_entry_head_pass(&writer->bits, &writer->head, &head);
+        pd_entry_head_write(&writer->bits, &writer->head, &head);
         pd_bits_append(&writer->bits, snapshots->pool + body.offset, body.bits);
         writer->sent->slots[writer->entries++] = slot;
         if (table && acks.sight == PD_SIGHT_SHARED) {
