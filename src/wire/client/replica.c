@@ -277,23 +277,24 @@ static uint32_t read_slot_entry(pd_replica *replica, pd_bits *bits, const pd_ent
                                 pred_state *state)
 {
     uint32_t number = index_find(&replica->by_slot, (uint16_t)head->slot);
-    pd_replica_entity *entity = number == NO_NUMBER ? NULL : &replica->entities[number];
-    if (entity) {
+    bool empty = number == NO_NUMBER;
+    if (!empty) {
+        pd_replica_entity *entity = &replica->entities[number];
         if (entity->named_part == replica->part)
-            return PRED_DROP_MALFORMED;
+            return PRED_DROP_MALFORMED; /* Two entries for one slot. */
         entity->named_part = replica->part;
     }
     if (head->kind == PD_ENTRY_GONE) {
         note_end(replica, number);
         return PD_INTACT;
     }
-    if (head->kind == PD_ENTRY_DELTA && !entity)
+    if (head->kind == PD_ENTRY_DELTA && empty)
         return PRED_DROP_BASELINE;
     if (head->kind == PD_ENTRY_FRESH) {
         pd_identity identity;
         if (!move_to(bits, pd_identity_read(replica->padded, bits->at, replica->format, &identity)))
             return PRED_DROP_MALFORMED;
-        if (!entity || !pd_identity_equal(&identity, &entity->identity)) {
+        if (empty || !pd_identity_equal(&identity, &replica->entities[number].identity)) {
             note_end(replica, number);
             return read_addition(replica, bits, head->slot, &identity, state);
         }
