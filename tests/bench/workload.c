@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLOOR_SLOTS = 192, SETTLING_TICKS = 240 };
+/* The floor keeps only what is live: the tick being judged, and those predicted after it. */
+enum { FLOOR_SLOTS = WORKLOAD_LAG + 2, SETTLING_TICKS = 240 };
 
 typedef struct Input {
     float move_x, move_z;
