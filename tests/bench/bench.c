@@ -56,6 +56,25 @@ double bench_now_us(void)
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
 }
 
+double bench_clock_cost_us(void)
+{
+    enum { BATCHES = 50, READINGS = 100 };
+    static double least = INFINITY;
+    for (int left = isinf(least) ? BATCHES : 0; left > 0; left--) {
+        double began = bench_now_us();
+        for (int i = 1; i < READINGS; i++)
+            bench_now_us();
+        least = fmin(least, (bench_now_us() - began) / READINGS);
+    }
+    return least;
+}
+
+double bench_since_us(double began)
+{
+    double now = bench_now_us();
+    return now - began - bench_clock_cost_us();
+}
+
 double bench_time_us(void (*run)(void *context), void *context, uint32_t cycle, double seconds)
 {
     enum { BATCH_US = 1500 };
@@ -129,6 +148,7 @@ int main(int argc, const char **argv)
 #ifdef WITH_PHYSICS
         {"physics", bench_physics},
 #endif
+        {"frames", bench_frames},
     };
     int json = 0;
     char *only = NULL;
@@ -136,7 +156,7 @@ int main(int argc, const char **argv)
     const struct poptOption options[] = {
         {"json", 0, POPT_ARG_NONE, &json, 0, "print one JSON object", NULL},
         {"only", 0, POPT_ARG_STRING, &only, 0,
-         "ticks, instructions, memo, allocations, width, delay, wire or physics", "GROUP"},
+         "ticks, instructions, memo, allocations, width, delay, wire, physics or frames", "GROUP"},
         {"count", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &counted, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     poptContext context = poptGetContext(NULL, argc, argv, options, 0);

@@ -15,6 +15,10 @@ void bench_check(bool holds, const char *what);
 /* The processor time of this thread. */
 double bench_now_us(void);
 
+/* What one reading of it takes, and the time since an earlier reading without that. */
+double bench_clock_cost_us(void);
+double bench_since_us(double began);
+
 /* Calls `run` in batches for about `seconds`, and gives the microseconds of one call in the
  * fastest batch. A batch is a multiple of `cycle` calls. */
 double bench_time_us(void (*run)(void *context), void *context, uint32_t cycle, double seconds);
@@ -34,5 +38,6 @@ void bench_allocations(void);
 void bench_delay(void);
 void bench_wire(void);
 void bench_physics(void);
+void bench_frames(void);
 
 #endif

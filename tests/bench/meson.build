@@ -4,6 +4,8 @@ endif
 
 bench_sources = files('allocation_bench.c', 'bench.c', 'delay_bench.c', 'memo_bench.c',
   'tick_bench.c', 'width_bench.c', 'workload.c')
+bench_sources += files('frames/floor.c', 'frames/frame_bench.c', 'frames/picture.c',
+  'frames/snowfight.c', 'frames/tape.c', 'frames/whim.c', 'frames/witness.c')
 bench_args = ['-D_GNU_SOURCE', '-DBOTS_PROGRAM="@0@"'.format(bots_program.full_path())]
 bench_needs = [predict_static_dep, predict_sim_dep, dependency('popt'), dependency('libcjson')]
 
