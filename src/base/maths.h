@@ -68,7 +68,8 @@ static inline uint32_t pd_power_of_two(uint32_t at_least)
 /* The same angle, from -pi to pi. */
 static inline float pd_angle_wrap(float angle)
 {
-    return remainderf(angle, (float)(2 * PD_PI));
+    /* Nearly all are there already, and remainderf is slow to say so. */
+    return fabsf(angle) <= (float)PD_PI ? angle : remainderf(angle, (float)(2 * PD_PI));
 }
 
 static inline pred_vec3 pd_vec3_add(pred_vec3 a, pred_vec3 b)
@@ -86,9 +87,14 @@ static inline pred_vec3 pd_vec3_scale(pred_vec3 a, float scale)
     return (pred_vec3){a.x * scale, a.y * scale, a.z * scale};
 }
 
+static inline float pd_vec3_dot(pred_vec3 a, pred_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
 static inline float pd_vec3_length(pred_vec3 a)
 {
-    return sqrtf(a.x * a.x + a.y * a.y + a.z * a.z);
+    return sqrtf(pd_vec3_dot(a, a));
 }
 
 static inline pred_quat pd_quat_identity(void)

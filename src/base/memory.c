@@ -71,6 +71,33 @@ void pd_arena_close(const pd_arena *arena)
         free(arena->block);
 }
 
+static pd_arena measure_handle(const pd_blueprint *blueprint, void *draft)
+{
+    pd_arena arena = {0};
+    pd_arena_take(&arena, 1, blueprint->size);
+    blueprint->lay_out(draft, &arena);
+    return arena;
+}
+
+size_t pd_handle_size(const pd_blueprint *blueprint, void *draft)
+{
+    pd_arena arena = measure_handle(blueprint, draft);
+    return pd_arena_size(&arena);
+}
+
+void *pd_handle_create(const pd_blueprint *blueprint, void *draft, const pred_allocator *allocator,
+                       pred_result *result, pred_error *error)
+{
+    pd_arena arena = measure_handle(blueprint, draft);
+    *result = pd_arena_open(&arena, allocator, error);
+    uint8_t *handle = *result == PRED_OK ? pd_arena_take(&arena, 1, blueprint->size) : NULL;
+    if (handle) {
+        blueprint->lay_out(memcpy(handle, draft, blueprint->size), &arena);
+        memcpy(handle + blueprint->arena_offset, &arena, sizeof arena);
+    }
+    return handle;
+}
+
 static uint32_t size_of(const void *sized)
 {
     uint32_t size;

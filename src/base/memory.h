@@ -28,6 +28,24 @@ pred_result pd_arena_open(pd_arena *arena, const pred_allocator *allocator, pred
 /* The arena itself may live inside the block. */
 void pd_arena_close(const pd_arena *arena);
 
+/* How a handle is made: a struct with a member `arena`, at the start of that arena's block. */
+typedef struct pd_blueprint {
+    size_t size, arena_offset;
+    void (*lay_out)(void *handle, pd_arena *arena);
+} pd_blueprint;
+
+#define PD_BLUEPRINT(Type, lay_out)                                                                \
+    {                                                                                              \
+        sizeof(Type), offsetof(Type, arena), lay_out                                               \
+    }
+
+/* The bytes that a handle like `draft` takes. The draft has its settings, and is laid out. */
+size_t pd_handle_size(const pd_blueprint *blueprint, void *draft);
+
+/* Allocates a copy of the draft and lays that out. Null if `*result` is a failure. */
+void *pd_handle_create(const pd_blueprint *blueprint, void *draft, const pred_allocator *allocator,
+                       pred_result *result, pred_error *error);
+
 /* Structs that begin with a 32-bit size grow at the end. This writes as much of `from` as the
  * host's `to` has room for, and sets its size. */
 void pd_sized_give(void *to, size_t to_size, const void *from, size_t from_size);

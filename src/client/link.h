@@ -4,8 +4,6 @@
 
 #include <pred/client.h>
 
-const pred_client_link *pd_client_link(const pred_client *client);
-
 /* The config as the client took it, with a copy of the game. */
 const pred_client_config *pd_client_config(const pred_client *client);
 

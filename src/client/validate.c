@@ -7,9 +7,9 @@
 static void validate_commands(const pd_commands *commands)
 {
     PD_ASSERT(commands->first <= commands->unanswered);
-    PD_ASSERT(commands->unanswered <= commands->unstamped);
-    PD_ASSERT(commands->unsent <= commands->unstamped);
-    PD_ASSERT(commands->unstamped <= commands->next);
+    PD_ASSERT(commands->unanswered <= commands->unscheduled);
+    PD_ASSERT(commands->unsent <= commands->unscheduled);
+    PD_ASSERT(commands->unscheduled <= commands->next);
     PD_ASSERT(commands->next - commands->unanswered <= PRED_MAX_PENDING_COMMANDS);
     PD_ASSERT(commands->next - commands->first <= PD_KEPT_COMMANDS);
     for (uint32_t id = commands->first; id != commands->next; id++) {
@@ -21,10 +21,10 @@ static void validate_commands(const pd_commands *commands)
 
 static void validate_inputs(const pred_client *client)
 {
-    const pd_inputs *inputs = &client->inputs;
-    PD_ASSERT(client->tick <= inputs->newest);
+    const pd_inputs *inputs = &client->ledger.inputs;
+    PD_ASSERT(client->predictor.tick <= inputs->newest);
     PD_ASSERT(inputs->taken <= inputs->newest && inputs->received <= inputs->newest);
-    for (uint32_t press = 0; press < client->schema.press_count; press++)
+    for (uint32_t press = 0; press < client->ledger.schema.press_count; press++)
         PD_ASSERT((inputs->press_counts[press] > 0) == (inputs->waiting >> press & 1));
 }
 
@@ -39,39 +39,76 @@ static void validate_records(pd_audit *audit, const pd_records *records)
             in_use++;
         }
     }
+    for (size_t i = 0; i < PD_DRAWN_TICKS; i++)
+        PD_ASSERT(records->formers[i].revision == PD_UNREVISED);
     PD_ASSERT(in_use + records->spare_count == records->capacity);
+}
+
+/* No change that a kept state needs has lost its slot. */
+static void validate_trail(pd_audit *audit, const pd_states *states, uint32_t trait)
+{
+    const pd_trail *trail = pd_states_trail(states, trait);
+    const pd_change *changes = pd_table_row(&trail->latest, 0);
+    pd_audit_table(audit, &trail->latest);
+    for (uint32_t row = 0; row < trail->latest.count; row++)
+        for (pd_change it = changes[row]; it.state > states->oldest; it = trail->earlier[it.slot])
+            PD_ASSERT(trail->made_in[it.slot] == (uint32_t)it.state);
 }
 
 static void validate_states(pd_audit *audit, const pd_states *states)
 {
-    PD_ASSERT(states->count <= states->capacity);
-    for (uint32_t i = 1; i < states->count; i++) {
-        const pd_state *earlier = states->kept[i - 1];
-        const pd_state *state = states->kept[i];
-        PD_ASSERT(earlier->stamp < state->stamp && earlier->tick <= state->tick);
+    pd_audit_world(audit, &states->world);
+    pd_audit_table(audit, &states->aliases);
+    if (!pd_states_any(states))
+        return;
+    PD_ASSERT(states->newest - states->oldest < states->capacity);
+    PD_ASSERT(states->namings.count <= states->world.roster.count);
+    for (uint64_t number = states->oldest; number < states->newest; number++) {
+        const pd_state *earlier = pd_states_at(states, number);
+        const pd_state *state = pd_states_at(states, number + 1);
+        PD_ASSERT(earlier->when < state->when && earlier->tick <= state->tick);
         PD_ASSERT(earlier->serial < state->serial);
     }
-    /* The others were checked when they were the newest, and have not changed. */
-    for (uint32_t i = states->count - PD_MIN(states->count, 2U); i < states->count; i++)
-        pd_audit_world(audit, &states->kept[i]->world);
-    pd_audit_table(audit, &states->aliases);
+    validate_trail(audit, states, PRED_WHOLE_ENTITY);
+    PD_EACH_BIT (trait, states->world.traits)
+        validate_trail(audit, states, trait);
+}
+
+/* An entity is on the unsettled list once at most, and has a look unless it is plainly drawn. */
+static void validate_entities(pd_audit *audit, const pred_client *client)
+{
+    const pd_entities *entities = &client->entities;
+    pd_table looks = client->view.looks.table;
+    uint32_t listed = 0;
+    pd_audit_table(audit, &entities->predicted);
+    PD_ASSERT(pd_table_same_ids(&entities->predicted, &client->predictor.world.roster));
+    for (uint32_t slot = 0; slot < entities->known.issued; slot++) {
+        const pd_known *known = pd_map_row(&entities->known, slot);
+        if (!entities->known.ids[slot])
+            continue;
+        const pd_look *look = pd_table_get(&looks, entities->known.ids[slot]);
+        listed += known->listed ? 1 : 0;
+        if (known->revision > client->view.revision)
+            PD_ASSERT(known->listed);
+        else if (!client->view.smoothing.held.count)
+            PD_ASSERT(pd_basis_of(known) == (look ? look->basis : PD_FROM_TIMELINE));
+    }
+    PD_ASSERT(listed == entities->unsettled_count);
 }
 
 void pd_client_validate(const pred_client *client)
 {
     pd_audit audit = {0};
-    validate_commands(&client->commands);
+    const pd_ledger *ledger = &client->ledger;
+    validate_commands(&ledger->commands);
     validate_inputs(client);
-    pd_audit_world(&audit, &client->world);
-    validate_records(&audit, &client->records);
-    validate_states(&audit, &client->states);
-    pd_audit_table(&audit, &client->reconciler.chosen);
-    pd_audit_table(&audit, &client->reconciler.was_chosen);
-    pd_audit_table(&audit, &client->view.residents);
-    pd_audit_table(&audit, &client->view.present);
-    PD_ASSERT(pd_table_same_ids(&client->view.present, &client->world.roster));
-    PD_ASSERT(client->view.timeline.shown < PD_MAX(client->states.count, 1U));
-    PD_ASSERT(client->view.effects.count <= client->view.effects.capacity);
+    pd_audit_world(&audit, &client->predictor.world);
+    validate_records(&audit, &ledger->records);
+    validate_states(&audit, &ledger->states);
+    validate_entities(&audit, client);
+    pd_audit_table(&audit, &client->predictor.choice.chosen);
+    pd_audit_table(&audit, &client->predictor.choice.was_chosen);
+    PD_ASSERT(client->effects.count <= client->effects.capacity);
 }
 
 #endif

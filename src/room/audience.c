@@ -120,7 +120,7 @@ static bool hears_of(pred_room *room, pred_player player, pred_entity entity, bo
         return owner_only ? role->owner == player
                           : pred_room_shows(room, player, entity, role->owner);
     const entity_audience *gone = pd_map_get(&room->audiences.entities, entity);
-    role = pd_table_get(&room->step.edits.spawned, entity);
+    role = pd_map_get(&room->step.edits.spawned, entity);
     if (gone ? gone->owner == player : role && role->owner == player)
         return true;
     if (owner_only)
@@ -155,7 +155,7 @@ void pd_room_publish_newcomers(pred_room *room)
     pd_notices *effects = &room->effects;
     for (uint64_t i = pd_notices_after(effects, room->tick - 1); i < effects->count; i++) {
         const pred_effect *effect = pd_notices_item(effects, i);
-        if (pd_table_has(&room->step.edits.spawned, effect->entity))
+        if (pd_map_get(&room->step.edits.spawned, effect->entity))
             choose_audience(room, effects, i, effect->entity, false);
     }
     pd_notices *marks = &room->marks;

@@ -60,7 +60,7 @@ pred_result pred_room_despawn(pred_room *room, pred_entity entity)
     if (result == PRED_OK) {
         pd_room_note_despawn(room, entity, room->tick + 1);
         pd_world_remove(&room->world, entity, PRED_WHOLE_ENTITY);
-        pd_table_drop(&room->pointers, entity);
+        pd_map_drop(&room->pointers, entity);
     }
     return result;
 }
@@ -131,12 +131,12 @@ const pred_role *pred_room_roles(const pred_room *room, uint32_t *count)
         return NULL;
     const pd_table *roster = &room->world.roster;
     pd_role_list *list = room->role_list;
-    if (!roster->version || list->version != roster->version) {
+    if (!pd_table_unchanged(roster, list->roster)) {
         for (uint32_t row = 0; row < roster->count; row++) {
             const pd_role *role = pd_table_row(roster, row);
             list->roles[row] = (pred_role){roster->ids[row], role->owner, role->flags};
         }
-        list->version = roster->version;
+        list->roster = roster->stamps;
     }
     return list->roles;
 }
@@ -148,7 +148,7 @@ pred_result pred_room_set_pointer(pred_room *room, pred_entity entity, void *poi
     bool known = room->call == PD_ROOM_IN_CALLBACK
                      ? pd_edits_knows(&room->step.edits, &room->world, entity)
                      : pd_table_has(&room->world.roster, entity);
-    void **row = known ? pd_table_put(&room->pointers, entity) : NULL;
+    void **row = known ? pd_map_put(&room->pointers, entity) : NULL;
     if (!row)
         return pd_fail(&room->error, PRED_ERROR_NOT_FOUND, "there is no entity %llu",
                        (unsigned long long)entity);
@@ -158,6 +158,6 @@ pred_result pred_room_set_pointer(pred_room *room, pred_entity entity, void *poi
 
 void *pred_room_pointer(pred_room *room, pred_entity entity)
 {
-    void **row = room ? pd_table_get(&room->pointers, entity) : NULL;
+    void **row = room ? pd_map_get(&room->pointers, entity) : NULL;
     return row ? *row : NULL;
 }

@@ -120,19 +120,21 @@ pred_result pred_room_report(pred_room *room, pred_player player, pred_tick sinc
 }
 
 /* The rows of a trait that belong to the entities in view, and that the player may have. */
-static const pd_table *view_table(pred_room *room, pred_player player, uint32_t trait)
+static const pd_table *view_table(pred_room *room, pred_player player, const pred_state *state,
+                                  uint32_t trait)
 {
-    pd_world *view = &room->outbox.view;
     const pd_table *all = &room->world.tables[trait];
     bool owner_only = (room->schema.owner_only & pd_bit(trait)) != 0;
-    if (!owner_only && view->roster.count == room->world.roster.count)
+    if (!owner_only && state->role_count == room->world.roster.count)
         return all;
-    pd_table *shown = &view->tables[trait];
+    pd_table *shown = &room->outbox.view.tables[trait];
     pd_table_clear(shown);
-    for (uint32_t row = 0; row < all->count; row++) {
-        const pd_role *role = pd_world_role(view, all->ids[row]);
-        if (role && (!owner_only || role->owner == player))
-            memcpy(pd_table_put(shown, all->ids[row]), pd_table_row(all, row), all->size);
+    uint32_t row = 0;
+    for (const pred_role *role = state->roles; role < state->roles + state->role_count; role++) {
+        row = pd_table_advance(all, row, role->entity);
+        if (row < all->count && all->ids[row] == role->entity &&
+            (!owner_only || role->owner == player))
+            memcpy(pd_table_append(shown, role->entity), pd_table_row(all, row), all->size);
     }
     return shown;
 }
@@ -150,15 +152,16 @@ pred_result pred_room_state(pred_room *room, pred_player player, pred_state *sta
                           .omitted = PRED_OMITTED_GONE};
     uint32_t count = 0;
     const pred_role *roles = pred_room_roles(room, &count);
-    pd_table_clear(&outbox->view.roster);
-    for (const pred_role *role = roles; role < roles + count; role++) {
-        if (pred_room_shows(room, player, role->entity, role->owner)) {
-            outbox->roles[state->role_count++] = *role;
-            pd_world_set_role(&outbox->view, role);
-        }
+    if (room->config.hooks.relevant) {
+        for (const pred_role *role = roles; role < roles + count; role++)
+            if (pred_room_shows(room, player, role->entity, role->owner))
+                outbox->roles[state->role_count++] = *role;
+    } else {
+        state->roles = roles;
+        state->role_count = count;
     }
     PD_EACH_BIT (trait, outbox->view.traits) {
-        const pd_table *table = view_table(room, player, trait);
+        const pd_table *table = view_table(room, player, state, trait);
         outbox->columns[state->column_count++] =
             (pred_column){table->ids, table->rows, table->count, trait, table->size};
     }

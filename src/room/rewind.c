@@ -1,7 +1,7 @@
 /* Reading entities as a player saw them. */
+#include "world/rewind.h"
 #include "base/maths.h"
 #include "room/room.h"
-#include "world/ride.h"
 
 /* What an honest view may lag beyond the stated interpolation delay: a slow frame, a slewing
  * timeline, and the wait for the client's next tick. */
@@ -76,84 +76,61 @@ static pd_world *past_world(const pred_room *room, pred_tick tick)
     return &room->past[tick % room->past_count];
 }
 
-/* Whether a client jumps an entity from one tick to a later one, instead of blending. */
-static bool is_cut(const pred_room *room, pred_entity entity, uint32_t trait, pred_tick from,
-                   pred_tick to)
+/* Copies out a trait between two ticks as a client draws it: with a jump, not a blend, across a
+ * teleport. What had the id before it was replaced is another entity. */
+static bool blend_ticks(const pred_room *room, pred_entity entity, uint32_t trait,
+                        const pred_moment *moment, bool jumps_early, void *value)
 {
-    return newest_mark(room, entity, PRED_MARK_TELEPORT, from, to) ||
-           newest_mark(room, entity, PRED_MARK_REPLACED, from, to) ||
-           pd_world_leapt(past_world(room, from), past_world(room, to), entity, trait,
-                          (float)(to - from) * room->schema.tick_s, PD_JUMP_DISTANCE_M);
+    pd_world *from = past_world(room, moment->from);
+    pd_world *to = past_world(room, moment->to);
+    pred_tick replaced = newest_mark(room, entity, PRED_MARK_REPLACED, moment->from, room->tick);
+    float seconds = (float)(moment->to - moment->from) * room->schema.tick_s;
+    bool cut = replaced ||
+               newest_mark(room, entity, PRED_MARK_TELEPORT, moment->from, moment->to) ||
+               pd_world_leapt(from, to, entity, trait, seconds, PD_JUMP_DISTANCE_M);
+    return replaced <= pd_moment_shown(moment) &&
+           pd_layout_between(room->schema.traits[trait].layout, pd_world_get(from, entity, trait),
+                             pd_world_get(to, entity, trait),
+                             cut && jumps_early ? 1 : moment->fraction, cut, value);
+}
+
+static bool room_behind(const pd_past *past, pred_entity entity, uint32_t trait, void *value)
+{
+    return blend_ticks(past->side, entity, trait, &past->command->seen, false, value);
+}
+
+/* What is predicted is drawn at a teleport's end from the start of its tick. */
+static bool room_ahead(const pd_past *past, pred_entity entity, uint32_t trait, void *value)
+{
+    double at = pd_command_drew_at(past->command);
+    const pred_moment moment = {(pred_tick)at, (pred_tick)ceil(at),
+                                .fraction = (float)(at - floor(at))};
+    return blend_ticks(past->side, entity, trait, &moment, true, value);
+}
+
+static bool shooter_predicts(const pd_past *past, pred_entity entity)
+{
+    pred_room *room = past->side;
+    const pred_command *command = past->command;
+    const pd_role *role = pd_world_role(&room->world, entity);
+    bool relayed = command->seen.relayed && room->config.flags & PRED_ROOM_RELAY_INPUT;
+    return pd_role_predicted_by(role, command->player, relayed) &&
+           pred_room_shows(room, command->player, entity, role->owner);
 }
 
 /* Only the ticks that were sent, since those are all that the player knew of. */
-static pd_world *earlier_sent(const pd_ride *ride, uint64_t *cursor, double *time)
+static bool earlier_sent(const pd_ride *ride, uint64_t *cursor, pd_source *state, double *time)
 {
-    const pred_room *room = ride->side;
+    const pred_room *room = ride->states;
     while (*cursor > room->config.start_tick && *cursor + room->past_count >= room->tick) {
         pred_tick tick = (*cursor)--;
         if (pd_room_sends(room, tick)) {
             *time = (double)tick;
-            return past_world(room, tick);
+            *state = pd_world_source(past_world(room, tick));
+            return true;
         }
     }
-    return NULL;
-}
-
-/* How far an entity moved from the moment that was seen to the tick that was predicted then. */
-static pred_vec3 travel_since_seen(const pd_ride *ride, pred_entity entity)
-{
-    const pred_room *room = ride->side;
-    const pred_moment *seen = &ride->command->seen;
-    double drew_at = pd_command_drew_at(ride->command);
-    pred_vec3 then;
-    pred_vec3 later;
-    bool placed = pd_ride_place(past_world(room, seen->from), past_world(room, seen->to), entity,
-                                seen->fraction, &then) &&
-                  pd_ride_place(past_world(room, (pred_tick)drew_at),
-                                past_world(room, (pred_tick)ceil(drew_at)), entity,
-                                (float)(drew_at - floor(drew_at)), &later);
-    return placed ? pd_vec3_sub(later, then) : (pred_vec3){0, 0, 0};
-}
-
-static bool shooter_predicts(const pd_ride *ride, pred_entity entity)
-{
-    pred_room *room = ride->side;
-    const pd_role *role = pd_world_role(&room->world, entity);
-    return pd_role_predicted_by(role, ride->command->player) &&
-           pred_room_shows(room, ride->command->player, entity, role->owner);
-}
-
-static pred_vec3 lift_as_seen(pd_ride *ride, pred_entity base)
-{
-    pred_room *room = ride->side;
-    if (!shooter_predicts(ride, base))
-        return pd_ride_shift(ride, &room->schema, base);
-    /* A predicted base is drawn ahead, but stays on any interpolated one that carries it. */
-    pred_entity carrier = base;
-    for (uint32_t depth = 0; depth < PD_DEEPEST_RIDER && shooter_predicts(ride, carrier); depth++)
-        carrier = pd_world_base(&room->world, carrier);
-    pred_vec3 lift = pd_vec3_sub(travel_since_seen(ride, base), travel_since_seen(ride, carrier));
-    return pd_vec3_add(lift, pd_ride_shift(ride, &room->schema, carrier));
-}
-
-static bool saw_relayed(pred_room *room, const pred_command *command, pred_entity entity,
-                        uint32_t trait)
-{
-    const pd_role *role = pd_world_role(&room->world, entity);
-    return command->seen.relayed && room->config.flags & PRED_ROOM_RELAY_INPUT &&
-           room->schema.predicted & pd_bit(trait) && role && role->owner &&
-           pd_role_predicted_by(role, role->owner);
-}
-
-static bool blend_as_predicted(pred_room *room, const pred_command *command, pred_entity entity,
-                               uint32_t trait, void *value)
-{
-    double at = pd_command_drew_at(command);
-    const pred_moment ticks = {.from = (pred_tick)at, .to = (pred_tick)ceil(at)};
-    bool cut = is_cut(room, entity, trait, ticks.from, ticks.to);
-    return pd_world_blend(past_world(room, ticks.from), past_world(room, ticks.to), entity, trait,
-                          cut ? 1 : (float)(at - floor(at)), cut, value);
+    return false;
 }
 
 pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_entity entity,
@@ -163,25 +140,16 @@ pred_result pd_room_rewind(pred_step *step, const pred_command *command, pred_en
     const pred_moment *seen = &command->seen;
     if (seen->from + room->past_count < room->tick)
         return PRED_ERROR_NOT_FOUND;
-    /* What the player saw under this id may have been another entity. */
-    pred_tick replaced = newest_mark(room, entity, PRED_MARK_REPLACED, seen->from, room->tick);
-    if (replaced > (seen->fraction < 1 ? seen->from : seen->to))
-        return PRED_ERROR_NOT_FOUND;
-    if (saw_relayed(room, command, entity, trait) &&
-        blend_as_predicted(room, command, entity, trait, value))
-        return PRED_OK;
-    if (!pd_world_blend(past_world(room, seen->from), past_world(room, seen->to), entity, trait,
-                        seen->fraction, is_cut(room, entity, trait, seen->from, seen->to), value))
-        return PRED_ERROR_NOT_FOUND;
-    const pred_field *position = room->schema.traits[trait].position;
-    if (position && room->schema.riding) {
-        pd_ride ride = {room,
-                        command,
-                        pd_moment_tick(seen),
-                        earlier_sent,
-                        seen->fraction < 1 ? seen->from : seen->to,
-                        .lift = lift_as_seen};
-        pd_field_move(position, value, pd_ride_shift(&ride, &room->schema, entity));
-    }
-    return PRED_OK;
+    pd_past past = {.side = room,
+                    .command = command,
+                    .behind = room_behind,
+                    .ahead = room_ahead,
+                    .predicts = shooter_predicts,
+                    .shown = pd_world_source(past_world(room, pd_moment_shown(seen))),
+                    .ride = {.schema = &room->schema,
+                             .at = pd_moment_tick(seen),
+                             .earlier = earlier_sent,
+                             .states = room,
+                             .cursor = pd_moment_shown(seen)}};
+    return pd_rewind(&past, entity, trait, value);
 }

@@ -39,7 +39,11 @@ static pred_result room_spawn(pred_step *step, pred_entity entity, pred_entity s
 
 static void room_despawn(pred_step *step, pred_entity entity)
 {
-    pd_room_note_despawn(step->context, entity, step->tick);
+    pred_room *room = step->context;
+    pd_room_note_despawn(room, entity, step->tick);
+    /* A tick has the entities that it began with, and spawns at most as many. */
+    PD_ASSERT(room->leaver_count < room->pointers.capacity);
+    room->leavers[room->leaver_count++] = entity;
 }
 
 static pred_result room_emit(pred_step *step, const pred_effect *effect)
@@ -97,7 +101,8 @@ static void lay_out_room(pred_room *room, pd_arena *arena)
     room->step = pd_step_make(arena, &room->store, schema->all, capacity);
     room->step.orders =
         PD_TAKE(arena, (size_t)config->max_players * schema->game.commands_per_tick, pd_order);
-    room->pointers = pd_table_make(arena, 2 * capacity, sizeof(void *));
+    room->pointers = pd_map_make(arena, 2 * capacity, sizeof(void *));
+    room->leavers = PD_TAKE(arena, 2 * capacity, pred_entity);
     room->role_list = PD_TAKE(arena, 1, pd_role_list);
     pred_role *roles = PD_TAKE(arena, capacity, pred_role);
     if (room->role_list)
@@ -217,15 +222,6 @@ pred_result pred_room_advance(pred_room *room, int64_t now_ns, uint32_t *due)
     return PRED_OK;
 }
 
-/* Host pointers go with their entities. */
-static void drop_stale_pointers(pred_room *room)
-{
-    pd_table *pointers = &room->pointers;
-    for (uint32_t row = pointers->count; row-- > 0;)
-        if (!pd_table_has(&room->world.roster, pointers->ids[row]))
-            pd_table_drop(pointers, pointers->ids[row]);
-}
-
 pred_result pred_room_step(pred_room *room)
 {
     pred_result result = pd_room_enter(room, PD_ROOM_IDLE);
@@ -241,16 +237,15 @@ pred_result pred_room_step(pred_room *room)
         if (room->seats[i].taken)
             step->order_count += pd_seat_begin_tick(&room->seats[i], step->tick,
                                                     step->orders + step->order_count, step->user);
-    pd_table_stamp(&room->world.roster, &room->store.stamps);
     pd_step_run(step);
     pd_room_publish_newcomers(room);
     room->call = PD_ROOM_IDLE;
 
     for (const pd_order *order = step->orders; order < step->orders + step->order_count; order++)
         pd_seat_answer(&room->seats[order->command.player - 1], order, step->tick);
-    if (!room->world.roster.lineup)
-        drop_stale_pointers(room);
-    pd_table_stamp(&room->world.roster, &room->store.stamps);
+    while (room->leaver_count > 0)
+        pd_map_drop(&room->pointers, room->leavers[--room->leaver_count]);
+    pd_table_stamp(&room->world.roster, &room->store.stamper);
     if (room->past_count)
         pd_world_copy(&room->past[room->tick % room->past_count], &room->world);
     room->state_due |= pd_room_sends(room, room->tick);

@@ -16,7 +16,7 @@ typedef enum pd_room_call { PD_ROOM_IDLE, PD_ROOM_IN_DOOR_HOOK, PD_ROOM_IN_CALLB
 /* The roster as pred_role structs, rebuilt when it has changed. */
 typedef struct pd_role_list {
     pred_role *roles;
-    uint64_t version;
+    pd_stamps roster; /* That they are of. */
 } pd_role_list;
 
 typedef enum pd_relay_choice {
@@ -46,7 +46,9 @@ struct pred_room {
     pd_store store;
     pd_world world;
     pred_step step;
-    pd_table pointers;
+    pd_map pointers;
+    pred_entity *leavers; /* Despawned in this tick; their pointers last until it ends. */
+    uint32_t leaver_count;
     pd_role_list *role_list;
 
     pd_seat *seats; /* Player n has seat n - 1. */

@@ -25,7 +25,6 @@ void pd_room_validate(const pred_room *room)
 {
     pd_audit audit = {0};
     pd_audit_world(&audit, &room->world);
-    pd_audit_table(&audit, &room->pointers);
     /* The others were checked when they were the newest, and have not changed. */
     for (pred_tick age = 0; age < PD_MIN(room->past_count, 2U) && age < room->tick; age++)
         pd_audit_world(&audit, &room->past[(room->tick - age) % room->past_count]);

@@ -1,5 +1,7 @@
 #include "world/audit.h"
 
+#include "world/diff.h"
+
 #ifdef PD_CHECKS
 
 /* Puts the table in the slot of its stamp, and gives the one that was there. Null if unstamped. */
@@ -18,15 +20,15 @@ static bool same_id_bytes(const pd_table *a, const pd_table *b)
 void pd_audit_table(pd_audit *audit, const pd_table *table)
 {
     PD_ASSERT(table->count <= table->capacity);
-    const pd_table *other = swap_in(audit->by_lineup, table->lineup, table);
-    if (other && other->lineup == table->lineup)
+    const pd_table *other = swap_in(audit->by_lineup, table->stamps.lineup, table);
+    if (other && other->stamps.lineup == table->stamps.lineup)
         PD_ASSERT(same_id_bytes(table, other));
     else
         for (uint32_t row = 1; row < table->count; row++)
             PD_ASSERT(table->ids[row - 1] < table->ids[row]);
 
-    other = swap_in(audit->by_version, table->version, table);
-    if (other && other->version == table->version) {
+    other = swap_in(audit->by_version, table->stamps.version, table);
+    if (other && other->stamps.version == table->stamps.version) {
         PD_ASSERT(same_id_bytes(table, other) && table->size == other->size);
         PD_ASSERT(memcmp(table->rows, other->rows, (size_t)table->count * table->size) == 0);
     }
@@ -38,8 +40,7 @@ void pd_audit_world(pd_audit *audit, const pd_world *world)
     PD_EACH_BIT (trait, world->traits) {
         const pd_table *table = &world->tables[trait];
         pd_audit_table(audit, table);
-        for (pd_run run = {0}; pd_run_next(table, &world->roster, &run);)
-            PD_ASSERT(run.side != PD_ONLY_A);
+        PD_ASSERT(pd_table_lacks(&world->roster, table, NULL) == 0);
         PD_EACH_BIT (local, world->store->schema->traits[trait].locals & world->traits)
             PD_ASSERT(same_id_bytes(table, &world->tables[local]));
     }

@@ -8,6 +8,9 @@
 
 typedef enum edit_kind { EDIT_SPAWN, EDIT_ROLE, EDIT_SET, EDIT_REMOVE } edit_kind;
 
+/* So that even the smallest world has room for some new roles and removed traits. */
+enum { SPARE_EDITS = 16 };
+
 struct pd_edit {
     pred_role role;
     const void *value;
@@ -18,7 +21,7 @@ struct pd_edit {
 pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits, uint32_t capacity)
 {
     /* Enough for one system to replace the whole world. */
-    pd_edits edits = {.capacity = 2 * capacity + 16};
+    pd_edits edits = {.capacity = 2 * capacity + SPARE_EDITS};
     PD_EACH_BIT (trait, traits) {
         uint32_t rows = PD_MIN(capacity, schema->traits[trait].capacity);
         edits.capacity += rows;
@@ -26,32 +29,94 @@ pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits
     }
     edits.queue = PD_TAKE(arena, edits.capacity, pd_edit);
     edits.values = PD_TAKE(arena, edits.values_size, uint8_t);
-    edits.spawned = pd_table_make(arena, capacity, sizeof(pd_role));
+    edits.spawned = pd_map_make(arena, capacity, sizeof(pd_role));
+    edits.order = PD_TAKE(arena, edits.capacity, pd_ranked);
+    edits.losses = pd_table_make(arena, capacity, sizeof(pd_loss));
+    edits.batch = pd_table_make(arena, capacity, 0);
     return edits;
 }
 
 bool pd_edits_knows(pd_edits *edits, pd_world *world, pred_entity entity)
 {
-    return pd_table_has(&world->roster, entity) || pd_table_has(&edits->spawned, entity);
+    return pd_table_has(&world->roster, entity) || pd_map_get(&edits->spawned, entity);
+}
+
+/* Gives a table zeroed rows for the entities that edits of that kind and trait will write. */
+static void add_rows(pd_edits *edits, pd_world *world, edit_kind kind, uint32_t trait)
+{
+    pd_table *table = pd_world_table(world, trait);
+    pd_table *batch = &edits->batch;
+    pd_table_clear(batch);
+    for (const pd_ranked *it = edits->order; it < edits->order + edits->count; it++) {
+        const pd_edit *edit = &edits->queue[it->index];
+        bool listed = batch->count && batch->ids[batch->count - 1] == it->key;
+        if (edit->kind == kind && edit->trait == trait && !listed &&
+            !pd_table_has(table, it->key) &&
+            (kind == EDIT_SPAWN || pd_table_has(&world->roster, it->key)))
+            pd_table_append(batch, it->key);
+    }
+    pd_table_merge(table, batch);
+    PD_EACH_BIT (local, kind == EDIT_SET ? world->store->schema->traits[trait].locals : 0)
+        pd_table_merge(&world->tables[local], batch);
+}
+
+/* Makes one edit, but only notes the rows that it drops. */
+static void make_edit(pred_step *step, const pd_edit *edit, pd_loss *lost)
+{
+    pd_world *world = step->world;
+    pred_entity entity = edit->role.entity;
+    if (edit->kind == EDIT_SPAWN || edit->kind == EDIT_ROLE) {
+        pd_world_set_role(world, &edit->role);
+    } else if (edit->trait == PRED_WHOLE_ENTITY) {
+        if (step->side->despawn)
+            step->side->despawn(step, entity);
+        lost->whole = true;
+    } else if (edit->kind == EDIT_REMOVE) {
+        lost->traits |= pd_bit(edit->trait) | step->schema->traits[edit->trait].locals;
+    } else {
+        const pd_shape *shape = &step->schema->traits[edit->trait];
+        memcpy(pd_table_put(&world->tables[edit->trait], entity), edit->value, shape->size);
+        /* If the trait was just removed, its local traits went with it and start anew. */
+        PD_EACH_BIT (local, lost->traits & shape->locals)
+            memset(pd_table_put(&world->tables[local], entity), 0, world->tables[local].size);
+        lost->traits &= ~(pd_bit(edit->trait) | shape->locals);
+    }
+}
+
+static void drop_rows(pd_edits *edits, pd_world *world, uint32_t trait)
+{
+    pd_losses_list(&edits->losses, trait, &edits->batch);
+    pd_table_subtract(pd_world_table(world, trait), &edits->batch);
 }
 
 void pd_edits_apply(pred_step *step)
 {
     pd_edits *edits = &step->edits;
     pd_world *world = step->world;
-    for (const pd_edit *edit = edits->queue; edit < edits->queue + edits->count; edit++) {
-        pred_entity entity = edit->role.entity;
-        if (edit->kind != EDIT_SPAWN && !pd_table_has(&world->roster, entity))
-            continue;
-        bool despawns = edit->kind == EDIT_REMOVE && edit->trait == PRED_WHOLE_ENTITY;
-        if (despawns && step->side->despawn)
-            step->side->despawn(step, entity);
-        if (edit->kind == EDIT_SET)
-            pd_world_set(world, entity, edit->trait, edit->value);
-        else if (edit->kind == EDIT_REMOVE)
-            pd_world_remove(world, entity, edit->trait);
-        else
-            pd_world_set_role(world, &edit->role);
+    for (uint32_t i = 0; i < edits->count; i++)
+        edits->order[i] = (pd_ranked){edits->queue[i].role.entity, i};
+    pd_sort(edits->order, edits->count);
+    add_rows(edits, world, EDIT_SPAWN, PRED_WHOLE_ENTITY);
+    PD_EACH_BIT (trait, world->traits)
+        if (edits->new_rows[trait])
+            add_rows(edits, world, EDIT_SET, trait);
+
+    pd_table_clear(&edits->losses);
+    const pd_ranked *end = edits->order + edits->count;
+    for (const pd_ranked *it = edits->order; it < end;) {
+        pred_entity entity = it->key;
+        bool exists = pd_table_has(&world->roster, entity);
+        pd_loss lost = {0};
+        for (; it < end && it->key == entity; it++)
+            if (exists && !lost.whole)
+                make_edit(step, &edits->queue[it->index], &lost);
+        if (lost.whole || lost.traits)
+            *(pd_loss *)pd_table_append(&edits->losses, entity) = lost;
+    }
+    if (edits->losses.count) {
+        drop_rows(edits, world, PRED_WHOLE_ENTITY);
+        PD_EACH_BIT (trait, world->traits)
+            drop_rows(edits, world, trait);
     }
     edits->count = edits->new_entities = 0;
     edits->values_used = 0;
@@ -85,7 +150,7 @@ pred_result pred_step_spawn(pred_step *step, pred_entity spawner, const pred_com
     const pd_table *roster = &step->world->roster;
     const pd_role *parent = pd_world_role(step->world, spawner);
     if (!parent)
-        parent = pd_table_get(&edits->spawned, spawner);
+        parent = pd_map_get(&edits->spawned, spawner);
     if (spawner && !parent)
         return PRED_ERROR_NOT_FOUND;
     if (roster->count + edits->new_entities >= roster->capacity ||
@@ -109,9 +174,10 @@ pred_result pred_step_spawn(pred_step *step, pred_entity spawner, const pred_com
     edits->last_family = family;
     edits->next_ordinal = ordinal;
     edits->new_entities++;
-    memcpy(pd_table_put(&edits->spawned, entity), &role, sizeof role);
+    memcpy(pd_map_put(&edits->spawned, entity), &role, sizeof role);
     *spawned = entity;
-    return queue_edit(step, (pd_edit){{entity, role.owner, role.flags}, .kind = EDIT_SPAWN});
+    return queue_edit(
+        step, (pd_edit){{entity, role.owner, role.flags}, .trait = PRED_WHOLE_ENTITY, EDIT_SPAWN});
 }
 
 pred_result pred_step_despawn(pred_step *step, pred_entity entity)

@@ -64,6 +64,18 @@ bool pd_layout_take(const pred_layout *layout, const void *from, void *to);
 void pd_layout_blend(const pred_layout *layout, const void *a, const void *b, float share,
                      void *to);
 
+/* The same where either row may be null, and across a `cut`: the value is then `a`'s until `share`
+ * reaches 1. False if there is none. */
+static inline bool pd_layout_between(const pred_layout *layout, const void *a, const void *b,
+                                     float share, bool cut, void *to)
+{
+    if (cut || !a || !b)
+        a = b = share < 1 ? a : b;
+    if (a)
+        pd_layout_blend(layout, a, b, share, to);
+    return a != NULL;
+}
+
 /* The numbers of one element of a field; text has none. */
 void pd_field_numbers(const pred_field *field, const void *row, uint32_t element,
                       double numbers[4]);

@@ -166,6 +166,7 @@ static pred_result learn_trait(pd_schema *schema, uint32_t index, pred_error *er
     schema->owner_only |= trait->flags & PRED_TRAIT_OWNER_ONLY ? bit : 0;
     schema->placed |= shape->position && trait->kind != PRED_TRAIT_LOCAL ? bit : 0;
     schema->turning |= shape->facing && trait->kind != PRED_TRAIT_LOCAL ? bit : 0;
+    schema->moving |= shape->velocity ? bit : 0;
     schema->riding |= shape->base ? bit : 0;
     schema->referring |= first_field(layout, PRED_ENTITY, PRED_BASE) ? bit : 0;
     return PRED_OK;
@@ -216,6 +217,7 @@ static pred_result learn_input(pd_schema *schema, pred_error *error)
             schema->press_offsets[schema->press_count++] = (uint8_t)(field->offset + at);
         }
     }
+    schema->input_refers = first_field(input, PRED_ENTITY, PRED_BASE) != NULL;
     const uint8_t zeros[PRED_MAX_INPUT_SIZE] = {0};
     const void *rest = schema->game.rest_input;
     pd_layout_clean(input, rest ? rest : zeros, schema->rest_input);

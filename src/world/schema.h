@@ -43,9 +43,11 @@ typedef struct pd_schema {
     /* Sets of traits, one bit each. */
     uint64_t all, predicted, streamed, local, owner_only;
     uint64_t placed;    /* With a position. */
+    uint64_t moving;    /* With a velocity. */
     uint64_t turning;   /* With a facing. */
     uint64_t riding;    /* With a base. */
     uint64_t referring; /* With a base or any other reference. */
+    bool input_refers;  /* The input has a reference. */
     bool rewinds;       /* Some type of command does. */
     float tick_s;
     uint32_t repeat_ticks;

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/siphash.h"
-#include "world/ride.h"
 
 #include <string.h>
 
@@ -68,16 +67,16 @@ pred_rows pred_step_rows(pred_step *step, uint32_t trait)
     if (!is_trait(step, trait))
         return (pred_rows){0};
     pd_table *table = &step->world->tables[trait];
-    table->version = 0;
-    return (pred_rows){table->ids, table->rows, table->count};
+    return (pred_rows){table->ids, pd_table_edit(table, 0), table->count};
 }
 
 void *pred_step_write(pred_step *step, pred_entity entity, uint32_t trait)
 {
     if (!is_trait(step, trait))
         return NULL;
-    step->world->tables[trait].version = 0;
-    return pd_world_get(step->world, entity, trait);
+    pd_table *table = &step->world->tables[trait];
+    uint32_t row = pd_table_find(table, entity);
+    return row == PD_NO_ROW ? NULL : pd_table_edit(table, row);
 }
 
 /* Whether the room's copy of an entity is one that prediction has replaced. */
@@ -86,7 +85,7 @@ static bool is_superseded(pred_step *step, pred_entity entity)
     if (pd_table_has(step->predicted, entity) || pd_table_has(&step->world->roster, entity))
         return true;
     const pd_role *role = entity & PD_SPAWNED ? pd_world_role(step->outside, entity) : NULL;
-    return role && role->owner == step->player && !(role->flags & PRED_ROLE_UNPREDICTED);
+    return role && role->owner == step->player && pd_role_predicted_by(role, step->player, false);
 }
 
 static bool shows_outside(pred_step *step, pred_entity entity, uint32_t trait)
@@ -118,7 +117,8 @@ bool pred_step_next(pred_step *step, uint32_t trait, pred_cursor *cursor)
         for (; next[1] < outside->count; next[1]++) {
             pred_entity entity = outside->ids[next[1]];
             if (more_inside && inside->ids[next[0]] <= entity) {
-                next[1] += inside->ids[next[0]] == entity;
+                if (inside->ids[next[0]] == entity)
+                    next[1]++;
                 break;
             }
             if (shows_outside(step, entity, trait)) {
@@ -131,9 +131,8 @@ bool pred_step_next(pred_step *step, uint32_t trait, pred_cursor *cursor)
     }
     if (!more_inside)
         return false;
-    inside->version = 0;
     cursor->entity = inside->ids[next[0]];
-    cursor->data = cursor->stepped = pd_table_row(inside, next[0]++);
+    cursor->data = cursor->stepped = pd_table_edit(inside, next[0]++);
     return true;
 }
 
@@ -222,7 +221,7 @@ pred_result pred_step_rewind(pred_step *step, const pred_command *command, pred_
     if (!is_trait(step, trait) || !value || order_index(step, command) == step->order_count ||
         !(step->schema->game.command_types[command->type].flags & PRED_COMMAND_REWINDS))
         return PRED_ERROR_ARGUMENT;
-    if (!pd_role_predicted_by(pd_world_role(step->world, entity), command->player) &&
+    if (!pd_role_predicted_by(pd_world_role(step->world, entity), command->player, false) &&
         step->side->rewind)
         return step->side->rewind(step, command, entity, trait, value);
     const void *row = pred_step_read(step, entity, trait);

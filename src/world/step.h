@@ -3,6 +3,7 @@
 #define PD_WORLD_STEP_H
 
 #include "world/edits.h"
+#include "world/field.h"
 
 #include <pred/step.h>
 

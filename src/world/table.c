@@ -12,142 +12,131 @@ pd_table pd_table_make(pd_arena *arena, uint32_t capacity, uint32_t size)
     return table;
 }
 
-uint32_t pd_table_seek(const pd_table *table, uint32_t start, pred_entity entity)
+/* The first row from `start` up to `end` whose id is not below `entity`, or else `end`. */
+static uint32_t bisect(const pred_entity *ids, uint32_t start, uint32_t end, pred_entity entity)
 {
-    PD_ASSERT(start <= table->count);
-    uint32_t left = table->count - start;
-    if (left == 0 || table->ids[table->count - 1] < entity)
-        return table->count;
-    for (; left > 1; left -= left / 2)
-        start += table->ids[start + left / 2 - 1] < entity ? left / 2 : 0;
+    if (start == end || ids[end - 1] < entity)
+        return end;
+    /* A choice of two numbers needs no branch, which would be mispredicted half of the time. */
+    for (uint32_t left = end - start; left > 1; left -= left / 2)
+        start += ids[start + left / 2 - 1] < entity ? left / 2 : 0;
     return start;
 }
 
-/* Moves the rows from `from` on so that they start at `to`. */
-static void shift_rows(pd_table *table, uint32_t to, uint32_t from)
+uint32_t pd_table_seek(const pd_table *table, pred_entity entity)
 {
-    size_t moved = table->count - from;
-    memmove(table->ids + to, table->ids + from, moved * sizeof *table->ids);
-    memmove(pd_table_row(table, to), pd_table_row(table, from), moved * table->size);
-    table->count = to + (uint32_t)moved;
-    table->lineup = table->version = 0;
+    return bisect(table->ids, 0, table->count, entity);
 }
 
-void *pd_table_put(pd_table *table, pred_entity entity)
+uint32_t pd_table_gallop(const pd_table *table, uint32_t start, pred_entity entity)
 {
-    void *found = pd_table_get(table, entity);
-    if (found) {
-        table->version = 0;
-        return found;
+    PD_ASSERT(start <= table->count);
+    uint32_t stride = 1;
+    while (stride < table->count - start && table->ids[start + stride - 1] < entity) {
+        start += stride;
+        stride *= 4;
     }
-    if (table->count == table->capacity)
-        return NULL;
-    uint32_t row = pd_table_seek(table, 0, entity);
-    shift_rows(table, row + 1, row);
-    table->ids[row] = entity;
-    return memset(pd_table_row(table, row), 0, table->size);
+    return bisect(table->ids, start, PD_MIN(start + stride, table->count), entity);
 }
 
-bool pd_table_drop(pd_table *table, pred_entity entity)
+static void move_rows(pd_table *table, uint32_t to, uint32_t from, uint32_t count)
 {
-    uint32_t row = pd_table_find(table, entity);
-    if (row != PD_NO_ROW)
-        shift_rows(table, row, row + 1);
-    return row != PD_NO_ROW;
-}
-
-void pd_table_inherit(pd_table *table, const pd_table *other)
-{
-    if (!other->lineup || !pd_table_same_ids(table, other))
+    if (to == from || count == 0)
         return;
-    table->lineup = other->lineup;
-    if (!table->version && table->size == other->size &&
-        memcmp(table->rows, other->rows, (size_t)table->count * table->size) == 0)
-        table->version = other->version;
+    memmove(table->ids + to, table->ids + from, count * sizeof *table->ids);
+    memmove(pd_table_row(table, to), pd_table_row(table, from), (size_t)count * table->size);
 }
 
 void pd_table_move_row(pd_table *table, uint32_t to, uint32_t from)
 {
-    if (to == from)
-        return;
-    table->ids[to] = table->ids[from];
-    memcpy(pd_table_row(table, to), pd_table_row(table, from), table->size);
+    move_rows(table, to, from, 1);
 }
 
 void pd_table_truncate(pd_table *table, uint32_t count)
 {
     PD_ASSERT(count <= table->capacity);
     if (count != table->count)
-        table->lineup = table->version = 0;
+        table->stamps = (pd_stamps){0, 0};
     table->count = count;
 }
 
-bool pd_table_admit(pd_table *table, const pd_ranked *ids, uint32_t count)
+void pd_table_merge(pd_table *table, const pd_table *added)
 {
-    uint32_t added = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        PD_ASSERT(i == 0 || ids[i - 1].key < ids[i].key);
-        added += !pd_table_has(table, ids[i].key);
+    /* From the end: the old rows above each new one move up by the number of new ones left. */
+    uint32_t unmoved = table->count;
+    pd_table_truncate(table, table->count + added->count);
+    for (uint32_t left = added->count; left > 0; left--) {
+        pred_entity entity = added->ids[left - 1];
+        uint32_t above = bisect(table->ids, 0, unmoved, entity);
+        PD_ASSERT(above == unmoved || table->ids[above] != entity);
+        move_rows(table, above + left, above, unmoved - above);
+        unmoved = above;
+        uint32_t row = above + left - 1;
+        table->ids[row] = entity;
+        if (added->size)
+            memcpy(pd_table_row(table, row), pd_table_row(added, left - 1), table->size);
+        else
+            memset(pd_table_row(table, row), 0, table->size);
     }
-    if (added > table->capacity - table->count)
+}
+
+void pd_table_subtract(pd_table *table, const pd_table *lost)
+{
+    uint32_t kept = 0;    /* Rows that are in their final place. */
+    uint32_t unmoved = 0; /* The first row after those, and after the last that was dropped. */
+    uint32_t row = 0;
+    for (uint32_t i = 0; i < lost->count && row < table->count; i++) {
+        row = pd_table_advance(table, row, lost->ids[i]);
+        if (row == table->count || table->ids[row] != lost->ids[i])
+            continue;
+        move_rows(table, kept, unmoved, row - unmoved);
+        kept += row - unmoved;
+        unmoved = ++row;
+    }
+    move_rows(table, kept, unmoved, table->count - unmoved);
+    pd_table_truncate(table, kept + table->count - unmoved);
+}
+
+void *pd_table_put(pd_table *table, pred_entity entity)
+{
+    if (!pd_table_has(table, entity) && table->count < table->capacity)
+        pd_table_merge(table, &(pd_table){.ids = &entity, .count = 1});
+    uint32_t row = pd_table_find(table, entity);
+    return row == PD_NO_ROW ? NULL : pd_table_edit(table, row);
+}
+
+bool pd_table_drop(pd_table *table, pred_entity entity)
+{
+    uint32_t row = pd_table_find(table, entity);
+    if (row == PD_NO_ROW)
         return false;
-    /* Merges from the end, so that each row moves once. */
-    uint32_t old = table->count;
-    uint32_t end = old + added;
-    pd_table_truncate(table, end);
-    while (end > old) {
-        pred_entity id = ids[count - 1].key;
-        if (old > 0 && table->ids[old - 1] >= id) {
-            count -= table->ids[old - 1] == id;
-            pd_table_move_row(table, --end, --old);
-        } else {
-            count--;
-            table->ids[--end] = id;
-            memset(pd_table_row(table, end), 0, table->size);
-        }
-    }
+    move_rows(table, row, row + 1, table->count - row - 1);
+    pd_table_truncate(table, table->count - 1);
     return true;
 }
 
-bool pd_run_next(const pd_table *a, const pd_table *b, pd_run *run)
+void pd_table_append_all(pd_table *table, const pd_table *from)
 {
-    run->a += run->side == PD_ONLY_B ? 0 : run->count;
-    run->b += run->side == PD_ONLY_A ? 0 : run->count;
-    uint32_t left_a = a->count - run->a;
-    uint32_t left_b = b->count - run->b;
-    if (!left_a || !left_b) {
-        run->side = left_a ? PD_ONLY_A : PD_ONLY_B;
-        run->count = left_a + left_b;
-    } else if (a->ids[run->a] < b->ids[run->b]) {
-        run->side = PD_ONLY_A;
-        run->count = pd_table_seek(a, run->a, b->ids[run->b]) - run->a;
-    } else if (a->ids[run->a] > b->ids[run->b]) {
-        run->side = PD_ONLY_B;
-        run->count = pd_table_seek(b, run->b, a->ids[run->a]) - run->b;
-    } else {
-        uint32_t most = PD_MIN(left_a, left_b);
-        run->side = PD_IN_BOTH;
-        run->count = run->a == 0 && pd_table_same_ids(a, b) ? most : 1;
-        while (run->count < most && a->ids[run->a + run->count] == b->ids[run->b + run->count])
-            run->count++;
-    }
-    return run->count > 0;
+    uint32_t end = table->count;
+    PD_ASSERT(!end || !from->count || table->ids[end - 1] < from->ids[0]);
+    pd_table_truncate(table, end + from->count);
+    memcpy(table->ids + end, from->ids, from->count * sizeof *from->ids);
+    memcpy(pd_table_row(table, end), from->rows, (size_t)from->count * table->size);
 }
 
-uint32_t pd_run_differs(const pd_table *a, const pd_table *b, const pd_run *run, uint32_t start)
+void pd_table_gather(pd_table *set, pd_ranked *keys, uint32_t count)
 {
-    /* Strides that grow over equal rows and shrink onto a different one. */
-    for (uint32_t stride = start ? 1 : 128; start < run->count;) {
-        uint32_t rows = PD_MIN(stride, run->count - start);
-        if (memcmp(pd_table_row(a, run->a + start), pd_table_row(b, run->b + start),
-                   (size_t)rows * a->size) == 0) {
-            start += rows;
-            stride = PD_MIN(stride * 4, 128U);
-        } else if (rows == 1) {
-            return start;
-        } else {
-            stride = (rows + 15) / 16;
-        }
-    }
-    return run->count;
+    pd_sort(keys, count);
+    pd_table_clear(set);
+    for (uint32_t i = 0; i < count; i++)
+        if (i == 0 || keys[i].key != keys[i - 1].key)
+            pd_table_append(set, keys[i].key);
+}
+
+void pd_table_inherit(pd_table *table, pd_table *other, pd_stamper *stamper)
+{
+    if (pd_table_match_ids(table, other, stamper) && !table->stamps.version &&
+        table->size == other->size &&
+        memcmp(table->rows, other->rows, (size_t)table->count * table->size) == 0)
+        table->stamps.version = other->stamps.version;
 }

@@ -2,12 +2,9 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "world/field.h"
 
+#include <stdio.h>
 #include <string.h>
-
-/* A body may have been this much faster between two moments than it is at either. */
-#define UNSEEN_SPEED_FACTOR 2
 
 pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32_t capacity)
 {
@@ -88,91 +85,29 @@ bool pd_world_remove(pd_world *world, pred_entity entity, uint32_t trait)
     return found;
 }
 
-pd_body pd_world_body(pd_world *world, pred_entity entity)
+pred_value pd_presence_value(const void *row, uint32_t trait)
 {
-    const pd_schema *schema = world->store->schema;
-    PD_EACH_BIT (trait, schema->placed & world->traits) {
-        const pd_shape *shape = &schema->traits[trait];
-        const void *row = pd_world_get(world, entity, trait);
-        if (row)
-            return (pd_body){shape, row, trait, pd_field_vec3(shape->position, row)};
+    pred_value value = {.numbers = {row != NULL}, .type = PRED_TEXT};
+    if (!row || trait != PRED_WHOLE_ENTITY) {
+        (void)snprintf(value.words, sizeof value.words, "%s", row ? "present" : "absent");
+        return value;
     }
-    return (pd_body){0};
+    const pd_role *role = row;
+    value.numbers[0] = role->owner;
+    value.numbers[1] = role->flags;
+    (void)snprintf(value.words, sizeof value.words, "owner %u, flags %u", role->owner, role->flags);
+    return value;
 }
 
-/* False, with a velocity of zero, if none of the entity's traits has one. */
-static bool find_velocity(pd_world *world, pred_entity entity, pred_vec3 *velocity)
+void pd_losses_list(const pd_table *losses, uint32_t trait, pd_table *losers)
 {
-    *velocity = (pred_vec3){0, 0, 0};
-    PD_EACH_BIT (trait, world->traits) {
-        const pred_field *field = world->store->schema->traits[trait].velocity;
-        const void *row = field ? pd_world_get(world, entity, trait) : NULL;
-        if (row) {
-            *velocity = pd_field_vec3(field, row);
-            return true;
-        }
+    uint64_t bit = trait == PRED_WHOLE_ENTITY ? 0 : pd_bit(trait);
+    pd_table_clear(losers);
+    for (uint32_t row = 0; row < losses->count; row++) {
+        const pd_loss *loss = pd_table_row(losses, row);
+        if (loss->whole || loss->traits & bit)
+            pd_table_append(losers, losses->ids[row]);
     }
-    return false;
-}
-
-pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity)
-{
-    pred_vec3 velocity;
-    find_velocity(world, entity, &velocity);
-    return velocity;
-}
-
-pred_entity pd_world_base(pd_world *world, pred_entity entity)
-{
-    const pd_schema *schema = world->store->schema;
-    PD_EACH_BIT (trait, schema->riding & world->traits) {
-        const void *row = pd_world_get(world, entity, trait);
-        if (row)
-            return pd_field_entity(schema->traits[trait].base, row, 0);
-    }
-    return 0;
-}
-
-/* A rider's velocity may be relative to its base, so the speeds of its bases count too. */
-static float greatest_speed(pd_world *world, pred_entity entity)
-{
-    float speed = 0;
-    for (uint32_t depth = 0; entity && depth < PD_DEEPEST_RIDER; depth++) {
-        pred_vec3 velocity;
-        if (!find_velocity(world, entity, &velocity))
-            return INFINITY;
-        speed += pd_vec3_length(velocity);
-        entity = pd_world_base(world, entity);
-    }
-    return speed;
-}
-
-bool pd_world_leapt(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float seconds,
-                    float slack_m)
-{
-    const pred_field *position = a->store->schema->traits[trait].position;
-    const void *from = position ? pd_world_get(a, entity, trait) : NULL;
-    const void *to = from ? pd_world_get(b, entity, trait) : NULL;
-    if (!to)
-        return false;
-    pred_vec3 moved = pd_vec3_sub(pd_field_vec3(position, to), pd_field_vec3(position, from));
-    float beyond_m = pd_vec3_length(moved) - slack_m;
-    if (!(beyond_m > 0))
-        return false;
-    float speed = fmaxf(greatest_speed(a, entity), greatest_speed(b, entity));
-    return beyond_m > UNSEEN_SPEED_FACTOR * speed * seconds;
-}
-
-bool pd_world_blend(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float share,
-                    bool cut, void *value)
-{
-    const void *from = pd_world_get(a, entity, trait);
-    const void *to = pd_world_get(b, entity, trait);
-    if (cut || !from || !to)
-        from = to = share < 1 ? from : to;
-    if (from)
-        pd_layout_blend(a->store->schema->traits[trait].layout, from, to, share, value);
-    return from != NULL;
 }
 
 uint64_t pd_world_hash(const pd_world *world)

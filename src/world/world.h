@@ -6,7 +6,7 @@
 #include "world/schema.h"
 #include "world/table.h"
 
-#include <pred/message.h>
+#include <pred/event.h>
 
 /* The bit that every spawned entity's id has. */
 #define PD_SPAWNED ((pred_entity)1 << 63)
@@ -20,7 +20,7 @@ typedef struct pd_role {
 /* What all worlds of one handle share. */
 typedef struct pd_store {
     const pd_schema *schema;
-    uint64_t stamps;
+    pd_stamper stamper;
 } pd_store;
 
 typedef struct pd_world {
@@ -34,13 +34,19 @@ pd_world pd_world_make(pd_arena *arena, pd_store *store, uint64_t traits, uint32
 
 void pd_world_clear(pd_world *world);
 
+/* A trait's table, or the roster for PRED_WHOLE_ENTITY. */
+static inline pd_table *pd_world_table(pd_world *world, uint32_t trait)
+{
+    return trait == PRED_WHOLE_ENTITY ? &world->roster : &world->tables[trait];
+}
+
 /* Copies the traits that `to` holds. */
 static inline void pd_world_copy(pd_world *to, pd_world *from)
 {
-    uint64_t *stamps = &to->store->stamps;
-    pd_table_copy(&to->roster, &from->roster, stamps);
+    pd_stamper *stamper = &to->store->stamper;
+    pd_table_copy(&to->roster, &from->roster, stamper);
     PD_EACH_BIT (trait, to->traits)
-        pd_table_copy(&to->tables[trait], &from->tables[trait], stamps);
+        pd_table_copy(&to->tables[trait], &from->tables[trait], stamper);
 }
 
 /* Makes one entity in `to` what it is in `from`, which may be absent. */
@@ -56,6 +62,19 @@ static inline const pd_role *pd_world_role(pd_world *world, pred_entity entity)
     return pd_table_get(&world->roster, entity);
 }
 
+/* The first row from `row` on with an owner or a flag, or else the count. Most have neither. */
+static inline uint32_t pd_roster_next_role(const pd_table *roster, uint32_t row)
+{
+    enum { BLOCK = 32 };
+    static const pd_role none[BLOCK];
+    const pd_role *roles = pd_table_row(roster, 0);
+    while (row < roster->count && !roles[row].owner && !roles[row].flags) {
+        bool block = row % BLOCK == 0 && row + BLOCK <= roster->count;
+        row += block && memcmp(roles + row, none, sizeof none) == 0 ? BLOCK : 1;
+    }
+    return row;
+}
+
 /* Adds the entity if it is new. False if the world is full. */
 bool pd_world_set_role(pd_world *world, const pred_role *role);
 
@@ -65,37 +84,17 @@ bool pd_world_set(pd_world *world, pred_entity entity, uint32_t trait, const voi
 /* Removes a trait, or the entity for PRED_WHOLE_ENTITY. False if it was not there. */
 bool pd_world_remove(pd_world *world, pred_entity entity, uint32_t trait);
 
-/* An entity's body: its first trait with a position. */
-typedef struct pd_body {
-    const pd_shape *shape; /* Null if it has none. */
-    const void *row;
-    uint32_t trait;
-    pred_vec3 position;
-} pd_body;
+/* For a report: whether a trait's row is there, or for PRED_WHOLE_ENTITY the role. */
+pred_value pd_presence_value(const void *row, uint32_t trait);
 
-pd_body pd_world_body(pd_world *world, pred_entity entity);
+/* What an entity loses: a row of a table of losses. */
+typedef struct pd_loss {
+    uint64_t traits;
+    bool whole;
+} pd_loss;
 
-/* The first velocity among the entity's traits, or zero. */
-pred_vec3 pd_world_velocity(pd_world *world, pred_entity entity);
-
-/* How long a chain of riders is followed. A longer one is a circle. */
-enum { PD_DEEPEST_RIDER = 16 };
-
-/* What the entity rides, or 0. */
-pred_entity pd_world_base(pd_world *world, pred_entity entity);
-
-/* The default of pred_tuning's `jump_distance_m`, which is all that a room knows of it. */
-#define PD_JUMP_DISTANCE_M 2.0F
-
-/* Whether a trait's position was put elsewhere between two worlds `seconds` apart: it is over
- * `slack_m` further than the entity's velocity can have taken it. False if none is described. */
-bool pd_world_leapt(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float seconds,
-                    float slack_m);
-
-/* Copies out a trait `share` of the way from one world to another. Across a `cut`, or where one
- * lacks it, it is `a`'s until `share` reaches 1. False if it is absent at that moment. */
-bool pd_world_blend(pd_world *a, pd_world *b, pred_entity entity, uint32_t trait, float share,
-                    bool cut, void *value);
+/* Makes a set of those that lose a trait, or their existence for PRED_WHOLE_ENTITY. */
+void pd_losses_list(const pd_table *losses, uint32_t trait, pd_table *losers);
 
 /* A hash of who exists, their roles, and the described bytes of their traits. */
 uint64_t pd_world_hash(const pd_world *world);
@@ -103,6 +102,18 @@ uint64_t pd_world_hash(const pd_world *world);
 static inline bool pd_role_valid(const pred_role *role)
 {
     return role && role->entity && role->flags <= PRED_ROLE_UNPREDICTED;
+}
+
+/* As the player in the next function: any but the owner. */
+#define PD_ANOTHER_PLAYER UINT32_MAX
+
+/* Whether a player's client predicts an entity, caps and tuning aside. `relayed` says that it has
+ * the input of the entity's owner, if there is one. `role` may be null. */
+static inline bool pd_role_predicted_by(const pd_role *role, pred_player player, bool relayed)
+{
+    if (!role || role->flags & PRED_ROLE_UNPREDICTED)
+        return false;
+    return role->flags & PRED_ROLE_PREDICTED || role->owner == player || (relayed && role->owner);
 }
 
 #endif

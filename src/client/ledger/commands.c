@@ -17,9 +17,9 @@ void pd_commands_lay_out(pd_commands *commands, pd_arena *arena, const pd_schema
 void pd_commands_restart(pd_commands *commands, uint32_t id)
 {
     commands->first = commands->unanswered = commands->unsent = id;
-    commands->unstamped = commands->next = id;
+    commands->unscheduled = commands->next = id;
     for (uint32_t type = 0; type < commands->schema->game.command_type_count; type++)
-        commands->logs[type].made_until = commands->logs[type].stamped_until = 0;
+        commands->logs[type].made_until = commands->logs[type].scheduled_until = 0;
 }
 
 pred_result pd_commands_make(pd_commands *commands, pred_command *command, pred_tick next_tick)
@@ -43,21 +43,21 @@ pred_result pd_commands_make(pd_commands *commands, pred_command *command, pred_
 
 static void pass_answered(pd_commands *commands)
 {
-    while (commands->unanswered != commands->unstamped &&
+    while (commands->unanswered != commands->unscheduled &&
            pd_commands_at(commands, commands->unanswered)->answered)
         commands->unanswered++;
 }
 
-void pd_commands_stamp(pd_commands *commands, pred_tick tick)
+void pd_commands_schedule(pd_commands *commands, pred_tick tick)
 {
     const pd_schema *schema = commands->schema;
     uint32_t room = schema->game.commands_per_tick;
-    for (; room > 0 && commands->unstamped != commands->next; commands->unstamped++) {
-        pd_kept_command *kept = pd_commands_at(commands, commands->unstamped);
+    for (; room > 0 && commands->unscheduled != commands->next; commands->unscheduled++) {
+        pd_kept_command *kept = pd_commands_at(commands, commands->unscheduled);
         uint32_t type = kept->command.type;
         if (kept->answered)
             continue; /* It waited too long, and never runs. */
-        if (!pd_rate_admit(&schema->commands[type], &commands->logs[type].stamped_until, tick))
+        if (!pd_rate_admit(&schema->commands[type], &commands->logs[type].scheduled_until, tick))
             break;
         kept->command.tick = kept->runs = tick;
         room--;
@@ -67,15 +67,15 @@ void pd_commands_stamp(pd_commands *commands, pred_tick tick)
 
 void pd_commands_wait(pd_commands *commands, double ticks)
 {
-    for (uint32_t id = commands->unstamped; id != commands->next; id++)
+    for (uint32_t id = commands->unscheduled; id != commands->next; id++)
         pd_commands_at(commands, id)->waited_ticks += (float)ticks;
 }
 
 uint32_t pd_commands_orders(const pd_commands *commands, pred_tick tick, pd_order *orders)
 {
-    PD_ASSERT(commands->unstamped - commands->first <= PD_KEPT_COMMANDS);
+    PD_ASSERT(commands->unscheduled - commands->first <= PD_KEPT_COMMANDS);
     uint32_t count = 0;
-    for (uint32_t id = commands->first; id != commands->unstamped; id++) {
+    for (uint32_t id = commands->first; id != commands->unscheduled; id++) {
         const pd_kept_command *kept = pd_commands_at(commands, id);
         if (kept->runs == tick)
             orders[count++] = (pd_order){.command = kept->command};
@@ -125,8 +125,8 @@ void pd_commands_take(pd_commands *commands, pred_delivery delivery, pred_action
     if (delivery == PRED_ORDERED)
         id = PD_MAX(id, commands->unsent);
     actions->commands = commands->outgoing;
-    for (; id < commands->unstamped; id++)
+    for (; id < commands->unscheduled; id++)
         if (!pd_commands_at(commands, id)->answered)
             commands->outgoing[actions->command_count++] = pd_commands_at(commands, id)->command;
-    commands->unsent = commands->unstamped;
+    commands->unsent = commands->unscheduled;
 }

@@ -16,7 +16,7 @@ typedef struct pd_kept_command {
 
 typedef struct pd_command_log {
     /* The rate is kept twice: as commands are made, and on the ticks that really take them. */
-    double made_until, stamped_until;
+    double made_until, scheduled_until;
     pred_verdict verdicts[PD_KEPT_VERDICTS];
     uint64_t verdict_count;
 } pd_command_log;
@@ -29,8 +29,8 @@ typedef struct pd_commands {
     pred_command *outgoing;
     /* Ids, in this order: the oldest kept, the oldest with a tick but no verdict, the oldest that
      * no tick has taken, and the next to make. */
-    uint32_t first, unanswered, unstamped, next;
-    uint32_t unsent; /* The oldest that is not sent; at most `unstamped`. */
+    uint32_t first, unanswered, unscheduled, next;
+    uint32_t unsent; /* The oldest that is not sent; at most `unscheduled`. */
 } pd_commands;
 
 void pd_commands_lay_out(pd_commands *commands, pd_arena *arena, const pd_schema *schema);
@@ -47,7 +47,7 @@ static inline pd_kept_command *pd_commands_at(const pd_commands *commands, uint3
 pred_result pd_commands_make(pd_commands *commands, pred_command *command, pred_tick next_tick);
 
 /* Lets one of the client's own ticks take the commands that wait. */
-void pd_commands_stamp(pd_commands *commands, pred_tick tick);
+void pd_commands_schedule(pd_commands *commands, pred_tick tick);
 
 /* Counts a wait against the commands that no tick has taken. */
 void pd_commands_wait(pd_commands *commands, double ticks);

@@ -2,11 +2,15 @@
 
 #include "base/assert.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
     /* An update ends a session and begins one at most a few times. */
     SESSION_EVENTS = 16,
+    /* Those of an old session and of a new one, and as many again for commands made meanwhile. */
+    VERDICT_EVENTS = 4 * PRED_MAX_PENDING_COMMANDS,
     /* For each of `max_effects`: an end with an old session, then a start and an end for one of the
      * client's own, and for one of the room's. */
     EVENTS_PER_EFFECT = 5,
@@ -24,7 +28,7 @@ pd_events pd_events_make(pd_arena *arena, const pred_client_config *config, uint
 {
     pd_events events = {.mask = config->event_mask};
     pd_event_lane *lanes = events.lanes;
-    uint32_t verdicts = config->game->command_type_count ? 4 * PRED_MAX_PENDING_COMMANDS : 0;
+    uint32_t verdicts = config->game->command_type_count ? VERDICT_EVENTS : 0;
     lanes[PD_LANE_SHARED] = make_lane(arena, config->max_events, sizeof(pred_event));
     lanes[PD_LANE_SESSIONS] = make_lane(arena, SESSION_EVENTS, sizeof(pred_event));
     lanes[PD_LANE_VERDICTS] = make_lane(arena, verdicts, offsetof(pred_event, effect));
@@ -69,7 +73,7 @@ static void drop_oldest_event(pd_events *events, pd_event_lane *lane)
     events->unread--;
 }
 
-void pd_events_push(pd_events *events, const pred_event *event)
+static void push_event(pd_events *events, const pred_event *event)
 {
     if (!(events->mask >> event->kind & 1))
         return;
@@ -84,6 +88,31 @@ void pd_events_push(pd_events *events, const pred_event *event)
     memcpy(item + offsetof(pred_event, size), &events->number, sizeof events->number);
     events->number++;
     events->unread++;
+}
+
+void pd_events_raise(pd_events *events, pred_event *event)
+{
+    event->size = sizeof *event;
+    push_event(events, event);
+    if (events->listen)
+        events->listen(event, events->listener);
+}
+
+void pd_events_warn(pd_events *events, pred_tick tick, pred_warning warning, const char *format,
+                    ...)
+{
+    pred_event event = {.kind = PRED_EVENT_WARNING, .tick = tick, .detail = warning};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(event.text, sizeof event.text, format, arguments);
+    va_end(arguments);
+    pd_text_copy(event.text, sizeof event.text, event.text, SIZE_MAX);
+    pd_events_raise(events, &event);
+}
+
+void pd_events_announce(pd_events *events, pred_event_kind kind, pred_entity entity, void *pointer)
+{
+    push_event(events, &(pred_event){.kind = kind, .entity = entity, .pointer = pointer});
 }
 
 /* How many events were raised since the lane's oldest, counting that one. 0 if it is empty. */

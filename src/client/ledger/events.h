@@ -6,6 +6,7 @@
 #ifndef PD_CLIENT_EVENTS_H
 #define PD_CLIENT_EVENTS_H
 
+#include "base/error.h"
 #include "base/memory.h"
 
 #include <pred/client.h>
@@ -31,12 +32,21 @@ typedef struct pd_events {
     uint32_t unread;
     uint32_t number; /* Of the next event. Each is kept with its own in place of its `size`. */
     uint64_t dropped;
+    /* Hears of each event that is raised, masked or not. It may be null. */
+    void (*listen)(const pred_event *event, void *listener);
+    void *listener;
 } pd_events;
 
 /* `known` is the most entities that the host may know at once. */
 pd_events pd_events_make(pd_arena *arena, const pred_client_config *config, uint32_t known);
 
-void pd_events_push(pd_events *events, const pred_event *event);
+void pd_events_raise(pd_events *events, pred_event *event);
+
+void pd_events_warn(pd_events *events, pred_tick tick, pred_warning warning, const char *format,
+                    ...) PD_PRINTF(4, 5);
+
+/* Queues an entity's coming or going. These follow from the rest, so the listener is not told. */
+void pd_events_announce(pd_events *events, pred_event_kind kind, pred_entity entity, void *pointer);
 
 /* Writes as much of the oldest event as `event->size` has room for. */
 bool pd_events_pop(pd_events *events, pred_event *event);

@@ -1,385 +1,364 @@
 #include "client/ledger/states.h"
 
-#include "base/maths.h"
-#include "world/field.h"
+enum {
+    /* The trails of a small world hold every kept state whole. Those of a larger one stop at this
+     * many bytes, since most of it rests, */
+    TRAIL_BUDGET = 4 << 20,
+    /* but not under this many copies: enough to draw from should all of it move. */
+    FEWEST_COPIES = 8,
+    /* A purge is a pass over a trail, so it comes once in this many states. */
+    PURGE_EVERY = 16
+};
 
-#include <string.h>
+static uint32_t copies_worth_keeping(const pd_schema *schema, uint32_t states)
+{
+    size_t copy = (size_t)schema->game.max_entities * (sizeof(pd_role) + PD_TRAIL_OVERHEAD);
+    PD_EACH_BIT (trait, schema->all & ~schema->local)
+        copy += (size_t)schema->traits[trait].capacity *
+                (schema->traits[trait].size + PD_TRAIL_OVERHEAD);
+    return (uint32_t)PD_MIN(PD_MAX(TRAIL_BUDGET / copy, (size_t)FEWEST_COPIES), states);
+}
 
-#define STATE_TAKEN PRED_DROP_COUNT
-
-/* Rows in a message: a column, or the roles. */
-typedef struct given_rows {
-    const uint8_t *ids, *data;
-    size_t id_stride, data_stride;
-    uint32_t count;
-} given_rows;
-
-pd_states pd_states_make(pd_arena *arena, pd_store *store, uint32_t capacity, uint32_t aliases)
+void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store, uint32_t capacity,
+                       uint32_t copies, uint32_t aliases)
 {
     const pd_schema *schema = store->schema;
     uint32_t entities = schema->game.max_entities;
-    pd_states states = {.capacity = capacity};
-    states.kept = PD_TAKE(arena, capacity + 1, pd_state *);
-    states.aliases = pd_table_make(arena, aliases, sizeof(pred_entity));
-    states.removed = pd_table_make(arena, entities, sizeof(uint64_t));
-    states.order = PD_TAKE(arena, entities, pd_ranked);
-    for (uint32_t i = 0; i <= capacity; i++) {
-        pd_state *state = PD_TAKE(arena, 1, pd_state);
-        pd_world world = pd_world_make(arena, store, schema->all & ~schema->local, entities);
-        pd_table fresh = pd_table_make(arena, entities, 0);
-        if (state && states.kept) {
-            *state = (pd_state){.world = world, .fresh = fresh};
-            states.kept[i] = state;
-        }
+    uint32_t trait_count = schema->game.trait_count;
+    uint64_t sent = schema->all & ~schema->local;
+    *states = (pd_states){.capacity = capacity, .oldest = 1};
+    states->world = pd_world_make(arena, store, sent, entities);
+    states->mask = pd_power_of_two(capacity + PD_LONGEST_TURN + 1) - 1;
+    states->ring = PD_TAKE(arena, states->mask + 1, pd_state);
+    states->trails = PD_TAKE(arena, trait_count + 1, pd_trail);
+    if (!copies)
+        copies = copies_worth_keeping(schema, capacity);
+    for (uint32_t trait = 0; trait <= trait_count; trait++) {
+        pd_trail trail = {0};
+        if (trait == trait_count)
+            trail = pd_trail_make(arena, entities, sizeof(pd_role), copies);
+        else if (sent & pd_bit(trait))
+            trail = pd_trail_make(arena, PD_MIN(entities, schema->traits[trait].capacity),
+                                  schema->traits[trait].size, copies);
+        if (states->trails)
+            states->trails[trait] = trail;
     }
-    return states;
+    states->namings = pd_map_make(arena, entities, sizeof(pd_naming));
+    states->aliases = pd_table_make(arena, aliases, sizeof(pred_entity));
+    states->arrived = pd_table_make(arena, entities, 0);
+    states->departed = pd_table_make(arena, entities, 0);
+    states->incoming = pd_incoming_make(arena, store);
+    states->rewrites = pd_table_make(arena, entities, sizeof(pd_rewrite));
 }
 
-void pd_states_release(pd_states *states, uint32_t count)
+pd_easel pd_easel_make(pd_arena *arena, pd_store *store, uint64_t traits)
 {
-    for (; count > 0; count--) {
-        pd_state *oldest = states->kept[0];
-        memmove((void *)states->kept, (void *)(states->kept + 1),
-                --states->count * sizeof(pd_state *));
-        states->kept[states->count] = oldest;
+    return (pd_easel){.world =
+                          pd_world_make(arena, store, traits, store->schema->game.max_entities)};
+}
+
+static void purge_trails(pd_states *states)
+{
+    pd_trail_purge(pd_states_trail(states, PRED_WHOLE_ENTITY), states->oldest);
+    PD_EACH_BIT (trait, states->world.traits)
+        pd_trail_purge(&states->trails[trait], states->oldest);
+}
+
+void pd_states_clear(pd_states *states)
+{
+    states->oldest = states->newest + 1;
+    states->overflows = false;
+    states->unread = 0;
+    pd_states_link(states, UINT64_MAX);
+    purge_trails(states);
+    pd_world_clear(&states->world);
+    pd_map_clear(&states->namings);
+    pd_table_clear(&states->aliases);
+}
+
+void pd_states_drop_alias(pd_states *states, pred_entity spawned)
+{
+    pd_table *aliases = &states->aliases;
+    for (uint32_t row = aliases->count; row-- > 0;)
+        if (*(const pred_entity *)pd_table_row(aliases, row) == spawned)
+            pd_table_drop(aliases, aliases->ids[row]);
+}
+
+/* --- Reading --- */
+
+const void *pd_states_get(pd_states *states, uint64_t number, pred_entity entity, uint32_t trait)
+{
+    PD_ASSERT(number >= states->oldest && number <= states->newest);
+    const void *row = pd_table_get(pd_world_table(&states->world, trait), entity);
+    pd_trail *trail = pd_states_trail(states, trait);
+    return pd_trail_undo(trail, row, pd_trail_latest(trail, entity), number);
+}
+
+static const void *get_from_states(const pd_source *source, pred_entity entity, uint32_t trait)
+{
+    return pd_states_get(source->keeper, source->moment, entity, trait);
+}
+
+pd_source pd_states_source(pd_states *states, uint64_t number)
+{
+    return (pd_source){get_from_states, states, number, states->world.store->schema,
+                       states->world.traits};
+}
+
+static void rebuild_table(pd_states *states, pd_easel *easel, uint32_t trait)
+{
+    pd_table *now = pd_world_table(&states->world, trait);
+    pd_table *then = pd_world_table(&easel->world, trait);
+    pd_trail_rebuild(pd_states_trail(states, trait), now, easel->number, then);
+    pd_table_inherit(then, now, &states->world.store->stamper);
+}
+
+pd_world *pd_states_rebuild(pd_states *states, uint64_t number, pd_easel *easel)
+{
+    PD_ASSERT(number >= states->oldest && number <= states->newest);
+    if (easel->number != number || easel->serial != states->serial) {
+        easel->number = number;
+        easel->serial = states->serial;
+        rebuild_table(states, easel, PRED_WHOLE_ENTITY);
+        PD_EACH_BIT (trait, easel->world.traits)
+            rebuild_table(states, easel, trait);
+    }
+    return &easel->world;
+}
+
+uint64_t pd_namings_before(const pd_map *namings, pred_entity entity, uint64_t number)
+{
+    const pd_naming *naming = pd_map_get(namings, entity);
+    if (!naming || number >= naming->newest + PD_LONGEST_TURN ||
+        naming->newest >= number + PD_LONGEST_TURN)
+        return 0;
+    return number > naming->newest ? naming->states << (number - naming->newest)
+                                   : naming->states >> (naming->newest - number);
+}
+
+/* --- Taking a message --- */
+
+static void keep_at_most(pd_states *states, uint64_t before_newest)
+{
+    if (states->newest - states->oldest > before_newest) {
+        states->oldest = states->newest - before_newest;
+        states->overflows = true;
     }
 }
 
-static given_rows rows_of_column(const pred_column *column)
+/* An entity that was not given for some states either rested or was waiting its turn. It is taken
+ * to have waited, and so is drawn moving all the while, only if it had a speed or has been coming
+ * at about this rate. Otherwise what set off would be drawn to move before it did. */
+static void note_turn(pd_states *states, uint32_t trait, pred_entity entity, pd_change *change)
 {
-    return (given_rows){(const uint8_t *)column->entities, column->data, sizeof(pred_entity),
-                        column->size, column->count};
+    const pd_schema *schema = states->world.store->schema;
+    const pd_trail *trail = &states->trails[trait];
+    uint64_t given = pd_namings_before(&states->namings, entity, states->newest - 1);
+    uint64_t turn = given ? pd_lowest_bit(given) + 1 : PD_LONGEST_TURN;
+    turn = PD_MIN(turn, states->newest - states->last_all_fresh);
+    change->turn = (uint8_t)turn;
+
+    const pred_field *velocity = schema->traits[trait].velocity;
+    pd_change earlier = trail->earlier[change->slot];
+    bool regular = earlier.state + turn == states->newest && turn <= 2U * earlier.turn + 1;
+    if (regular ||
+        (velocity && pd_vec3_length(pd_field_vec3(velocity, pd_trail_before(trail, *change))) > 0))
+        change->span = (uint8_t)turn;
+    if ((schema->placed | schema->turning) & pd_bit(trait))
+        pd_states_newest(states)->spans |= pd_bit(change->span - 1U);
 }
 
-static given_rows rows_of_roles(const pred_state *message)
+/* Gives a trail a latest change for some entities, for which old states may have to give way. False
+ * if all did, so that there is nothing to remember for. */
+static bool enrol(pd_states *states, pd_trail *trail, const pd_table *entities)
 {
-    if (!message->role_count)
-        return (given_rows){0};
-    const uint8_t *roles = (const uint8_t *)message->roles;
-    return (given_rows){roles, roles + offsetof(pred_role, owner), sizeof(pred_role),
-                        sizeof(pred_role), message->role_count};
-}
-
-static pred_entity given_id(const given_rows *given, uint32_t index)
-{
-    pred_entity id;
-    memcpy(&id, given->ids + index * given->id_stride, sizeof id);
-    return id;
-}
-
-static pred_drop screen_state(const pd_states *states, const pred_state *message)
-{
-    const pd_world *world = &states->kept[0]->world;
-    if (message->omitted > PRED_OMITTED_GONE || message->part_count > PRED_MAX_PARTS ||
-        message->part >= PD_MAX(message->part_count, 1U) ||
-        (message->omitted == PRED_OMITTED_GONE && message->part_count > 1) ||
-        (message->role_count && !message->roles) || (message->column_count && !message->columns) ||
-        (message->removal_count && !message->removals))
-        return PRED_DROP_MALFORMED;
-    uint64_t open = world->traits;
-    for (uint32_t i = 0; i < message->column_count; i++) {
-        const pred_column *column = &message->columns[i];
-        if (column->trait >= PRED_MAX_TRAITS || !(open & pd_bit(column->trait)))
-            return PRED_DROP_MALFORMED;
-        const pd_table *table = &world->tables[column->trait];
-        if (column->count && (column->size != table->size || !column->entities || !column->data))
-            return PRED_DROP_MALFORMED;
-        if (column->count > table->capacity)
-            return PRED_DROP_OVERSIZED;
-        open &= ~pd_bit(column->trait);
+    for (bool purged = false; states->oldest < states->newest; purged = true) {
+        if (pd_table_unite(&trail->latest, entities, &states->incoming.spare))
+            return true;
+        if (purged)
+            keep_at_most(states, states->newest - states->oldest - 1);
+        pd_trail_purge(trail, states->oldest);
     }
-    if (message->role_count > world->roster.capacity ||
-        message->removal_count > (uint64_t)world->roster.capacity * PRED_MAX_TRAITS)
-        return PRED_DROP_OVERSIZED;
-    for (uint32_t i = 0; i < message->role_count; i++)
-        if (!pd_role_valid(&message->roles[i]))
-            return PRED_DROP_MALFORMED;
-    for (uint32_t i = 0; i < message->removal_count; i++) {
-        uint32_t trait = message->removals[i].trait;
-        if (trait != PRED_WHOLE_ENTITY &&
-            (trait >= PRED_MAX_TRAITS || !(world->traits & pd_bit(trait))))
-            return PRED_DROP_MALFORMED;
+    return false;
+}
+
+/* Keeps the rows that `rewrites` lists. */
+static void remember(pd_states *states, uint32_t trait)
+{
+    pd_trail *trail = pd_states_trail(states, trait);
+    keep_at_most(states, pd_trail_reach(trail, states->newest, states->rewrites.count));
+    if (enrol(states, trail, &states->rewrites))
+        pd_trail_note(trail, pd_world_table(&states->world, trait), &states->rewrites,
+                      states->newest);
+}
+
+static void write_block(pd_states *states, uint32_t trait)
+{
+    pd_table *table = &states->world.tables[trait];
+    pd_trail *trail = &states->trails[trait];
+    keep_at_most(states, pd_trail_reach(trail, states->newest, table->count));
+    pd_trail_note_block(trail, table, states->newest);
+    memcpy(pd_table_edit(table, 0), states->incoming.given.tables[trait].rows,
+           (size_t)table->count * table->size);
+    states->unlinked |= pd_bit(trait);
+}
+
+void pd_states_link(pd_states *states, uint64_t traits)
+{
+    PD_EACH_BIT (trait, states->unlinked & traits) {
+        pd_table *table = &states->world.tables[trait];
+        pd_trail *trail = &states->trails[trait];
+        /* A full trail may have lost blocks from before its first. */
+        uint32_t first = pd_trail_slot_after(trail, trail->next, trail->capacity - trail->unlinked);
+        if (trail->unlinked + table->count > trail->capacity)
+            keep_at_most(states, (uint32_t)states->newest - trail->made_in[first] + 1);
+        if (enrol(states, trail, table))
+            pd_trail_link(trail, table, states->newest);
+        trail->unlinked = 0;
     }
-    return STATE_TAKEN;
+    states->unlinked &= ~traits;
 }
 
-/* Puts the rows' numbers in order of id. False if an id is 0 or comes twice. */
-static bool order_rows(pd_states *states, const given_rows *given)
+static void remove_rows(pd_states *states, uint32_t trait)
 {
-    for (uint32_t i = 0; i < given->count; i++)
-        states->order[i] = (pd_ranked){pd_states_resolve(states, given_id(given, i)), i};
-    pd_sort(states->order, given->count);
-    for (uint32_t i = 0; i < given->count; i++)
-        if (states->order[i].key == (i ? states->order[i - 1].key : 0))
-            return false;
-    return true;
+    pd_table *table = pd_world_table(&states->world, trait);
+    const pd_table *lost = pd_incoming_lost(&states->incoming, &states->world, trait);
+    if (!lost->count)
+        return;
+    pd_table_clear(&states->rewrites);
+    for (uint32_t i = 0, row = 0; i < lost->count; i++) {
+        row = pd_table_advance(table, row, lost->ids[i]);
+        *(pd_rewrite *)pd_table_append(&states->rewrites, lost->ids[i]) = (pd_rewrite){row, 0};
+    }
+    remember(states, trait);
+    pd_table_subtract(table, lost);
+    if (trait == PRED_WHOLE_ENTITY)
+        pd_table_append_all(&states->departed, lost);
 }
 
-static void write_rows(const pd_states *states, pd_table *table, const given_rows *given)
+/* Lists the given rows that the table lacks or has otherwise. The ids that it lacks go in `added`.
+ */
+static void list_rewrites(const pd_table *table, const pd_table *given, pd_table *rewrites,
+                          pd_table *added)
 {
-    for (const pd_ranked *it = states->order; it < states->order + given->count; it++)
-        memcpy(pd_table_get(table, it->key), given->data + it->index * given->data_stride,
-               table->size);
-    table->version = 0;
-}
-
-/* Whether the rows are for just the entities that the table has, in its order. */
-static bool covers(const pd_table *table, const pred_column *column)
-{
-    return column->count == table->count && column->count &&
-           memcmp(column->entities, table->ids, table->count * sizeof *table->ids) == 0;
-}
-
-static void list_removals(pd_states *states, pd_world *before, const pred_state *message)
-{
-    pd_table_clear(&states->removed);
-    for (uint32_t i = 0; i < message->removal_count; i++) {
-        const pred_removal *removal = &message->removals[i];
-        pred_entity entity = pd_states_resolve(states, removal->entity);
-        if (!pd_table_has(&before->roster, entity))
+    pd_table_clear(rewrites);
+    pd_table_clear(added);
+    for (uint32_t i = 0, row = 0; i < given->count; i++) {
+        pred_entity entity = given->ids[i];
+        pd_rewrite rewrite = {PD_NO_ROW, i};
+        row = pd_table_advance(table, row, entity);
+        if (row == table->count || table->ids[row] != entity)
+            pd_table_append(added, entity);
+        else if (pd_same_row(pd_table_row(table, rewrite.row = row++), pd_table_row(given, i),
+                             table->size))
             continue;
-        uint64_t *traits = pd_table_put(&states->removed, entity);
-        *traits |= removal->trait == PRED_WHOLE_ENTITY ? UINT64_MAX : pd_bit(removal->trait);
+        *(pd_rewrite *)pd_table_append(rewrites, entity) = rewrite;
     }
 }
 
-/* Drops the rows of entities that lose all of `traits`. */
-static void drop_removed(pd_states *states, pd_table *table, uint64_t traits)
+static void write_rows(pd_states *states, uint32_t trait)
 {
-    uint32_t kept = 0;
-    for (uint32_t row = 0; row < table->count; row++) {
-        const uint64_t *lost = pd_table_get(&states->removed, table->ids[row]);
-        if (!lost || (*lost & traits) != traits)
-            pd_table_move_row(table, kept++, row);
+    pd_table *table = pd_world_table(&states->world, trait);
+    const pd_table *given = pd_world_table(&states->incoming.given, trait);
+    pd_table *rewrites = &states->rewrites;
+    pd_table *added = trait == PRED_WHOLE_ENTITY ? &states->arrived : &states->incoming.batch;
+    list_rewrites(table, given, rewrites, added);
+    if (!rewrites->count)
+        return;
+    remember(states, trait);
+    bool in_turns = trait != PRED_WHOLE_ENTITY && states->oldest < states->newest &&
+                    states->last_all_fresh + 1 < states->newest;
+    for (uint32_t i = 0; in_turns && i < rewrites->count; i++) {
+        pd_change *change = pd_table_get(&states->trails[trait].latest, rewrites->ids[i]);
+        if (change->span)
+            note_turn(states, trait, rewrites->ids[i], change);
     }
-    pd_table_truncate(table, kept);
+
+    const pd_rewrite *rewrite = pd_table_row(rewrites, 0);
+    pd_table_merge(table, added);
+    for (uint32_t i = 0, row = 0, inserted = 0; i < rewrites->count; i++, row++) {
+        bool is_new = rewrite[i].row == PD_NO_ROW;
+        row = is_new ? pd_table_advance(table, row, rewrites->ids[i]) : rewrite[i].row + inserted;
+        inserted += is_new ? 1 : 0;
+        pd_copy_row(pd_table_edit(table, row), pd_table_row(given, rewrite[i].given), table->size);
+    }
 }
 
-static void resolve_references(pd_states *states, pd_table *table, const pred_layout *layout)
+static void write_message(pd_states *states, uint64_t as_blocks)
 {
-    for (uint32_t row = 0; row < table->count; row++) {
-        uint8_t *value = pd_table_row(table, row);
-        pred_entity entity;
-        for (pd_references walk = {.layout = layout}; pd_references_next(&walk, value, &entity);) {
-            entity = pd_states_resolve(states, entity);
-            memcpy(value + walk.offset, &entity, sizeof entity);
-        }
+    pd_incoming *incoming = &states->incoming;
+    if (states->unlinked & ~as_blocks)
+        pd_states_link(states, ~as_blocks);
+    pd_table_clear(&states->arrived);
+    pd_table_clear(&states->departed);
+    if (!incoming->steady) {
+        remove_rows(states, PRED_WHOLE_ENTITY);
+        write_rows(states, PRED_WHOLE_ENTITY);
+        PD_EACH_BIT (trait, states->world.traits)
+            remove_rows(states, trait);
+        for (uint32_t i = 0; i < states->departed.count; i++)
+            pd_map_drop(&states->namings, states->departed.ids[i]);
+    }
+    PD_EACH_BIT (trait, incoming->given.traits & ~as_blocks)
+        write_rows(states, trait);
+    PD_EACH_BIT (trait, incoming->given.traits & as_blocks)
+        write_block(states, trait);
+}
+
+static void note_named(pd_states *states, pd_state *state, const pred_state *message)
+{
+    const pd_table *named = &states->incoming.named;
+    state->all_fresh |=
+        states->incoming.names_all || named->count == states->world.roster.count ||
+        (message->omitted == PRED_OMITTED_UNCHANGED && pd_state_has_all_parts(state));
+    for (uint32_t i = 0; !state->all_fresh && i < named->count; i++) {
+        pd_naming *naming = pd_map_put(&states->namings, named->ids[i]);
+        uint64_t since = state->number - naming->newest;
+        *naming =
+            (pd_naming){state->number, (since < PD_LONGEST_TURN ? naming->states << since : 0) | 1};
     }
 }
 
-/* Makes `to` the state `from` without what the message removes. A table that a column covers is
- * taken from the message at once; those traits are returned. */
-static uint64_t carry_over(pd_states *states, pd_state *to, pd_state *from,
-                           const pred_state *message)
+static pd_state *open_state(pd_states *states, const pred_state *message, uint64_t when)
 {
-    pd_world *world = &to->world;
-    uint64_t *stamps = &world->store->stamps;
-    bool gone = message->omitted == PRED_OMITTED_GONE;
-    list_removals(states, &from->world, message);
-    uint64_t covered = 0;
-    for (uint32_t i = 0; i < message->column_count && !states->removed.count; i++) {
-        const pred_column *column = &message->columns[i];
-        pd_table *before = &from->world.tables[column->trait];
-        if (!states->aliases.count && covers(before, column)) {
-            pd_table_assign(&world->tables[column->trait], before, column->data, stamps);
-            covered |= pd_bit(column->trait);
-        }
-    }
-    pd_table_copy(&world->roster, &from->world.roster, stamps);
-    pd_table_clear(&to->fresh);
-    if (from->stamp == to->stamp)
-        pd_table_copy(&to->fresh, &from->fresh, stamps);
-    PD_EACH_BIT (trait, world->traits & ~covered) {
-        if (gone)
-            pd_table_clear(&world->tables[trait]);
-        else
-            pd_table_copy(&world->tables[trait], &from->world.tables[trait], stamps);
-        if (states->removed.count)
-            drop_removed(states, &world->tables[trait], pd_bit(trait));
-    }
-    if (states->removed.count) {
-        drop_removed(states, &world->roster, UINT64_MAX);
-        drop_removed(states, &to->fresh, UINT64_MAX);
-    }
-    return covered;
+    const pd_state *last = pd_states_any(states) ? pd_states_newest(states) : NULL;
+    /* The first state has no earlier one for an entity to have waited since. */
+    if (!last || last->all_fresh)
+        states->last_all_fresh = states->newest + (last ? 0 : 1);
+    pd_state *state = pd_states_at(states, ++states->newest);
+    *state = (pd_state){.number = states->newest,
+                        .tick = message->tick,
+                        .input_tick = last ? last->input_tick : 0,
+                        .when = when,
+                        .part_count = PD_MAX(message->part_count, 1U)};
+    keep_at_most(states, states->capacity - 1);
+    if (state->number % PURGE_EVERY == 0)
+        purge_trails(states);
+    return state;
 }
 
-/* Notes the entities that a message names. `table` gets their rows, unless it has them already. */
-static pred_drop take_rows(pd_states *states, pd_state *state, pd_table *table,
-                           const given_rows *given, bool tracks_fresh)
+bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, pred_drop *why)
 {
-    if (!order_rows(states, given))
-        return PRED_DROP_MALFORMED;
-    if ((table && !pd_table_admit(table, states->order, given->count)) ||
-        (tracks_fresh && !pd_table_admit(&state->fresh, states->order, given->count)))
-        return PRED_DROP_OVERSIZED;
-    if (table)
-        write_rows(states, table, given);
-    return STATE_TAKEN;
-}
-
-/* With PRED_OMITTED_GONE, the roster keeps only the entities that the message names. */
-static void drop_unnamed(pd_state *state)
-{
-    pd_table *roster = &state->world.roster;
-    uint32_t kept = 0;
-    for (uint32_t row = 0; row < roster->count; row++)
-        if (pd_table_has(&state->fresh, roster->ids[row]))
-            pd_table_move_row(roster, kept++, row);
-    pd_table_truncate(roster, kept);
-}
-
-static bool roles_unchanged(const pd_table *roster, const pred_state *message)
-{
-    if (message->role_count != roster->count)
+    pd_state *state = pd_states_any(states) ? pd_states_newest(states) : NULL;
+    bool further = state && state->when == when;
+    if (further && message->part < PRED_MAX_PARTS && state->parts & pd_bit(message->part)) {
+        *why = PRED_DROP_OLD;
         return false;
-    const pd_role *known = (const pd_role *)roster->rows;
-    for (uint32_t i = 0; i < roster->count; i++) {
-        const pred_role *role = &message->roles[i];
-        if (role->entity != roster->ids[i] || role->owner != known[i].owner ||
-            role->flags != known[i].flags)
-            return false;
     }
-    return true;
-}
-
-static bool covers_all(const pred_state *message, uint64_t covered)
-{
-    for (uint32_t i = 0; i < message->column_count; i++)
-        if (message->columns[i].count && !(covered & pd_bit(message->columns[i].trait)))
-            return false;
-    return true;
-}
-
-static pred_drop apply_message(pd_states *states, pd_state *state, const pred_state *message,
-                               uint64_t covered)
-{
-    pd_world *world = &state->world;
-    pd_table *roster = &world->roster;
-    bool same_roles = roles_unchanged(roster, message);
-    /* Whether the message names every entity that was known, which spares listing them. */
-    bool names_all =
-        same_roles || (message->omitted == PRED_OMITTED_UNCHANGED && pd_state_has_all_parts(state));
-    PD_EACH_BIT (trait, covered)
-        names_all |= world->tables[trait].count == roster->count;
-
-    state->all_fresh |= names_all;
-    /* In steady play the columns have been taken whole, and there is nothing more to do. */
-    if (names_all && (same_roles || !message->role_count) && !states->aliases.count &&
-        covers_all(message, covered))
-        return STATE_TAKEN;
-
-    pred_drop drop = STATE_TAKEN;
-    for (uint32_t i = 0; i < message->column_count && drop == STATE_TAKEN; i++) {
-        const pred_column *column = &message->columns[i];
-        given_rows given = rows_of_column(column);
-        bool written = (covered & pd_bit(column->trait)) != 0;
-        if (!written || !names_all)
-            drop = take_rows(states, state, written ? NULL : &world->tables[column->trait], &given,
-                             !names_all);
+    if (further &&
+        (state->part_count != PD_MAX(message->part_count, 1U) || state->tick != message->tick)) {
+        *why = PRED_DROP_MALFORMED;
+        return false;
     }
-    given_rows roles = rows_of_roles(message);
-    if (drop == STATE_TAKEN && !names_all)
-        drop = take_rows(states, state, NULL, &roles, true);
-    if (drop == STATE_TAKEN && !names_all && message->omitted == PRED_OMITTED_GONE)
-        drop_unnamed(state);
-    if (drop == STATE_TAKEN && !same_roles && roles.count)
-        drop = take_rows(states, state, roster, &roles, false);
-    /* An entity that only a column names is new, with no owner. */
-    for (uint32_t i = 0; i < message->column_count && drop == STATE_TAKEN; i++) {
-        const pred_column *column = &message->columns[i];
-        given_rows given = rows_of_column(column);
-        if (!(covered & pd_bit(column->trait)) && !world->tables[column->trait].lineup &&
-            order_rows(states, &given) && !pd_table_admit(roster, states->order, given.count))
-            drop = PRED_DROP_OVERSIZED;
-        if (states->aliases.count && world->store->schema->referring & pd_bit(column->trait))
-            resolve_references(states, &world->tables[column->trait],
-                               world->store->schema->traits[column->trait].layout);
-    }
-    state->all_fresh |= state->fresh.count == roster->count;
-    return drop;
-}
-
-static bool only_updates(pd_table *table, const given_rows *given)
-{
-    for (uint32_t i = 0; i < given->count; i++)
-        if (!pd_table_has(table, given_id(given, i)) ||
-            (i && given_id(given, i) <= given_id(given, i - 1)))
-            return false;
-    return true;
-}
-
-/* Whether a further part cannot fail, so that it may be written straight into its state. */
-static bool part_only_updates(pd_state *state, const pred_state *message)
-{
-    given_rows given = rows_of_roles(message);
-    bool safe = !message->removal_count && only_updates(&state->world.roster, &given);
-    for (uint32_t i = 0; safe && i < message->column_count; i++) {
-        given = rows_of_column(&message->columns[i]);
-        safe = only_updates(&state->world.tables[message->columns[i].trait], &given);
-    }
-    return safe;
-}
-
-pred_drop pd_states_take(pd_states *states, const pred_state *message, uint64_t stamp)
-{
-    pd_state *newest = pd_states_newest(states);
-    pd_state *state = states->kept[states->count];
-    pred_drop drop = screen_state(states, message);
-    if (drop != STATE_TAKEN)
-        return drop;
-    bool further = newest && newest->stamp == stamp;
-    uint32_t part_count = PD_MAX(message->part_count, 1U);
-    if (further && newest->parts & pd_bit(message->part))
-        return PRED_DROP_OLD;
-    if (further && (newest->part_count != part_count || newest->tick != message->tick))
-        return PRED_DROP_MALFORMED;
-
-    if (further && !states->aliases.count && part_only_updates(newest, message))
-        state = newest;
-    state->parts = (further ? newest->parts : 0) | pd_bit(message->part);
-    state->all_fresh = further && newest->all_fresh;
-    state->input_tick = PD_MAX(message->input_tick, newest ? newest->input_tick : 0);
-    state->part_count = part_count;
-    state->tick = message->tick;
-    state->stamp = stamp;
-    uint64_t covered = 0;
-    if (!newest) {
-        pd_world_clear(&state->world);
-        pd_table_clear(&state->fresh);
-    } else if (state != newest) {
-        covered = carry_over(states, state, newest, message);
-    }
-    drop = apply_message(states, state, message, covered);
-    if (drop != STATE_TAKEN)
-        return drop;
-
-    uint64_t *stamps = &state->world.store->stamps;
-    if (newest && newest != state) {
-        if (!state->world.roster.version)
-            pd_table_inherit(&state->world.roster, &newest->world.roster);
-        PD_EACH_BIT (trait, state->world.traits & ~covered)
-            if (!state->world.tables[trait].version)
-                pd_table_inherit(&state->world.tables[trait], &newest->world.tables[trait]);
-    }
-    pd_table_stamp(&state->world.roster, stamps);
-    PD_EACH_BIT (trait, state->world.traits)
-        pd_table_stamp(&state->world.tables[trait], stamps);
+    if (!pd_incoming_prepare(&states->incoming, message, &states->world, &states->aliases, why))
+        return false;
+    if (!further)
+        state = open_state(states, message, when);
     state->serial = ++states->serial;
-    if (further) {
-        states->kept[states->count] = state == newest ? states->kept[states->count] : newest;
-        states->kept[states->count - 1] = state;
-    } else if (++states->count > states->capacity) {
-        pd_states_release(states, 1);
-    }
-    return STATE_TAKEN;
-}
-
-pred_drop pd_states_try_alone(pd_states *states, const pred_state *message)
-{
-    /* An empty ledger, whose one state is this one's spare. */
-    pd_states alone = *states;
-    alone.kept += states->count;
-    alone.count = alone.aliases.count = 0;
-    return pd_states_take(&alone, message, 0);
+    state->parts |= pd_bit(message->part);
+    state->input_tick = PD_MAX(state->input_tick, message->input_tick);
+    write_message(states, states->incoming.steady && !further ? states->unread : 0);
+    note_named(states, state, message);
+    states->unread = 0;
+    return true;
 }

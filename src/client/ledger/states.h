@@ -1,74 +1,153 @@
-/* The room's recent states, each a whole picture of what the client knew by then. */
+/* The room's recent states. Only the newest is kept whole, and each message is written into it. The
+ * older ones are read through a trail of what each table held before. */
 #ifndef PD_CLIENT_STATES_H
 #define PD_CLIENT_STATES_H
 
-#include "base/sort.h"
-#include "world/world.h"
+#include "base/map.h"
+#include "client/ledger/incoming.h"
+#include "client/ledger/trail.h"
+#include "world/body.h"
+
+/* How many states back it is known that an entity was given: the bits of a word. */
+enum { PD_LONGEST_TURN = 64 };
 
 typedef struct pd_state {
-    pd_world world;
-    pd_table fresh; /* The entities whose values are this tick's, unless all are. */
-    bool all_fresh;
-    pred_tick tick, input_tick;
-    uint64_t stamp;  /* What orders states: the tick, or in sequence mode the server's time. */
-    double time;     /* The stamp in ticks since the session's first state. */
+    uint64_t number; /* Counts the states that were taken, from 1. */
     uint64_t serial; /* Rises with every message taken. */
-    uint64_t parts;  /* That have arrived. */
+    pred_tick tick, input_tick;
+    uint64_t when;  /* What orders states: the tick, or in sequence mode the server's time. */
+    double time;    /* The same in ticks since the session's first state. */
+    uint64_t parts; /* That have arrived. */
+    uint64_t spans; /* Bit n - 1 says that it changed a pose over a span of n states. */
     uint32_t part_count;
+    bool all_fresh; /* Every entity's values are this tick's. */
 } pd_state;
 
+/* One state as a world. It lasts until the next message, or the next picture on the same easel. */
+typedef struct pd_picture {
+    const pd_state *state;
+    pd_world *world;
+    const pd_map *namings;
+} pd_picture;
+
+/* Where an older state is rebuilt. */
+typedef struct pd_easel {
+    pd_world world;
+    uint64_t number, serial; /* Of the state that it shows, and of the last message by then. */
+} pd_easel;
+
 typedef struct pd_states {
-    pd_state **kept; /* Oldest first, and after them the spare ones. */
-    uint32_t count, capacity;
+    pd_world world;
+    pd_trail *trails; /* By trait, and then the roster's. */
+    pd_state *ring;   /* By number. It also has the PD_LONGEST_TURN before the oldest. */
+    uint32_t mask, capacity;
+    uint64_t oldest, newest; /* Numbers. The oldest is the greater if none is kept. */
     uint64_t serial;
-    pd_table aliases; /* A server's id for a spawn, to the spawn. */
-    pd_table removed; /* Scratch: an entity, to the traits that it loses. */
-    pd_ranked *order; /* Scratch: a message's rows by id. */
+    bool overflows;  /* Some state has had to give way. */
+    uint64_t unread; /* Traits whose past nobody will ask for before the next message is judged. */
+    uint64_t
+        unlinked;   /* Traits whose trails have blocks. Until linked, they read as never changed. */
+    pd_map namings; /* Of pd_naming, from the states that were not fresh for all. */
+    uint64_t last_all_fresh; /* Before the newest. */
+    pd_table aliases;        /* A server's id for a spawn, to the spawn. */
+
+    pd_table arrived, departed; /* The ids that the last message brought and took. */
+    pd_incoming incoming;
+    pd_table rewrites;
 } pd_states;
 
-pd_states pd_states_make(pd_arena *arena, pd_store *store, uint32_t capacity, uint32_t aliases);
+/* When an entity was given. */
+typedef struct pd_naming {
+    uint64_t newest;
+    uint64_t states; /* Bit n is for n states before that one. */
+} pd_naming;
 
-/* Null if there is none. */
+/* With `copies` of 0, the trails get as much room as is worth their memory. */
+void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store, uint32_t capacity,
+                       uint32_t copies, uint32_t aliases);
+
+/* An easel for the roster and some traits. */
+pd_easel pd_easel_make(pd_arena *arena, pd_store *store, uint64_t traits);
+
+void pd_states_clear(pd_states *states);
+
+/* Adds a message to the newest state if it has that `when`, or else as a new state. False, with the
+ * reason and nothing changed, if it is dropped. */
+bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, pred_drop *why);
+
+/* Makes the past of some traits readable. Old states may give way. */
+void pd_states_link(pd_states *states, uint64_t traits);
+
+void pd_states_drop_alias(pd_states *states, pred_entity spawned);
+
+static inline bool pd_states_any(const pd_states *states)
+{
+    return states->oldest <= states->newest;
+}
+
+static inline pd_state *pd_states_at(const pd_states *states, uint64_t number)
+{
+    PD_ASSERT(number <= states->newest && number + PD_LONGEST_TURN >= states->oldest);
+    return &states->ring[number & states->mask];
+}
+
+/* This and those that follow need there to be a state. */
 static inline pd_state *pd_states_newest(const pd_states *states)
 {
-    return states->count ? states->kept[states->count - 1] : NULL;
+    PD_ASSERT(pd_states_any(states));
+    return pd_states_at(states, states->newest);
 }
 
-/* The newest state at or before a tick, or else the oldest. There is one. */
-static inline pd_state *pd_states_through(const pd_states *states, pred_tick tick)
-{
-    PD_ASSERT(states->count > 0);
-    uint32_t index = states->count - 1;
-    while (index > 0 && states->kept[index]->tick > tick)
-        index--;
-    return states->kept[index];
-}
-
-static inline bool pd_state_is_fresh(pd_state *state, pred_entity entity)
-{
-    return state->all_fresh || pd_table_has(&state->fresh, entity);
-}
+/* The newest state whose `member` is at most a limit, or else the oldest. */
+#define PD_STATES_FINDER(name, Type, member)                                                       \
+    static inline pd_state *name(const pd_states *states, Type limit)                              \
+    {                                                                                              \
+        uint64_t number = states->newest;                                                          \
+        while (number > states->oldest && pd_states_at(states, number)->member > limit)            \
+            number--;                                                                              \
+        return pd_states_at(states, number);                                                       \
+    }
+PD_STATES_FINDER(pd_states_by_tick, pred_tick, tick)
+PD_STATES_FINDER(pd_states_by_when, uint64_t, when)
+PD_STATES_FINDER(pd_states_by_time, double, time)
+PD_STATES_FINDER(pd_states_by_serial, uint64_t, serial)
 
 static inline bool pd_state_has_all_parts(const pd_state *state)
 {
-    return state->parts == UINT64_MAX >> (64 - state->part_count);
+    return state->parts == UINT64_MAX >> (PRED_MAX_PARTS - state->part_count);
 }
 
-/* The entity that an id from the server means. */
-static inline pred_entity pd_states_resolve(pd_states *states, pred_entity id)
+/* A trait's trail, or the roster's for PRED_WHOLE_ENTITY. */
+static inline pd_trail *pd_states_trail(const pd_states *states, uint32_t trait)
 {
-    const pred_entity *alias = states->aliases.count ? pd_table_get(&states->aliases, id) : NULL;
-    return alias ? *alias : id;
+    return &states->trails[PD_MIN(trait, states->world.store->schema->game.trait_count)];
 }
 
-/* Why a message would be dropped as the first of a session, or PRED_DROP_COUNT. */
-pred_drop pd_states_try_alone(pd_states *states, const pred_state *message);
+/* A row as a kept state had it, or null. */
+const void *pd_states_get(pd_states *states, uint64_t number, pred_entity entity, uint32_t trait);
 
-/* Adds a message to the newest state if it has that stamp, or else as a new state. Returns why it
- * was dropped, with nothing changed, or PRED_DROP_COUNT. */
-pred_drop pd_states_take(pd_states *states, const pred_state *message, uint64_t stamp);
+pd_source pd_states_source(pd_states *states, uint64_t number);
 
-/* Gives up the oldest states. */
-void pd_states_release(pd_states *states, uint32_t count);
+pd_world *pd_states_rebuild(pd_states *states, uint64_t number, pd_easel *easel);
+
+/* The newest state costs nothing. An older one has only the easel's traits. */
+static inline pd_picture pd_states_picture(pd_states *states, const pd_state *state,
+                                           pd_easel *easel)
+{
+    bool newest = state->number == states->newest;
+    return (pd_picture){state,
+                        newest ? &states->world : pd_states_rebuild(states, state->number, easel),
+                        &states->namings};
+}
+
+/* Bit n says that a state named the entity n states before the one with that number. */
+uint64_t pd_namings_before(const pd_map *namings, pred_entity entity, uint64_t number);
+
+/* Whether the entity's values are those of the picture's tick, and not left from an earlier one. */
+static inline bool pd_picture_is_fresh(const pd_picture *picture, pred_entity entity)
+{
+    return picture->state->all_fresh ||
+           pd_namings_before(picture->namings, entity, picture->state->number) & 1;
+}
 
 #endif

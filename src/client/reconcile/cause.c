@@ -1,93 +1,85 @@
-/* Finding out why a state differs from its record.
- *
- * The room tells of every cause but contact. That one is inferred from what was near, so it is
- * claimed sparingly: a bug that is called contact is a bug that nobody looks for. */
-#include "base/maths.h"
-#include "client/client.h"
+#include "client/reconcile/cause.h"
 
-#include <string.h>
+#include "world/reach.h"
 
-enum { MAX_SUSPECTS = 8 };
+enum {
+    /* Entities that differ together mostly lie together, so the first few stand for them all. */
+    MAX_STRAYS = 8,
+    /* A client that keeps going wrong with nothing near it will also go wrong as others pass by.
+     * Nearness is in doubt after this many unexplained corrections, */
+    DOUBT_AFTER = 3,
+    /* unless there have been this many contacts for each. */
+    CONTACTS_THAT_OUTWEIGH = 5
+};
 
-/* The share of the contact distance that is left when nearness is in doubt. */
+/* The share of the contact distance that is left then: by default about a metre. */
 #define TOUCHING_SHARE 0.35F
 
 /* An entity that differs. */
-typedef struct suspect {
+typedef struct stray {
     pred_entity entity;
     pd_box place; /* Where it was predicted, and where the room has it. */
     float distance_m;
     bool shared; /* Nobody here owns it, so another player's command may have changed it. */
-} suspect;
+} stray;
 
-typedef struct inquiry {
-    pred_client *client;
+typedef struct contact_search {
+    pd_predictor *predictor;
     pd_world *recorded;
-    suspect suspects[MAX_SUSPECTS];
+    pd_source ends[2]; /* The room's states around the time in question. */
+    stray strays[MAX_STRAYS];
     uint32_t count;
-} inquiry;
+} contact_search;
 
-/* A client that keeps going wrong with nothing near it will also go wrong as others pass by. */
-static bool doubts_nearness(const pred_client *client)
+static bool doubts_nearness(const pred_stats *stats)
 {
-    const uint64_t *causes = client->stats.causes;
-    return causes[PRED_CAUSE_UNEXPLAINED] >= 3 &&
-           causes[PRED_CAUSE_UNEXPLAINED] * 5 > causes[PRED_CAUSE_CONTACT];
+    uint64_t unexplained = stats->causes[PRED_CAUSE_UNEXPLAINED];
+    return unexplained >= DOUBT_AFTER &&
+           unexplained * CONTACTS_THAT_OUTWEIGH > stats->causes[PRED_CAUSE_CONTACT];
 }
 
-static bool is_peers(const pred_client *client, const pd_role *role)
+static void add_stray(contact_search *search, pd_world *actual, pred_entity entity)
 {
-    return role && role->owner != client->player && pd_relays_peer(&client->relays, role->owner);
-}
-
-static void add_suspect(inquiry *asked, pd_world *actual, pred_entity entity)
-{
-    const pred_client *client = asked->client;
-    const pd_role *role = pd_world_role(asked->recorded, entity);
+    const pd_ledger *ledger = search->predictor->ledger;
+    const pd_role *role = pd_world_role(search->recorded, entity);
     /* Another player's entity has reasons of its own to differ, which explain nothing else. */
-    if (is_peers(client, role))
+    if (pd_ledger_is_peers(ledger, role))
         return;
-    suspect *it = &asked->suspects[asked->count++];
-    *it = (suspect){entity, pd_box_empty(), client->config.contact_distance_m,
-                    .shared = !role || role->owner != client->player};
-    if (!it->shared && doubts_nearness(client))
+    stray *it = &search->strays[search->count++];
+    *it = (stray){entity, pd_path_between(search->recorded, actual, entity),
+                  ledger->config.contact_distance_m,
+                  .shared = !role || role->owner != ledger->session.player};
+    if (!it->shared && doubts_nearness(&ledger->stats))
         it->distance_m *= TOUCHING_SHARE;
-    pd_world *worlds[] = {asked->recorded, actual};
-    for (size_t i = 0; i < 2; i++) {
-        pd_body body = pd_world_body(worlds[i], entity);
-        if (body.shape)
-            it->place = pd_box_join(it->place, pd_box_at(body.position));
-    }
 }
 
-static void list_suspects(inquiry *asked, pd_state *state, pred_entity first)
+static void list_strays(contact_search *search, const pd_picture *actual, pred_entity first)
 {
     if (first)
-        add_suspect(asked, &state->world, first);
-    PD_EACH_BIT (trait, asked->client->schema.predicted) {
-        const pd_table *a = &asked->recorded->tables[trait];
-        const pd_table *b = &state->world.tables[trait];
-        for (pd_run run = {0}; pd_run_next(a, b, &run);)
-            for (uint32_t i = 0; run.side == PD_IN_BOTH && asked->count < MAX_SUSPECTS &&
-                                 (i = pd_run_differs(a, b, &run, i)) < run.count;
-                 i++)
-                if (a->ids[run.a + i] != first && pd_state_is_fresh(state, a->ids[run.a + i]))
-                    add_suspect(asked, &state->world, a->ids[run.a + i]);
+        add_stray(search, actual->world, first);
+    PD_EACH_BIT (trait, search->predictor->ledger->schema.predicted) {
+        PD_EACH_DIFF (diff, &search->recorded->tables[trait], &actual->world->tables[trait],
+                      PD_CHANGED) {
+            if (search->count == MAX_STRAYS)
+                return;
+            if (diff.entity != first && pd_picture_is_fresh(actual, diff.entity))
+                add_stray(search, actual->world, diff.entity);
+        }
     }
 }
 
-static bool differs_between(pd_world *then, pd_world *now, pred_entity entity, uint64_t traits)
+static bool has_changed(const pd_source ends[2], pred_entity entity, uint64_t traits)
 {
     PD_EACH_BIT (trait, traits) {
-        const void *a = pd_world_get(then, entity, trait);
-        const void *b = pd_world_get(now, entity, trait);
-        if (!a != !b || (a && memcmp(a, b, now->tables[trait].size) != 0))
+        const void *a = ends[0].get(&ends[0], entity, trait);
+        const void *b = ends[1].get(&ends[1], entity, trait);
+        if (a && b ? memcmp(a, b, ends[0].schema->traits[trait].size) != 0 : a || b)
             return true;
     }
     return false;
 }
 
-static bool is_near_suspect(const suspect *it, pred_vec3 position)
+static bool is_near(const stray *it, pred_vec3 position)
 {
     const pd_box *box = &it->place;
     pred_vec3 gap = {fmaxf(fmaxf(box->low.x - position.x, position.x - box->high.x), 0),
@@ -96,92 +88,117 @@ static bool is_near_suspect(const suspect *it, pred_vec3 position)
     return pd_vec3_length(gap) <= it->distance_m;
 }
 
-/* Whether an entity of `world` may have affected a suspect in a way that was not predicted. `other`
- * is the room's world at the other end of the time in question. */
-static bool could_interfere(const inquiry *asked, pd_world *world, pd_world *other, uint32_t row)
+/* Whether an entity, as one end has it, may have affected a stray in a way that was not predicted.
+ */
+static bool could_interfere_at(const contact_search *search, const pd_source *end,
+                               pred_entity entity)
 {
-    pred_client *client = asked->client;
-    pred_entity entity = world->roster.ids[row];
-    pred_player owner = ((const pd_role *)pd_table_row(&world->roster, row))->owner;
-    bool rival = owner && owner != client->player;
-    bool predicted = pd_table_has(&asked->recorded->roster, entity) ||
-                     pd_table_has(&client->reconciler.was_chosen, entity);
-    pd_body body = pd_world_body(world, entity);
+    pd_predictor *predictor = search->predictor;
+    const pd_role *role = end->get(end, entity, PRED_WHOLE_ENTITY);
+    if (!role)
+        return false;
+    bool rival = role->owner && role->owner != predictor->ledger->session.player;
+    bool predicted = pd_table_has(&search->recorded->roster, entity) ||
+                     pd_table_has(&predictor->choice.was_chosen, entity);
+    pd_body body = pd_source_body(end, entity);
     bool near = !body.shape;
-    for (const suspect *it = asked->suspects; it < asked->suspects + asked->count; it++) {
-        bool reaches = body.shape && is_near_suspect(it, body.position);
+    for (const stray *it = search->strays; it < search->strays + search->count; it++) {
+        bool reaches = body.shape && is_near(it, body.position);
         /* Commands are never relayed, and one that moves a door need not move its player. */
         if (reaches && rival && (it->shared || predicted))
             return true;
         near |= reaches || entity == it->entity;
     }
     /* What no system here has read can still push, in a rule of the room's. */
-    uint64_t traits = client->step.outside_reads | (body.shape ? pd_bit(body.trait) : 0);
-    return near && differs_between(world, other, entity,
-                                   traits & (predicted ? client->schema.streamed : world->traits));
+    uint64_t traits = predictor->step.outside_reads | (body.shape ? pd_bit(body.trait) : 0);
+    return near && has_changed(search->ends, entity,
+                               traits & (predicted ? end->schema->streamed : end->traits));
 }
 
-static bool had_contact(pred_client *client, pd_record *record, pd_state *state, pred_entity first)
+static bool could_interfere(const contact_search *search, pred_entity entity)
 {
-    const pd_states *states = &client->states;
-    bool all_predicted = record->world.roster.count == state->world.roster.count &&
-                         client->reconciler.was_chosen.count == state->world.roster.count;
-    if (all_predicted && !client->relays.count &&
-        !(client->step.outside_reads & client->schema.streamed))
-        return false;
-    /* The first tick to go wrong came after the last judged one, and read no older state. */
-    const pd_record *judged = pd_records_at(&client->records, client->reconciler.judged_tick);
-    uint64_t serial = PD_MIN(record->read_serial, judged ? judged->read_serial : UINT64_MAX);
-    uint32_t index = states->count - 1;
-    while (index > 0 && states->kept[index]->serial > serial)
-        index--;
-    pd_world *worlds[] = {&state->world, &states->kept[index]->world};
-    inquiry asked = {.client = client, .recorded = &record->world};
-    list_suspects(&asked, state, first);
-    for (size_t i = 0; i < 2; i++)
-        for (uint32_t row = 0; row < worlds[i]->roster.count; row++)
-            if (could_interfere(&asked, worlds[i], worlds[1 - i], row))
-                return true;
+    return could_interfere_at(search, &search->ends[0], entity) ||
+           could_interfere_at(search, &search->ends[1], entity);
+}
+
+static bool any_changed_could_interfere(const contact_search *search, const pd_trail *trail)
+{
+    const pd_change *changes = pd_table_row(&trail->latest, 0);
+    uint64_t since = PD_MIN(search->ends[0].moment, search->ends[1].moment);
+    for (uint32_t row = 0; row < trail->latest.count; row++)
+        if (changes[row].state > since && could_interfere(search, trail->latest.ids[row]))
+            return true;
     return false;
 }
 
-/* A command that is past its limit with no verdict is sure to be refused. */
-static bool has_overdue_command(const pred_client *client, pred_tick tick)
+static bool had_contact(pd_predictor *predictor, pd_record *record, const pd_picture *actual,
+                        pred_entity first)
 {
-    const pd_commands *commands = &client->commands;
-    for (uint32_t id = commands->unanswered; id != commands->unstamped; id++) {
+    pd_ledger *ledger = predictor->ledger;
+    pd_states *states = &ledger->states;
+    const pd_table *roster = &actual->world->roster;
+    uint64_t read = predictor->step.outside_reads;
+    bool all_predicted = record->world.roster.count == roster->count &&
+                         predictor->choice.was_chosen.count == roster->count;
+    if (all_predicted && !ledger->relays.count && !(read & ledger->schema.streamed))
+        return false;
+    /* The first tick to go wrong came after the last judged one, and read no older state. */
+    const pd_record *judged = pd_records_at(&ledger->records, ledger->progress.judged);
+    uint64_t serial = PD_MIN(record->read_serial, judged ? judged->read_serial : UINT64_MAX);
+    contact_search search = {
+        predictor, &record->world,
+        .ends = {pd_states_source(states, actual->state->number),
+                 pd_states_source(states, pd_states_by_serial(states, serial)->number)}};
+    list_strays(&search, actual, first);
+    /* Only what a player controls can interfere without changing. */
+    for (uint32_t row = 0; (row = pd_roster_next_role(roster, row)) < roster->count; row++)
+        if (((const pd_role *)pd_table_row(roster, row))->owner &&
+            could_interfere(&search, roster->ids[row]))
+            return true;
+    PD_EACH_BIT (trait, (read | ledger->schema.placed) & states->world.traits)
+        if (any_changed_could_interfere(&search, pd_states_trail(states, trait)))
+            return true;
+    return any_changed_could_interfere(&search, pd_states_trail(states, PRED_WHOLE_ENTITY));
+}
+
+pred_cause pd_cause_inferred(pd_predictor *predictor, pd_record *record, const pd_picture *actual,
+                             const pd_finding *finding)
+{
+    if (!record || !had_contact(predictor, record, actual, finding->first.entity))
+        return PRED_CAUSE_UNEXPLAINED;
+    /* Another player's input that was guessed wrong matters only if something was near. */
+    return predictor->ledger->relays.revised || finding->peer_differs ? PRED_CAUSE_PEER_INPUT
+                                                                      : PRED_CAUSE_CONTACT;
+}
+
+/* A command that is past its limit with no verdict is sure to be refused. */
+static bool has_overdue_command(const pd_ledger *ledger, pred_tick tick)
+{
+    const pd_commands *commands = &ledger->commands;
+    for (uint32_t id = commands->unanswered; id != commands->unscheduled; id++) {
         const pd_kept_command *kept = pd_commands_at(commands, id);
-        if (!kept->answered && kept->runs <= tick && kept->runs > client->reconciler.restored_tick)
+        if (!kept->answered && kept->runs <= tick && kept->runs > ledger->progress.restored)
             return true;
     }
     return false;
 }
 
-pred_cause pd_explain(pred_client *client, pd_record *record, pd_state *state,
-                      const pd_finding *finding, bool thorough)
+pred_cause pd_cause_told(const pd_ledger *ledger, pd_record *record, const pd_state *state,
+                         const pd_finding *finding)
 {
-    const pd_reconciler *reconciler = &client->reconciler;
-    if (reconciler->demanded && reconciler->demand_cause != PRED_CAUSE_LATE_INPUT)
-        return reconciler->demand_cause;
+    const pd_progress *progress = &ledger->progress;
+    if (progress->demanded && progress->demand != PRED_CAUSE_LATE_INPUT)
+        return progress->demand;
     if (finding->deliberate && !finding->mispredicted)
         return finding->deliberate_cause;
-    if (has_overdue_command(client, state->tick))
+    if (has_overdue_command(ledger, state->tick))
         return PRED_CAUSE_COMMAND_REFUSED;
-    bool missed = client->missed_tick > reconciler->judged_tick ||
+    bool missed = ledger->session.missed_tick > progress->judged ||
                   (state->input_tick && state->input_tick < state->tick);
-    if (reconciler->demanded || missed)
+    if (progress->demanded || missed)
         return PRED_CAUSE_LATE_INPUT;
     if (record && finding->peer_differs &&
-        is_peers(client, pd_world_role(&record->world, finding->first.entity)))
+        pd_ledger_is_peers(ledger, pd_world_role(&record->world, finding->first.entity)))
         return PRED_CAUSE_PEER_INPUT;
-    if (finding->deliberate)
-        return finding->deliberate_cause;
-    if (reconciler->drifts_since && finding->mispredicted &&
-        reconciler->drift_cause != PRED_CAUSE_UNEXPLAINED)
-        return reconciler->drift_cause;
-    if (!thorough || !record || !had_contact(client, record, state, finding->first.entity))
-        return PRED_CAUSE_UNEXPLAINED;
-    /* Another player's input that was guessed wrong matters only if something was near. */
-    return client->relays.revised || finding->peer_differs ? PRED_CAUSE_PEER_INPUT
-                                                           : PRED_CAUSE_CONTACT;
+    return finding->deliberate ? finding->deliberate_cause : PRED_CAUSE_UNEXPLAINED;
 }

@@ -1,321 +1,358 @@
-#include "base/maths.h"
-#include "client/client.h"
+#include "client/reconcile/reconcile.h"
 
-#include <stdio.h>
+#include "client/entities/presence.h"
+#include "client/reconcile/cause.h"
+#include "client/reconcile/decide.h"
 
-void pd_reconciler_lay_out(pred_client *client, pd_arena *arena, uint32_t predicted,
-                           uint32_t record_ticks)
+/* One state, on its way through. */
+typedef struct judged_state {
+    pd_picture actual;
+    pd_record *record; /* Null if there is none to compare it with. */
+    pd_finding finding;
+    pred_update_kind kind;
+} judged_state;
+
+void pd_reconciler_lay_out(pd_reconciler *reconciler, pd_arena *arena, pd_predictor *predictor)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    const pd_schema *schema = &client->schema;
-    const pred_client_config *config = &client->config;
-    float position = config->tuning.position_tolerance_m;
-    float velocity = config->velocity_tolerance_mps;
-    reconciler->tolerances =
-        (pd_tolerances){position, velocity < 0 ? position / schema->tick_s : velocity,
-                        config->rotation_tolerance_rad, config->number_tolerance};
-    reconciler->screens = PD_TAKE(arena, schema->game.trait_count, pd_screen);
-    PD_EACH_BIT (trait, schema->predicted) {
-        pd_screen screen =
-            pd_screen_make(arena, schema->traits[trait].layout, &reconciler->tolerances);
-        if (reconciler->screens)
-            reconciler->screens[trait] = screen;
-    }
-    reconciler->differing = PD_TAKE(arena, schema->game.trait_count, pd_row_span);
-    reconciler->chosen = pd_table_make(arena, predicted, 0);
-    reconciler->was_chosen = pd_table_make(arena, predicted, 0);
-    reconciler->ranking = PD_TAKE(arena, schema->game.max_entities, pd_ranked);
-    reconciler->mark_capacity = 2 * predicted + 64;
-    reconciler->marks = PD_TAKE(arena, reconciler->mark_capacity, pd_pending_mark);
-    reconciler->changed = pd_table_make(arena, predicted, 0);
-    reconciler->settling = PD_TAKE(arena, predicted, pred_entity);
-    reconciler->selects = pd_selective_possible(client);
-    reconciler->selective =
-        pd_selective_make(arena, &client->store, reconciler->selects ? predicted : 0);
-    reconciler->changes = pd_changes_make(arena, schema->game.max_entities);
-    reconciler->memos = pd_memos_make(arena, record_ticks, config->max_memos);
+    pd_ledger *ledger = predictor->ledger;
+    const pd_schema *schema = &ledger->schema;
+    reconciler->ledger = ledger;
+    reconciler->predictor = predictor;
+    /* Choosing and explaining also ask where things are. */
+    reconciler->readiness.easel =
+        pd_easel_make(arena, &ledger->store, (schema->predicted | schema->placed) & ~schema->local);
+    pd_judge_lay_out(&reconciler->judge, arena, predictor);
+    pd_restorer_lay_out(&reconciler->restorer, arena, predictor);
+    pd_selective_lay_out(&reconciler->selective, arena, predictor);
 }
 
-void pd_reconciler_reset(pred_client *client)
+void pd_reconciler_reset(pd_reconciler *reconciler)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    pd_table_clear(&reconciler->chosen);
-    pd_table_clear(&reconciler->was_chosen);
-    pd_memos_clear(&reconciler->memos);
-    reconciler->rechoose = true;
-    reconciler->demanded = false;
-    reconciler->over_cap = reconciler->mark_count = 0;
-    reconciler->judged_tick = reconciler->restored_tick = reconciler->snapped_tick = 0;
-    reconciler->skipped_tick = reconciler->waits_since = reconciler->drifts_since = 0;
+    pd_map_clear(&reconciler->judge.rulings);
+    reconciler->judge.marks.count = 0;
+    reconciler->readiness.waits_since = reconciler->drifts_since = 0;
 }
 
-void pd_reconciler_demand(pred_client *client, pred_cause cause)
+void pd_reconciler_demand(pd_reconciler *reconciler, pred_cause cause)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    /* Refused outranks moved, and moved outranks late input. */
-    if (!reconciler->demanded || cause > reconciler->demand_cause)
-        reconciler->demand_cause = cause;
-    reconciler->demanded = true;
+    pd_progress *progress = &reconciler->ledger->progress;
+    /* A refusal explains more than a move, and either more than late input. */
+    if (!progress->demanded || progress->demand == PRED_CAUSE_LATE_INPUT ||
+        cause == PRED_CAUSE_COMMAND_REFUSED)
+        progress->demand = cause;
+    progress->demanded = true;
 }
 
-int64_t pd_reconciler_slowest(const pred_client *client)
+void pd_reconciler_answer(pd_reconciler *reconciler, pred_verdict verdict)
 {
-    const pd_reconciler *reconciler = &client->reconciler;
-    double idle_s = client->now_s - reconciler->second_ends_s;
-    if (idle_s >= 0)
-        return idle_s < 1 ? reconciler->slowest_ns[0] : 0;
-    return PD_MAX(reconciler->slowest_ns[0], reconciler->slowest_ns[1]);
+    pd_ledger *ledger = reconciler->ledger;
+    const pd_kept_command *kept = pd_commands_answer(&ledger->commands, &verdict);
+    if (!kept)
+        return;
+    pd_entities_raise(reconciler->predictor->entities, &(pred_event){.kind = PRED_EVENT_VERDICT,
+                                                                     .tick = verdict.tick,
+                                                                     .entity = kept->command.entity,
+                                                                     .verdict = verdict});
+    /* A re-run from its tick or later has already left it out. */
+    bool undone = kept->command.tick <= ledger->progress.restored;
+    bool foreseen = kept->refused_here && verdict.reason >= PRED_REASON_GAME &&
+                    verdict.tick == kept->command.tick;
+    if (verdict.outcome == PRED_MOVED)
+        pd_reconciler_demand(reconciler, PRED_CAUSE_COMMAND_MOVED);
+    else if (verdict.outcome == PRED_REFUSED && !undone && !foreseen)
+        pd_reconciler_demand(reconciler, PRED_CAUSE_COMMAND_REFUSED);
 }
 
-static int64_t profile_now(const pred_client *client)
+void pd_reconciler_skip(pd_reconciler *reconciler, pred_tick tick)
 {
-    const pred_client_hooks *hooks = &client->config.hooks;
-    return hooks->profile_ns ? hooks->profile_ns(client->config.user) : 0;
+    pd_predictor *predictor = reconciler->predictor;
+    predictor->tick = PD_MAX(predictor->tick, tick);
+    reconciler->ledger->progress.skipped = predictor->tick;
+    pd_predictor_record(predictor, predictor->tick);
 }
 
-static void profile_rerun(pred_client *client, int64_t took_ns, const pred_correction *work)
+/* --- Taking the room's values --- */
+
+/* Gives the predicted world the state's values, and with no `differing` its structure too. */
+static void restore_world(pd_reconciler *reconciler, const pd_picture *actual,
+                          const pd_row_span *differing)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    if (client->now_s >= reconciler->second_ends_s) {
-        reconciler->slowest_ns[1] = pd_reconciler_slowest(client);
-        reconciler->slowest_ns[0] = 0;
-        reconciler->second_ends_s = floor(client->now_s) + 1;
-    }
-    client->stats.rerun_last_ns = took_ns;
-    reconciler->slowest_ns[0] = PD_MAX(reconciler->slowest_ns[0], took_ns);
-    double frame_ns = client->frames.median * client->schema.tick_s * 1e9;
-    if (frame_ns > 0 && (double)took_ns > frame_ns / 4 &&
-        client->now_s >= reconciler->warns_after_s) {
-        char text[160];
-        (void)snprintf(
-            text, sizeof text,
-            "re-running %u entities for %u ticks took %.2f ms, over a quarter of a frame",
-            work->rerun_entities, work->rerun_ticks, (double)took_ns * 1e-6);
-        pd_client_warn(client, PRED_WARNING_SLOW_RERUN, text);
-        reconciler->warns_after_s = client->now_s + 1;
-    }
+    pd_predictor *predictor = reconciler->predictor;
+    const pd_handover handover = {&predictor->choice.chosen, &predictor->choice.was_chosen,
+                                  &actual->world->roster};
+    if (!differing)
+        pd_restore_structure(&reconciler->restorer, actual);
+    pd_presence_follow(predictor->entities, &predictor->world.roster, predictor->tick, &handover);
+    pd_restore_list(&reconciler->restorer, &predictor->world, actual, differing);
+    pd_restore_write(&reconciler->restorer, &predictor->world, actual->state->tick);
 }
 
-/* Restores and re-runs as far as that can be done selectively. Returns the tick that the client's
- * world is then at. */
-static pred_tick restore(pred_client *client, pd_state *state, pd_record *record,
-                         pd_finding *finding)
+/* Where only values change, they go straight into the record, and a selective re-run can follow. */
+static pred_tick restore_record(pd_reconciler *reconciler, judged_state *it)
 {
-    pred_tick tick = state->tick;
-    if (record && !finding->structural && !client->config.host_state_size) {
-        /* Only values change, so they go straight into the record. */
-        bool selective = pd_selective_begin(client, tick);
-        pd_restore(client, &record->world, state, selective ? PD_RESTORE_SEEDS : PD_RESTORE_VALUES);
-        if (selective)
-            return pd_selective_rerun(client, tick, &finding->first);
-        pd_world_copy(&client->world, &record->world);
-        pd_residents_follow(client);
-        return tick;
-    }
-    if (record)
-        pd_world_copy(&client->world, &record->world);
-    if (record && client->config.hooks.load)
-        client->config.hooks.load(record->host_state, client->config.user);
-    pd_restore(client, &client->world, state,
-               record && !finding->structural ? PD_RESTORE_VALUES : PD_RESTORE_ALL);
-    pd_smoothing_revise(client, tick);
-    pd_client_record(client, tick);
+    pd_restorer *restorer = &reconciler->restorer;
+    pred_tick tick = it->actual.state->tick;
+    pd_restore_list(restorer, &it->record->world, &it->actual, reconciler->judge.differing);
+    bool selects =
+        pd_selective_begin(&reconciler->selective, tick, restorer->entities, restorer->count);
+    for (uint32_t i = 0; tick >= reconciler->ledger->records.drawn && i < restorer->count; i++)
+        pd_records_amend(&reconciler->ledger->records, tick, restorer->entities[i]);
+    pd_restore_write(restorer, &it->record->world, tick);
+    if (selects)
+        return pd_selective_rerun(&reconciler->selective, tick, &it->finding.first);
+    pd_predictor_go_back(reconciler->predictor, &it->record->world);
     return tick;
 }
 
-static void restore_and_rerun(pred_client *client, pd_state *state, pd_record *record,
-                              pd_finding *finding)
+/* Returns the tick that the predicted world is then at: a selective re-run takes it further. */
+static pred_tick restore(pd_reconciler *reconciler, judged_state *it)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    const pred_client_hooks *hooks = &client->config.hooks;
-    void *user = client->config.user;
-    pred_tick from = state->tick;
-    int64_t began_ns = profile_now(client);
-    if (hooks->rerun)
-        hooks->rerun(true, from, client->tick, user);
-    pd_changes_begin(client, from);
-    pd_effects_expect_shifts(client, from);
+    const pred_client_config *config = &reconciler->ledger->config;
+    bool values_only = it->record && !it->finding.structural;
+    if (values_only && !config->host_state_size)
+        return restore_record(reconciler, it);
+    if (it->record)
+        pd_world_copy(&reconciler->predictor->world, &it->record->world);
+    if (it->record && config->hooks.load)
+        config->hooks.load(it->record->host_state, config->user);
+    restore_world(reconciler, &it->actual, values_only ? reconciler->judge.differing : NULL);
+    pd_predictor_record(reconciler->predictor, it->actual.state->tick);
+    return it->actual.state->tick;
+}
 
-    pred_tick done = restore(client, state, record, finding);
-    pd_effects_orphan(client, done, 0);
-    uint32_t entities = pd_client_run(client, done, client->tick, true);
-
-    finding->first.rerun_entities = PD_MAX(finding->first.rerun_entities, entities);
-    finding->first.rerun_ticks = (uint32_t)(client->tick - from);
-    client->stats.rerun_ticks += client->tick - from;
-    reconciler->restored_tick = from;
-    reconciler->snapped_tick = reconciler->skipped_tick = 0;
+static void restore_and_rerun(pd_reconciler *reconciler, judged_state *it, double now_s,
+                              double frame_s)
+{
+    pd_ledger *ledger = reconciler->ledger;
+    pd_predictor *predictor = reconciler->predictor;
+    const pred_client_hooks *hooks = &ledger->config.hooks;
+    void *user = ledger->config.user;
+    pred_correction *work = &it->finding.first;
+    pred_tick from = it->actual.state->tick;
+    int64_t began_ns = hooks->profile_ns ? hooks->profile_ns(user) : 0;
     if (hooks->rerun)
-        hooks->rerun(false, from, client->tick, user);
+        hooks->rerun(true, from, predictor->tick, user);
+    pd_changes_begin(&predictor->changes, pd_records_at(&ledger->records, from + 1));
+    pd_effects_expect_shifts(predictor->effects, from);
+
+    pred_tick done = restore(reconciler, it);
+    pd_effects_orphan(predictor->effects, done, 0);
+    uint32_t entities = pd_predictor_rerun(predictor, done);
+
+    work->rerun_entities = PD_MAX(work->rerun_entities, entities);
+    work->rerun_ticks = (uint32_t)(predictor->tick - from);
+    ledger->stats.rerun_ticks += work->rerun_ticks;
+    ledger->progress.restored = from;
+    ledger->progress.snapped = ledger->progress.skipped = 0;
+    if (hooks->rerun)
+        hooks->rerun(false, from, predictor->tick, user);
     if (hooks->profile_ns)
-        profile_rerun(client, profile_now(client) - began_ns, &finding->first);
+        pd_profile_rerun(&reconciler->profile, ledger, began_ns, work, now_s, frame_s);
 }
 
-static void snap(pred_client *client, pd_state *state)
+/* Takes a state that is too old to re-run from as the present. */
+static void snap(pd_reconciler *reconciler, const pd_picture *actual)
 {
-    pd_smoothing_hold_all(client);
-    pd_restore(client, &client->world, state, PD_RESTORE_ALL);
-    for (pred_tick tick = PD_MAX(pd_view_first_drawn(client), state->tick + 1);
-         tick <= client->tick; tick++)
-        if (tick == client->tick || pd_records_at(&client->records, tick))
-            pd_client_record(client, tick);
-    client->reconciler.restored_tick = client->reconciler.snapped_tick = client->tick;
-    client->stats.snaps++;
-    pd_client_raise(client, &(pred_event){.kind = PRED_EVENT_SNAP, .tick = state->tick});
+    pd_ledger *ledger = reconciler->ledger;
+    pd_predictor *predictor = reconciler->predictor;
+    restore_world(reconciler, actual, NULL);
+    for (pred_tick tick = PD_MAX(ledger->records.drawn, actual->state->tick + 1);
+         tick <= predictor->tick; tick++)
+        if (tick == predictor->tick || pd_records_at(&ledger->records, tick))
+            pd_predictor_record(predictor, tick);
+    ledger->progress.restored = ledger->progress.snapped = predictor->tick;
+    ledger->stats.snaps++;
+    pd_events_raise(&ledger->events,
+                    &(pred_event){.kind = PRED_EVENT_SNAP, .tick = actual->state->tick});
 }
 
-static void report_correction(pred_client *client, const pd_finding *finding, pred_update_kind kind)
+static void report_correction(pd_reconciler *reconciler, const judged_state *it)
 {
-    pred_stats *stats = &client->stats;
-    const pred_correction *correction = &finding->first;
+    pred_stats *stats = &reconciler->ledger->stats;
+    const pred_correction *correction = &it->finding.first;
     stats->corrections++;
     stats->causes[correction->cause]++;
-    if (kind == PRED_UPDATE_MISPREDICTED) {
+    if (it->kind == PRED_UPDATE_MISPREDICTED) {
         stats->mispredictions++;
         stats->error_last_m = correction->error_m;
         stats->error_sum_m += correction->error_m;
         stats->error_max_m = PD_MAX(stats->error_max_m, correction->error_m);
     }
-    pd_client_raise(client, &(pred_event){.kind = PRED_EVENT_CORRECTION,
-                                          .tick = correction->tick,
-                                          .entity = correction->entity,
-                                          .detail = kind,
-                                          .correction = *correction});
+    pd_entities_raise(reconciler->predictor->entities, &(pred_event){.kind = PRED_EVENT_CORRECTION,
+                                                                     .tick = correction->tick,
+                                                                     .entity = correction->entity,
+                                                                     .detail = it->kind,
+                                                                     .correction = *correction});
+}
+
+/* --- Weighing a state --- */
+
+static pred_cause explain(pd_reconciler *reconciler, const judged_state *it)
+{
+    pred_cause cause =
+        pd_cause_told(reconciler->ledger, it->record, it->actual.state, &it->finding);
+    /* An error that grew out of tolerance has the cause that it began with. */
+    if (cause == PRED_CAUSE_UNEXPLAINED && reconciler->drifts_since && it->finding.mispredicted)
+        cause = reconciler->drift_cause;
+    if (cause == PRED_CAUSE_UNEXPLAINED)
+        cause = pd_cause_inferred(reconciler->predictor, it->record, &it->actual, &it->finding);
+    return cause;
 }
 
 /* Keeps track of differences within tolerance. True once they have lasted long enough to mend. */
-static bool follow_drift(pred_client *client, pd_record *record, pd_state *state,
-                         const pd_finding *finding)
+static bool follow_drift(pd_reconciler *reconciler, const judged_state *it)
 {
-    pd_reconciler *reconciler = &client->reconciler;
+    const pd_ledger *ledger = reconciler->ledger;
+    const pd_state *state = it->actual.state;
     bool begins = !reconciler->drifts_since;
-    if (!finding->close) {
+    if (!it->finding.close) {
         reconciler->drifts_since = 0;
         return false;
     }
-    if (begins)
+    if (begins) {
         reconciler->drifts_since = state->tick + 1;
-    if (begins || reconciler->drift_cause == PRED_CAUSE_UNEXPLAINED)
-        reconciler->drift_cause = pd_explain(client, record, state, finding, begins);
+        reconciler->drift_cause = explain(reconciler, it);
+    } else if (reconciler->drift_cause == PRED_CAUSE_UNEXPLAINED) {
+        reconciler->drift_cause = pd_cause_told(ledger, it->record, state, &it->finding);
+    }
     /* In sequence mode a resting player's ticks may stand still, so there is no time to wait. */
     bool stands =
-        !begins && state->tick == reconciler->judged_tick && pd_client_in_sequence(client);
-    return stands || state->tick + 1 >= reconciler->drifts_since + client->spans.drift;
+        !begins && state->tick == ledger->progress.judged && pd_ledger_in_sequence(ledger);
+    return stands || state->tick + 1 >= reconciler->drifts_since + ledger->spans.drift;
+}
+
+static pred_update_kind kind_of(const pd_reconciler *reconciler, const judged_state *it)
+{
+    bool demanded =
+        reconciler->ledger->progress.demanded && reconciler->predictor->choice.was_chosen.count;
+    if (it->finding.mispredicted || demanded)
+        return PRED_UPDATE_MISPREDICTED;
+    return it->record && !it->finding.deliberate ? PRED_UPDATE_SUPPRESSED : PRED_UPDATE_UNPREDICTED;
+}
+
+static pd_need need_of(pd_reconciler *reconciler, const judged_state *it)
+{
+    const pd_ledger *ledger = reconciler->ledger;
+    if (it->kind == PRED_UPDATE_MISPREDICTED || it->finding.deliberate)
+        return PD_NEEDS_CORRECTION;
+    if (follow_drift(reconciler, it) || !it->record || it->finding.structural)
+        return PD_NEEDS_REBASE;
+    bool refreshes = ledger->relays.revised || ledger->config.flags & PRED_CLIENT_REBASE;
+    return refreshes ? PD_NEEDS_REFRESH : PD_NEEDS_NOTHING;
+}
+
+static pd_depth depth_of(const pd_reconciler *reconciler, pred_tick tick)
+{
+    const pd_ledger *ledger = reconciler->ledger;
+    if (tick + ledger->spans.history < ledger->inputs.newest)
+        return PD_PAST_HISTORY;
+    bool within = reconciler->predictor->tick - tick <= ledger->spans.max_rerun;
+    return within ? PD_WITHIN_LIMIT : PD_PAST_LIMIT;
 }
 
 /* Takes out of the predicted world each entity whose id names another in this state. The newcomer
  * then joins the set as any other does. */
-static void retire_replaced(pred_client *client, pd_state *state)
+static void retire_replaced(pd_predictor *predictor, const pd_picture *actual)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    const pd_table *residents = &client->view.residents;
-    for (uint32_t row = 0; row < residents->count; row++) {
-        pred_entity entity = residents->ids[row];
-        pd_resident *resident = pd_table_row(residents, row);
-        if (!pd_resident_is_replaced(resident, state) || !pd_state_is_fresh(state, entity) ||
-            !(resident->predicted || pd_table_has(&reconciler->chosen, entity)))
+    pd_entities *entities = predictor->entities;
+    for (uint32_t i = 0; i < entities->unsettled_count; i++) {
+        pred_entity entity = entities->unsettled[i].key;
+        pd_known *known = pd_entities_get(entities, entity);
+        if (!pd_known_is_replaced(known, actual->state) || !pd_picture_is_fresh(actual, entity) ||
+            !(known->predicted || pd_table_has(&predictor->choice.chosen, entity)))
             continue;
-        pd_table_drop(&reconciler->was_chosen, entity);
-        pd_world_remove(&client->world, entity, PRED_WHOLE_ENTITY);
-        for (pred_tick tick = client->records.first; tick < client->records.end; tick++)
-            if (pd_records_at(&client->records, tick))
-                pd_world_remove(&pd_records_at(&client->records, tick)->world, entity,
-                                PRED_WHOLE_ENTITY);
-        pd_residents_follow(client);
-        pd_resident_renew(client, entity, resident, state);
+        pd_table_drop(&predictor->choice.was_chosen, entity);
+        pd_world_remove(&predictor->world, entity, PRED_WHOLE_ENTITY);
+        pd_records_remove(&predictor->ledger->records, entity);
+        pd_presence_follow(entities, &predictor->world.roster, predictor->tick, NULL);
+        pd_presence_renew(entities, entity, known, actual->state);
     }
 }
 
-/* Judges a state and does what that calls for. */
-static pred_update_kind settle_with(pred_client *client, pd_state *state)
+/* Judges a state, and says what that calls for. */
+static pd_decision weigh(pd_reconciler *reconciler, judged_state *it)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    bool in_history = state->tick + client->spans.history >= client->inputs.newest;
-    bool can_rerun = in_history && client->tick - state->tick <= client->spans.max_rerun;
-    bool outdated = state->tick < reconciler->snapped_tick;
-    pd_record *record = in_history ? pd_records_at(&client->records, state->tick) : NULL;
-    pd_finding finding = {
-        .first = {.tick = state->tick, .trait = PRED_WHOLE_ENTITY, .field = PRED_NO_FIELD}};
-    pd_choose(client, state);
-    if (client->view.replacing)
-        retire_replaced(client, state);
-    bool set_changed = !pd_table_same_ids(&reconciler->chosen, &reconciler->was_chosen);
-    bool idle = !reconciler->chosen.count && !client->world.roster.count &&
+    pd_ledger *ledger = reconciler->ledger;
+    pd_predictor *predictor = reconciler->predictor;
+    const pd_choice *choice = &predictor->choice;
+    pred_tick tick = it->actual.state->tick;
+    pd_depth depth = depth_of(reconciler, tick);
+    pd_record *record = depth == PD_PAST_HISTORY ? NULL : pd_records_at(&ledger->records, tick);
+    bool idle = !choice->chosen.count && !predictor->world.roster.count &&
                 !(record && record->world.roster.count);
+    it->record = idle || tick < ledger->progress.snapped ? NULL : record;
+    pd_judge_state(&reconciler->judge, it->record ? &record->world : NULL, &it->actual,
+                   &it->finding);
+    it->kind = PRED_UPDATE_UNPREDICTED;
+    if (idle) {
+        ledger->progress.demanded = false;
+        return PD_DO_NOTHING;
+    }
     /* After a snap, prediction runs on by itself until its own records come up. */
-    if (idle || (outdated && in_history && !can_rerun && !set_changed)) {
-        reconciler->demanded &= !idle;
-        return PRED_UPDATE_UNPREDICTED;
-    }
-    if (outdated)
-        record = NULL;
-    if (record)
-        pd_judge(client, &record->world, state, &finding);
+    if (tick < ledger->progress.snapped && depth == PD_PAST_LIMIT &&
+        pd_table_same_ids(&choice->chosen, &choice->was_chosen))
+        return PD_DO_NOTHING;
 
-    bool wrong = finding.mispredicted || (reconciler->demanded && reconciler->was_chosen.count);
-    bool corrects = wrong || finding.deliberate;
-    pred_update_kind kind = wrong                 ? PRED_UPDATE_MISPREDICTED
-                            : corrects || !record ? PRED_UPDATE_UNPREDICTED
-                                                  : PRED_UPDATE_SUPPRESSED;
-    bool drifted = !corrects && follow_drift(client, record, state, &finding);
-    bool rebases = !record || finding.structural || drifted;
-    bool refreshes = client->relays.revised || client->config.flags & PRED_CLIENT_REBASE;
-    if (corrects)
-        finding.first.cause = pd_explain(client, record, state, &finding, true);
-    if (client->view.effects.count)
-        pd_effects_judge(client, state->tick, wrong || !record);
-    client->stats.suppressed += kind == PRED_UPDATE_SUPPRESSED;
-    if (!corrects && !rebases && !(refreshes && can_rerun))
-        return kind;
-
-    /* The first state of all is re-run however deep, since nothing has been predicted yet. */
-    if (can_rerun || (in_history && !reconciler->was_chosen.count)) {
-        restore_and_rerun(client, state, record, &finding);
-        client->stats.rebases += !corrects;
-        if (corrects)
-            report_correction(client, &finding, kind);
-    } else {
-        snap(client, state);
-    }
-    reconciler->demanded = client->relays.revised = false;
-    reconciler->drifts_since = 0;
-    return kind;
+    it->kind = kind_of(reconciler, it);
+    pd_need need = need_of(reconciler, it);
+    if (need == PD_NEEDS_CORRECTION)
+        it->finding.first.cause = explain(reconciler, it);
+    if (predictor->effects->count)
+        pd_effects_judge(predictor->effects, tick,
+                         it->kind == PRED_UPDATE_MISPREDICTED || !it->record);
+    if (it->kind == PRED_UPDATE_SUPPRESSED)
+        ledger->stats.suppressed++;
+    return pd_decide(need, depth, !choice->was_chosen.count);
 }
 
-/* Old states serve what is not predicted. With nothing of that kind, a few stay in the cache. */
-static void release_states(pred_client *client, const pd_state *judged)
+/* Lets go of what only this state or an earlier one could need. */
+static void move_past(pd_reconciler *reconciler, const pd_picture *actual)
 {
-    pd_states *states = &client->states;
-    if (client->reconciler.chosen.count != judged->world.roster.count ||
-        client->step.outside_reads & client->schema.streamed)
-        return;
-    uint32_t *shown = &client->view.timeline.shown;
-    while (*shown > 0 && states->count > 2 && states->kept[0] != judged &&
-           states->kept[0]->world.roster.version == judged->world.roster.version) {
-        pd_states_release(states, 1);
-        --*shown;
-    }
+    pd_ledger *ledger = reconciler->ledger;
+    pd_choice *choice = &reconciler->predictor->choice;
+    pred_tick tick = actual->state->tick;
+    ledger->progress.judged_serial = actual->state->serial;
+    ledger->progress.judged = tick;
+    pd_table_copy(&choice->was_chosen, &choice->chosen, &ledger->store.stamper);
+    if (reconciler->judge.marks.count)
+        pd_marks_retire(&reconciler->judge.marks, actual, &choice->chosen);
+    pd_commands_release(&ledger->commands, tick);
+    pd_records_release(&ledger->records, PD_MIN(tick, ledger->records.drawn));
+    /* With everything predicted and judged, nothing is drawn from the states, or waits in them. */
+    bool spent = actual->state->number == ledger->states.newest &&
+                 choice->chosen.count == actual->world->roster.count;
+    ledger->states.unread = spent ? ledger->schema.predicted : 0;
 }
 
-void pd_reconcile(pred_client *client)
+bool pd_reconcile(pd_reconciler *reconciler, double now_s, double frame_s)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    pd_state *state = pd_state_to_judge(client);
-    if (state) {
-        reconciler->judged_serial = state->serial;
-        pred_update_kind kind = settle_with(client, state);
-        reconciler->judged_tick = state->tick;
-        pd_table_copy(&reconciler->was_chosen, &reconciler->chosen, &client->store.stamps);
-        if (reconciler->mark_count)
-            pd_retire_marks(client, state);
-        pd_commands_release(&client->commands, state->tick);
-        pd_records_release(&client->records, PD_MIN(state->tick, pd_view_first_drawn(client)));
-        release_states(client, state);
-        if (client->events.mask >> PRED_EVENT_JUDGED & 1)
-            pd_client_raise(
-                client,
-                &(pred_event){.kind = PRED_EVENT_JUDGED, .tick = state->tick, .detail = kind});
+    pd_ledger *ledger = reconciler->ledger;
+    pd_predictor *predictor = reconciler->predictor;
+    judged_state it;
+    if (!pd_ready_state(&reconciler->readiness, predictor, &it.actual))
+        return false;
+    pd_choice_update(&predictor->choice, &it.actual, predictor->tick);
+    if (predictor->entities->replacing)
+        retire_replaced(predictor, &it.actual);
+
+    pd_decision decision = weigh(reconciler, &it);
+    if (decision == PD_SNAP)
+        snap(reconciler, &it.actual);
+    else if (decision != PD_DO_NOTHING)
+        restore_and_rerun(reconciler, &it, now_s, frame_s);
+    if (decision == PD_CORRECT)
+        report_correction(reconciler, &it);
+    else if (decision == PD_REBASE)
+        ledger->stats.rebases++;
+    if (decision != PD_DO_NOTHING) {
+        ledger->progress.demanded = ledger->relays.revised = false;
+        reconciler->drifts_since = 0;
     }
-    if (client->view.held.count)
-        pd_smoothing_release(client);
+
+    move_past(reconciler, &it.actual);
+    if (ledger->events.mask >> PRED_EVENT_JUDGED & 1)
+        pd_events_raise(&ledger->events, &(pred_event){.kind = PRED_EVENT_JUDGED,
+                                                       .tick = it.actual.state->tick,
+                                                       .detail = it.kind});
+    return decision != PD_DO_NOTHING;
 }

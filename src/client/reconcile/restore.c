@@ -1,133 +1,176 @@
-/* Writing the room's state into the predicted set. */
-#include "base/maths.h"
-#include "client/client.h"
-#include "world/field.h"
+#include "client/reconcile/restore.h"
 
-#include <string.h>
+struct pd_wrong_row {
+    const void *value; /* The room's. */
+    uint32_t trait, row;
+};
 
-static void note_changed(pred_client *client, pred_entity entity)
+void pd_restorer_lay_out(pd_restorer *restorer, pd_arena *arena, pd_predictor *predictor)
 {
-    if (client->config.hooks.settle)
-        pd_table_put(&client->reconciler.changed, entity);
+    const pd_schema *schema = &predictor->ledger->schema;
+    uint32_t most = pd_ledger_most_predicted(predictor->ledger);
+    size_t rows = most; /* The entities are also listed for settling, with or without rows. */
+    PD_EACH_BIT (trait, schema->predicted)
+        rows += PD_MIN(most, schema->traits[trait].capacity);
+    restorer->predictor = predictor;
+    restorer->rows = PD_TAKE(arena, rows, pd_wrong_row);
+    restorer->entities = PD_TAKE(arena, rows, pred_entity);
+    restorer->batch = pd_table_make(arena, most, 0);
+    restorer->spare = pd_table_make(arena, most, 0);
+    restorer->changed = pd_table_make(arena, most, 0);
+    restorer->depths = PD_TAKE(arena, most, pd_ranked);
+}
+
+static void note_changed(pd_restorer *restorer, const pd_table *entities)
+{
+    if (restorer->predictor->ledger->config.hooks.settle)
+        pd_table_unite(&restorer->changed, entities, &restorer->spare);
+}
+
+static void drop_traits(pd_world *world, uint64_t traits, const pd_table *lost)
+{
+    PD_EACH_BIT (trait, lost->count ? traits : 0)
+        pd_table_subtract(&world->tables[trait], lost);
+}
+
+/* Puts in `batch` the chosen entities whose values are of this tick, if one table has them and
+ * another lacks them. */
+static void list_fresh(pd_restorer *restorer, const pd_picture *actual, pd_table *has,
+                       pd_table *lacks)
+{
+    pd_table_clear(&restorer->batch);
+    PD_EACH_DIFF (diff, &restorer->predictor->choice.chosen, lacks, PD_LOST)
+        if (pd_table_has(has, diff.entity) && pd_picture_is_fresh(actual, diff.entity))
+            pd_table_append(&restorer->batch, diff.entity);
+}
+
+static void restore_having(pd_restorer *restorer, const pd_picture *actual, uint32_t trait)
+{
+    pd_world *world = &restorer->predictor->world;
+    const pd_shape *shape = &world->store->schema->traits[trait];
+    pd_table *table = &world->tables[trait];
+    pd_table *batch = &restorer->batch;
+    list_fresh(restorer, actual, &actual->world->tables[trait], table);
+    /* Entities that this state does not give may still fill a trait that has a capacity. */
+    pd_table_truncate(batch, PD_MIN(batch->count, table->capacity - table->count));
+    pd_table_merge(table, batch);
+    /* Bytes that the description leaves out start as zeros, whatever the message held. */
+    for (uint32_t i = 0; i < batch->count; i++)
+        pd_layout_take(shape->layout, pd_world_get(actual->world, batch->ids[i], trait),
+                       pd_table_put(table, batch->ids[i]));
+    PD_EACH_BIT (local, shape->locals)
+        pd_table_unite(&world->tables[local], batch, &restorer->spare);
+    note_changed(restorer, batch);
 }
 
 /* Takes away first and adds afterwards, so that a full world still fits. */
-static void restore_structure(pred_client *client, pd_world *world, pd_state *state)
+void pd_restore_structure(pd_restorer *restorer, const pd_picture *actual)
 {
-    pd_table *chosen = &client->reconciler.chosen;
-    uint64_t predicted = client->schema.predicted;
-    for (uint32_t row = world->roster.count; row-- > 0;) {
-        pred_entity entity = world->roster.ids[row];
-        if (!pd_table_has(chosen, entity))
-            pd_world_remove(world, entity, PRED_WHOLE_ENTITY);
-        else if (pd_state_is_fresh(state, entity))
-            PD_EACH_BIT (trait, predicted)
-                if (!pd_world_get(&state->world, entity, trait) &&
-                    pd_world_remove(world, entity, trait))
-                    note_changed(client, entity);
+    pd_world *world = &restorer->predictor->world;
+    pd_table *chosen = &restorer->predictor->choice.chosen;
+    pd_table *roster = &actual->world->roster;
+    pd_table *batch = &restorer->batch;
+    const pd_schema *schema = world->store->schema;
+    pd_table_lacks(chosen, &world->roster, batch);
+    pd_table_subtract(&world->roster, batch);
+    drop_traits(world, world->traits, batch);
+    PD_EACH_BIT (trait, schema->predicted) {
+        list_fresh(restorer, actual, &world->tables[trait], &actual->world->tables[trait]);
+        drop_traits(world, pd_bit(trait) | schema->traits[trait].locals, batch);
+        note_changed(restorer, batch);
     }
-    for (uint32_t row = 0; row < chosen->count; row++) {
-        pred_entity entity = chosen->ids[row];
-        if (!pd_state_is_fresh(state, entity))
-            continue;
-        const pd_role *role = pd_world_role(&state->world, entity);
-        pd_world_set_role(world, &(pred_role){entity, role->owner, role->flags});
-        PD_EACH_BIT (trait, predicted) {
-            const void *value = pd_world_get(&state->world, entity, trait);
-            if (!value || pd_world_get(world, entity, trait))
-                continue;
-            /* Bytes that the description leaves out start as zeros, whatever the message held. */
-            uint8_t described[PRED_MAX_TRAIT_SIZE];
-            memset(described, 0, world->tables[trait].size);
-            pd_layout_take(client->schema.traits[trait].layout, value, described);
-            pd_world_set(world, entity, trait, described);
-            note_changed(client, entity);
-        }
-    }
+    list_fresh(restorer, actual, roster, &world->roster);
+    pd_table_merge(&world->roster, batch);
+    PD_EACH_DIFF (diff, &world->roster, roster, PD_CHANGED)
+        if (pd_picture_is_fresh(actual, diff.entity))
+            memcpy(pd_table_put(&world->roster, diff.entity), diff.b, sizeof(pd_role));
     /* Equal stamps make the next comparisons of ids free. */
-    pd_table_stamp(chosen, &client->store.stamps);
-    pd_table_inherit(&world->roster, chosen);
-    pd_table_inherit(&world->roster, &state->world.roster);
-    PD_EACH_BIT (trait, predicted)
-        pd_table_inherit(&world->tables[trait], &state->world.tables[trait]);
+    pd_stamper *stamper = &world->store->stamper;
+    PD_EACH_BIT (trait, schema->predicted) {
+        restore_having(restorer, actual, trait);
+        pd_table_match_ids(&world->tables[trait], &actual->world->tables[trait], stamper);
+    }
+    pd_table_inherit(&world->roster, chosen, stamper);
+    pd_table_inherit(&world->roster, roster, stamper);
 }
 
-static void restore_row(pred_client *client, pd_world *world, uint32_t trait, uint32_t row,
-                        const uint8_t *value, pd_restoring what)
+static bool differs_as_described(const pd_shape *shape, const void *a, const void *b)
 {
-    const pd_shape *shape = &client->schema.traits[trait];
-    pd_table *table = &world->tables[trait];
-    uint8_t *target = pd_table_row(table, row);
-    if (!shape->dense &&
-        pd_compare_row(shape->layout, &client->reconciler.tolerances, target, value).likeness ==
-            PD_SAME)
-        return;
-    if (what == PD_RESTORE_SEEDS)
-        pd_selective_seed(client, world, table->ids[row]);
-    else if (world != &client->world &&
-             client->reconciler.restoring->tick >= pd_view_first_drawn(client))
-        pd_smoothing_hold(client, table->ids[row], PD_CLOSE_BY_SIZE);
-    pd_smoothing_backdate(client, client->reconciler.restoring->tick, table->ids[row], trait,
-                          value);
-    note_changed(client, table->ids[row]);
-    if (shape->dense)
-        memcpy(target, value, shape->size);
-    else
-        pd_layout_take(shape->layout, value, target);
-    table->version = 0;
+    static const pd_tolerances none = {0, 0, 0, 0};
+    return shape->dense || pd_compare_row(shape->layout, &none, a, b).likeness != PD_SAME;
 }
 
-static void restore_values(pred_client *client, pd_world *world, pd_state *state, pd_restoring what)
+void pd_restore_list(pd_restorer *restorer, pd_world *world, const pd_picture *actual,
+                     const pd_row_span *differing)
 {
-    PD_EACH_BIT (trait, client->schema.predicted) {
-        const pd_table *a = &world->tables[trait];
-        const pd_table *b = &state->world.tables[trait];
-        pd_row_span span = what == PD_RESTORE_ALL ? (pd_row_span){0, a->count}
-                                                  : client->reconciler.differing[trait];
-        for (pd_run run = {0};
-             span.first < span.end && pd_run_next(a, b, &run) && run.a < span.end;) {
-            pd_run part = run;
-            part.count = run.side == PD_IN_BOTH ? PD_MIN(run.count, span.end - run.a) : 0;
-            for (uint32_t i = span.first > run.a ? span.first - run.a : 0;
-                 (i = pd_run_differs(a, b, &part, i)) < part.count; i++)
-                if (pd_state_is_fresh(state, a->ids[run.a + i]))
-                    restore_row(client, world, trait, run.a + i, pd_table_row(b, run.b + i), what);
+    const pd_schema *schema = world->store->schema;
+    restorer->count = 0;
+    PD_EACH_BIT (trait, schema->predicted) {
+        pd_table *table = &world->tables[trait];
+        pd_row_span span = differing ? differing[trait] : (pd_row_span){0, table->count};
+        if (span.first >= span.end)
+            continue;
+        const pd_table rows = pd_table_slice(table, span.first, span.end);
+        PD_EACH_DIFF (diff, &rows, &actual->world->tables[trait], PD_CHANGED) {
+            if (!pd_picture_is_fresh(actual, diff.entity) ||
+                !differs_as_described(&schema->traits[trait], diff.a, diff.b))
+                continue;
+            restorer->entities[restorer->count] = diff.entity;
+            restorer->rows[restorer->count++] =
+                (pd_wrong_row){diff.b, trait, pd_table_find(table, diff.entity)};
         }
     }
 }
 
-static void settle_changed(pred_client *client, pd_world *world, pred_tick tick)
+/* If ticks before the restored one have yet to be drawn, they take the room's value too: else the
+ * entity would rush from their old values to the new one. */
+static void backdate(pd_records *records, pred_tick tick, pred_entity entity,
+                     const pd_wrong_row *wrong)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    const pd_table *changed = &reconciler->changed;
-    for (uint32_t row = 0; row < changed->count; row++) {
+    for (pred_tick earlier = PD_MAX(records->drawn, records->first); earlier < tick; earlier++) {
+        pd_record *record = pd_records_at(records, earlier);
+        if (!record || !pd_world_get(&record->world, entity, wrong->trait))
+            continue;
+        pd_records_amend(records, earlier, entity);
+        pd_layout_take(record->world.store->schema->traits[wrong->trait].layout, wrong->value,
+                       pd_table_put(&record->world.tables[wrong->trait], entity));
+    }
+}
+
+/* Bases come before their riders. */
+static void settle_changed(pd_restorer *restorer, pd_world *world, pred_tick tick)
+{
+    pd_table *changed = &restorer->changed;
+    uint32_t count = changed->count;
+    for (uint32_t row = 0; row < count; row++) {
         uint32_t depth = 0;
         for (pred_entity base = pd_world_base(world, changed->ids[row]);
              base && depth < PD_DEEPEST_RIDER; base = pd_world_base(world, base))
             depth++;
-        reconciler->ranking[row] = (pd_ranked){depth, row};
+        restorer->depths[row] = (pd_ranked){depth, row};
     }
-    pd_sort(reconciler->ranking, changed->count);
-    for (uint32_t i = 0; i < changed->count; i++)
-        reconciler->settling[i] = changed->ids[reconciler->ranking[i].index];
-    pd_client_aim_step(client, world, tick, true);
-    pd_edits_begin(&client->step.edits);
-    client->config.hooks.settle(&client->step, reconciler->settling, changed->count,
-                                client->config.user);
-    pd_edits_apply(&client->step);
+    pd_sort(restorer->depths, count);
+    for (uint32_t i = 0; i < count; i++)
+        restorer->entities[i] = changed->ids[restorer->depths[i].index];
+    pd_table_clear(changed);
+    pd_predictor_settle(restorer->predictor, world, tick, restorer->entities, count);
 }
 
-void pd_restore(pred_client *client, pd_world *world, pd_state *state, pd_restoring what)
+void pd_restore_write(pd_restorer *restorer, pd_world *world, pred_tick tick)
 {
-    pd_reconciler *reconciler = &client->reconciler;
-    pd_table_clear(&reconciler->changed);
-    if (what == PD_RESTORE_ALL)
-        restore_structure(client, world, state);
-    reconciler->restoring = state;
-    if (world == &client->world)
-        pd_residents_follow(client);
-    restore_values(client, world, state, what);
-    reconciler->restoring = NULL;
-    if (reconciler->changed.count)
-        settle_changed(client, world, state->tick);
+    pd_ledger *ledger = restorer->predictor->ledger;
+    for (uint32_t i = 0; i < restorer->count; i++) {
+        const pd_wrong_row *wrong = &restorer->rows[i];
+        const pd_shape *shape = &ledger->schema.traits[wrong->trait];
+        void *row = pd_table_edit(&world->tables[wrong->trait], wrong->row);
+        if (shape->dense)
+            pd_copy_row(row, wrong->value, shape->size);
+        else
+            pd_layout_take(shape->layout, wrong->value, row);
+        backdate(&ledger->records, tick, restorer->entities[i], wrong);
+        if (ledger->config.hooks.settle)
+            pd_table_put(&restorer->changed, restorer->entities[i]);
+    }
+    if (restorer->changed.count)
+        settle_changed(restorer, world, tick);
 }

@@ -97,7 +97,7 @@ void pd_pace_advance(pd_pace *pace, double ticks, double frame, double ticks_per
         time_state(pace, frame, ticks_per_s);
     if (pace->trip_waits)
         time_trip(pace, ticks_per_s);
-    pace->drought = pace->local - pace->state_staleness;
+    pace->worst_staleness = pace->local - pace->state_staleness;
     pace->state_staleness = INFINITY;
     pace->state_waits = pace->trip_waits = false;
 }

@@ -10,6 +10,9 @@
 
 enum { PD_PACE_MARKS = 17 };
 
+/* A room is believed to run at up to this many times its stated rate. */
+#define PD_FASTEST_ROOM 2.0
+
 /* The state that came by the fastest path in a quarter of a second. */
 typedef struct pd_pace_mark {
     double at;  /* On a clock that runs at the game's stated rate. */
@@ -23,7 +26,7 @@ typedef struct pd_pace {
     double round_trip; /* Smoothed. */
     /* How far the newest state was behind `local` just before the next arrived, at worst, in the
      * last frame. Minus infinity if no arrival was timed. */
-    double drought;
+    double worst_staleness;
     double newest; /* The newest state. */
 
     double stated;  /* The clock of pd_pace_mark. */

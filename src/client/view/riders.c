@@ -1,142 +1,138 @@
 #include "client/view/riders.h"
 
-#include "client/client.h"
+#include "client/predict/past.h"
 
 /* A base that strays less than this from its course is still on it. */
 #define COURSE_SLACK_M 0.001F
 
-static pred_vec3 on_course(const pred_client *client, const pd_riding *riding)
+static pred_vec3 on_course(const pd_looks *looks, const pd_course *course)
 {
-    float ahead_s = (float)(client->view.predicted_at - riding->time) * client->schema.tick_s;
-    return pd_vec3_add(riding->position, pd_vec3_scale(riding->velocity, ahead_s));
+    float ahead_s = (float)(looks->predicted_at - course->time) * looks->ledger->schema.tick_s;
+    return pd_vec3_add(course->position, pd_vec3_scale(course->velocity, ahead_s));
 }
 
-/* Boarding, leaving and a change of course all move the rider, so they slide. */
-static void follow_course(pred_client *client, pred_entity entity, pd_resident *rider,
-                          pred_entity base)
-{
-    pd_state *newest = pd_states_newest(&client->states);
-    const pd_resident *carrier = base ? pd_resident_of(client, base) : NULL;
-    pd_riding riding = {.shifted_until = rider->riding.shifted_until};
-    if (carrier && carrier->drawn && !carrier->predicted) {
-        pd_body body = pd_world_body(&newest->world, base);
-        riding.base = body.shape ? base : 0;
-        riding.position = body.position;
-        riding.velocity = pd_world_velocity(&newest->world, base);
-        riding.time = pd_client_since(client, newest->tick);
-    }
-    if (riding.base == rider->riding.base &&
-        (!riding.base ||
-         pd_vec3_length(pd_vec3_sub(on_course(client, &riding),
-                                    on_course(client, &rider->riding))) < COURSE_SLACK_M))
-        return;
-    pd_smoothing_hold(client, entity, PD_CLOSE_SMOOTHLY);
-    rider->riding = riding;
-}
-
-pred_entity pd_riders_carrier(pd_world *predicted, pred_entity entity)
+/* The first base under an entity that is not in the predicted world, or 0. */
+static pred_entity carrier_of(pd_world *predicted, pred_entity entity)
 {
     for (uint32_t depth = 0; depth < PD_DEEPEST_RIDER; depth++) {
         entity = pd_world_base(predicted, entity);
-        if (!pd_table_has(&predicted->roster, entity))
+        if (!entity || !pd_table_has(&predicted->roster, entity))
             return entity;
     }
     return 0;
 }
 
-/* The moment on the timeline until which an interpolated rider of this base may be shifted. */
-static double lifts_until(pred_client *client, pd_world *shown, pred_entity base)
+bool pd_riders_find_course(pd_looks *looks, pred_entity entity, const pd_course *had,
+                           pd_course *course)
 {
-    double until = -INFINITY;
-    for (uint32_t depth = 0; base && depth < PD_DEEPEST_RIDER; depth++) {
-        const pd_resident *carrier = pd_resident_of(client, base);
-        if (!carrier)
-            break;
-        /* The shown state lasts until the next, and its riders then take a while to ease off. */
-        if (carrier->predicted || pd_smoothing_is_sliding(client, carrier))
-            return client->view.timeline.at + 2 * PD_RIDE_EASE_S * client->schema.game.tick_rate_hz;
-        until = fmax(until, carrier->riding.shifted_until);
-        base = pd_world_base(shown, base);
-    }
-    return until;
+    pd_states *states = &looks->ledger->states;
+    pred_entity base = carrier_of(&looks->predictor->world, entity);
+    const pd_known *carrier = base ? pd_entities_get(looks->entities, base) : NULL;
+    pd_body body = carrier && carrier->drawn ? pd_world_body(&states->world, base) : (pd_body){0};
+    *course = (pd_course){0};
+    if (!body.shape)
+        return had->base != 0;
+    *course = (pd_course){base, body.position, pd_world_velocity(&states->world, base),
+                          pd_ledger_since(looks->ledger, pd_states_newest(states)->tick)};
+    pred_vec3 strayed = pd_vec3_sub(on_course(looks, course), on_course(looks, had));
+    return base != had->base || !(pd_vec3_length(strayed) < COURSE_SLACK_M);
 }
 
-void pd_riders_follow(pred_client *client)
+static void note_lift(pd_looks *looks, pred_entity rider)
 {
-    for (uint32_t row = 0; row < client->world.roster.count; row++) {
-        pred_entity entity = client->world.roster.ids[row];
-        pd_resident *rider = pd_resident_of(client, entity);
-        if (rider)
-            follow_course(client, entity, rider, pd_riders_carrier(&client->world, entity));
+    const pd_source shown = pd_states_source(&looks->ledger->states, looks->timeline.shown);
+    /* The shown state lasts until the next, and its riders then take a while to ease off. */
+    double eased = looks->timeline.at + 2 * PD_RIDE_EASE_S * shown.schema->game.tick_rate_hz;
+    double until = -INFINITY;
+    pred_entity base = rider;
+    for (uint32_t depth = 0; depth < PD_DEEPEST_RIDER && until < eased; depth++) {
+        if ((base = pd_source_base(&shown, base)) == 0)
+            break;
+        const pd_look *carrier = pd_looks_get(looks, base);
+        if (carrier->basis == PD_FROM_RECORDS || pd_slide_goes_on(&carrier->slide, looks->presented_s))
+            until = eased;
+        else if (carrier->lifted)
+            until = fmax(until, carrier->lifted_until);
     }
-    pd_smoothing_release(client);
+    if (until <= looks->timeline.at || !pd_entities_get(looks->entities, rider))
+        return;
+    pd_look *look = pd_table_put(&looks->table, rider);
+    look->lifted_until = look->lifted ? fmax(look->lifted_until, until) : until;
+    look->lifted = true;
+}
 
-    pd_world *shown = &pd_timeline_shown(client)->world;
-    PD_EACH_BIT (trait, client->schema.riding & shown->traits) {
-        const pd_table *table = &shown->tables[trait];
-        for (uint32_t row = 0; row < table->count; row++) {
-            pred_entity base =
-                pd_field_entity(client->schema.traits[trait].base, pd_table_row(table, row), 0);
-            pd_resident *rider = base ? pd_resident_of(client, table->ids[row]) : NULL;
-            if (rider)
-                rider->riding.shifted_until =
-                    fmax(rider->riding.shifted_until, lifts_until(client, shown, base));
+void pd_riders_find_lifted(pd_looks *looks)
+{
+    pd_states *states = &looks->ledger->states;
+    const pd_schema *schema = &looks->ledger->schema;
+    /* An entity rides in the shown state only if it does in the newest, or has changed since. */
+    PD_EACH_BIT (trait, schema->riding & states->world.traits) {
+        const pred_field *base = schema->traits[trait].base;
+        const pd_table *table = &states->world.tables[trait];
+        const pd_trail *trail = &states->trails[trait];
+        const pd_change *changes = pd_table_row(&trail->latest, 0);
+        for (uint32_t row = 0; row < table->count; row++)
+            if (pd_field_entity(base, pd_table_row(table, row), 0))
+                note_lift(looks, table->ids[row]);
+        for (uint32_t row = 0; row < trail->latest.count; row++) {
+            const void *then = pd_trail_undo(trail, NULL, changes[row], looks->timeline.shown);
+            if (then && pd_field_entity(base, then, 0))
+                note_lift(looks, trail->latest.ids[row]);
         }
     }
 }
 
-/* Where a base is drawn but for what it rides, or with `on_timeline` where the timeline has it.
- * False if nowhere. */
-static bool place_base(pred_client *client, pred_entity entity, bool on_timeline, pred_vec3 *place)
+/* Where a look draws a base, but for what that rides. False if nowhere. */
+static bool place_base(pd_looks *looks, pred_entity entity, const pd_look *look, pred_vec3 *place)
 {
-    const pd_resident *base = pd_resident_of(client, entity);
+    const pd_schema *schema = &looks->ledger->schema;
+    const pd_known *base = pd_entities_get(looks->entities, entity);
     PD_ALIGNED uint8_t value[PRED_MAX_TRAIT_SIZE];
-    PD_EACH_BIT (trait, base && base->drawn ? client->schema.placed : 0) {
-        if (on_timeline ? !pd_timeline_sample(client, entity, base, trait, value)
-                        : !pd_view_sample_alone(client, entity, base, trait, value))
+    PD_EACH_BIT (trait, base && base->drawn ? schema->placed : 0) {
+        if (!pd_looks_sample(looks, entity, look, trait, value))
             continue;
-        if (!on_timeline)
-            pd_smoothing_apply(client, base, trait, value);
-        *place = pd_field_vec3(client->schema.traits[trait].position, value);
+        if (pd_slide_goes_on(&look->slide, looks->presented_s))
+            pd_slide_apply(&look->slide, looks->presented_s, &schema->traits[trait], trait, value);
+        *place = pd_field_vec3(schema->traits[trait].position, value);
         return true;
     }
     return false;
 }
 
-static pred_vec3 shift_interpolated(pd_ride *ride, pred_entity entity)
+static pred_vec3 shift_interpolated(pd_ride *ride, pred_entity entity, const pd_look *look)
 {
-    pred_client *client = ride->side;
-    const pd_resident *rider = pd_resident_of(client, entity);
-    if (rider->tuning.flags & PRED_TUNING_UNINTERPOLATED)
-        return (pred_vec3){0, 0, 0};
-    return pd_ride_shift(ride, &client->schema, entity);
+    return look->basis == PD_FROM_NEWEST ? (pred_vec3){0, 0, 0} : pd_ride_shift(ride, entity);
 }
 
-static pred_vec3 shift_rider(pd_ride *ride, pred_entity entity, const pd_resident *rider)
+static pred_vec3 shift_rider(pd_ride *ride, pred_entity entity, const pd_look *look)
 {
-    pred_client *client = ride->side;
+    pd_looks *looks = ride->lifter;
+    if (look->basis != PD_FROM_RECORDS)
+        return shift_interpolated(ride, entity, look);
+    const pd_look *base = pd_looks_get(looks, look->course.base);
     pred_vec3 drawn;
-    if (!rider->predicted)
-        return shift_interpolated(ride, entity);
-    if (!place_base(client, rider->riding.base, false, &drawn))
+    if (!place_base(looks, look->course.base, base, &drawn))
         return (pred_vec3){0, 0, 0};
-    drawn = pd_vec3_add(drawn, shift_interpolated(ride, rider->riding.base));
-    return pd_vec3_sub(drawn, on_course(client, &rider->riding));
+    drawn = pd_vec3_add(drawn, shift_interpolated(ride, look->course.base, base));
+    return pd_vec3_sub(drawn, on_course(looks, &look->course));
 }
 
 static pred_vec3 lift_as_drawn(pd_ride *ride, pred_entity base)
 {
+    pd_looks *looks = ride->lifter;
+    const pd_look *look = pd_looks_get(looks, base);
     pred_vec3 drawn;
     pred_vec3 then;
-    if (!place_base(ride->side, base, false, &drawn) || !place_base(ride->side, base, true, &then))
+    if (!place_base(looks, base, look, &drawn) ||
+        !place_base(looks, base, &(pd_look){.basis = PD_FROM_TIMELINE}, &then))
         return (pred_vec3){0, 0, 0};
-    drawn = pd_vec3_add(drawn, shift_rider(ride, base, pd_resident_of(ride->side, base)));
-    return pd_vec3_sub(drawn, then);
+    return pd_vec3_sub(pd_vec3_add(drawn, shift_rider(ride, base, look)), then);
 }
 
-pred_vec3 pd_riders_shift(pred_client *client, pred_entity entity, const pd_resident *rider)
+pred_vec3 pd_riders_shift(pd_looks *looks, pred_entity entity, const pd_look *look)
 {
-    pd_ride ride = pd_timeline_ride(client);
+    pd_ride ride = pd_past_ride(&looks->ledger->states, looks->timeline.shown, looks->timeline.at);
     ride.lift = lift_as_drawn;
-    return shift_rider(&ride, entity, rider);
+    ride.lifter = looks;
+    return shift_rider(&ride, entity, look);
 }

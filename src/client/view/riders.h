@@ -2,30 +2,27 @@
 #ifndef PD_CLIENT_RIDERS_H
 #define PD_CLIENT_RIDERS_H
 
-#include "world/world.h"
+#include "client/view/looks.h"
 
-#include <pred/client.h>
+/* The course that a predicted entity stands on now. False if it is still on the one that it had. */
+bool pd_riders_find_course(pd_looks *looks, pred_entity entity, const pd_course *had,
+                           pd_course *course);
 
-typedef struct pd_riding {
-    /* A predicted rider is carried along by the velocity that it reads from an interpolated base,
-     * so it stands on the course from the base's newest state. Its own predicted riders stand on
-     * the same course. `base` is 0 for any other. */
-    pred_entity base;
-    pred_vec3 position, velocity;
-    double time;
-    /* The moment on the timeline at which an interpolated rider is clear of the last base. */
-    double shifted_until;
-} pd_riding;
+/* Notes which interpolated entities may be carried by a base that is drawn ahead. */
+void pd_riders_find_lifted(pd_looks *looks);
 
-struct pd_resident;
+pred_vec3 pd_riders_shift(pd_looks *looks, pred_entity entity, const pd_look *look);
 
-/* The first base under an entity that is not in the predicted world, or 0. */
-pred_entity pd_riders_carrier(pd_world *predicted, pred_entity entity);
-
-/* Notes who rides what in this frame. */
-void pd_riders_follow(pred_client *client);
-
-/* How far an entity is drawn from where its own timeline has it. */
-pred_vec3 pd_riders_shift(pred_client *client, pred_entity entity, const struct pd_resident *rider);
+/* pd_looks_sample, with a rider moved onto its base. */
+static inline bool pd_riders_sample(pd_looks *looks, pred_entity entity, const pd_look *look,
+                                    uint32_t trait, void *value)
+{
+    const pred_field *position = looks->ledger->schema.traits[trait].position;
+    if (!pd_looks_sample(looks, entity, look, trait, value))
+        return false;
+    if (position && (look->course.base || look->lifted))
+        pd_field_move(position, value, pd_riders_shift(looks, entity, look));
+    return true;
+}
 
 #endif

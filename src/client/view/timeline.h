@@ -1,37 +1,34 @@
 /* The interpolated timeline: the moment between the room's states at which all that is not
- * predicted is drawn. Times are in ticks since the session's first state. */
+ * predicted is drawn. It stays just far enough behind for the next value of each entity to have
+ * come. Times are in ticks since the session's first state. */
 #ifndef PD_CLIENT_TIMELINE_H
 #define PD_CLIENT_TIMELINE_H
 
-#include "client/time/envelope.h"
-#include "client/view/residents.h"
-#include "world/ride.h"
+#include "client/ledger/ledger.h"
+#include "client/time/clock.h"
 
 typedef struct pd_timeline {
+    pd_ledger *ledger;
     double at;
+    /* Numbers of states: the last at or before `at`, and the later of the two that are drawn. */
+    uint64_t shown, to;
+    double share; /* Of the way to that one. Over 1 while starved. */
+    bool started;
+
     double offset; /* The pace's `local` less `at`, while it is not starved. */
     double local;  /* At the last frame. */
     double send_interval;
-    pd_envelope staleness; /* How far the newest state is behind `local`, frame by frame. */
-    uint32_t shown;        /* The index of the last state at or before `at`. */
-    bool started;
+    double turn_wait;      /* What entities that come in turns add to the next frame's staleness. */
+    pd_envelope staleness; /* How far the values to draw towards are behind `local`. */
 } pd_timeline;
 
-void pd_timeline_hear_state(pred_client *client);
-void pd_timeline_advance(pred_client *client);
+/* The longest time between two values of an entity that the timeline waits out. */
+double pd_timeline_longest_turn(const pd_timeline *timeline);
 
-/* The state whose entities are drawn. */
-pd_state *pd_timeline_shown(const pred_client *client);
+void pd_timeline_hear_state(pd_timeline *timeline);
+void pd_timeline_advance(pd_timeline *timeline, const pd_pace *pace, double now_s);
 
-pred_moment pd_timeline_moment(const pred_client *client);
-
-bool pd_timeline_sample(pred_client *client, pred_entity entity, const pd_resident *resident,
-                        uint32_t trait, void *value);
-
-/* The moment that is drawn, for pd_ride_shift. It lacks its `lift`. */
-pd_ride pd_timeline_ride(pred_client *client);
-
-pred_result pd_timeline_rewind(pred_step *step, const pred_command *command, pred_entity entity,
-                               uint32_t trait, void *value);
+/* What is drawn, for a command that rewinds. `predicted_at` is where predicted entities are. */
+pred_moment pd_timeline_moment(const pd_timeline *timeline, double predicted_at);
 
 #endif

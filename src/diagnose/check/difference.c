@@ -2,21 +2,10 @@
 
 #include "base/error.h"
 #include "world/compare.h"
+#include "world/diff.h"
 #include "world/field.h"
 
 #include <stdio.h>
-
-static pred_value presence_value(const void *row, uint32_t trait)
-{
-    pred_value value = {.numbers = {row != NULL}, .type = PRED_TEXT};
-    const pd_role *role = trait == PRED_WHOLE_ENTITY ? row : NULL;
-    if (role)
-        (void)snprintf(value.words, sizeof value.words, "owner %u, flags %u", role->owner,
-                       role->flags);
-    else
-        (void)snprintf(value.words, sizeof value.words, "%s", row ? "present" : "absent");
-    return value;
-}
 
 /* Either row may be null. `layout` is null for the roster. */
 static bool rows_differ(const pred_layout *layout, const void *first, const void *second,
@@ -25,8 +14,8 @@ static bool rows_differ(const pred_layout *layout, const void *first, const void
     if (!layout || !first || !second) {
         finding->field = PRED_NO_FIELD;
         finding->element = 0;
-        finding->first = presence_value(first, finding->trait);
-        finding->second = presence_value(second, finding->trait);
+        finding->first = pd_presence_value(first, finding->trait);
+        finding->second = pd_presence_value(second, finding->trait);
         return true;
     }
     pd_difference difference = pd_compare_row(layout, NULL, first, second);
@@ -39,22 +28,15 @@ static bool rows_differ(const pred_layout *layout, const void *first, const void
     return true;
 }
 
-static bool tables_differ(const pred_layout *layout, pd_table first, pd_table second,
+static bool tables_differ(const pred_layout *layout, const pd_table *first, const pd_table *second,
                           pred_check_finding *finding)
 {
-    /* The stamps of two rooms have nothing to do with each other. */
-    first.lineup = first.version = 0;
-    pd_table *a = &first;
-    pd_table *b = &second;
-    for (pd_run run = {0}; pd_run_next(a, b, &run);) {
-        for (uint32_t i = 0; i < run.count; i++) {
-            if (run.side == PD_IN_BOTH && (i = pd_run_differs(a, b, &run, i)) == run.count)
-                break;
-            pred_entity entity = run.side == PD_ONLY_B ? b->ids[run.b + i] : a->ids[run.a + i];
-            finding->entity = entity;
-            if (rows_differ(layout, pd_table_get(a, entity), pd_table_get(b, entity), finding))
-                return true;
-        }
+    /* A slice has no stamps. Those of two rooms have nothing to do with each other. */
+    const pd_table unstamped = pd_table_slice(first, 0, first->count);
+    PD_EACH_DIFF (diff, &unstamped, second, PD_ANY_DIFFERENCE) {
+        finding->entity = diff.entity;
+        if (rows_differ(layout, diff.a, diff.b, finding))
+            return true;
     }
     return false;
 }
@@ -63,13 +45,13 @@ bool pd_worlds_differ(pd_world *first, pd_world *second, pred_check_finding *fin
 {
     pred_check_finding found = *finding;
     found.trait = PRED_WHOLE_ENTITY;
-    bool differ = tables_differ(NULL, first->roster, second->roster, &found);
+    bool differ = tables_differ(NULL, &first->roster, &second->roster, &found);
     PD_EACH_BIT (trait, first->traits) {
         if (differ)
             break;
         found.trait = trait;
-        differ = tables_differ(first->store->schema->traits[trait].layout, first->tables[trait],
-                               second->tables[trait], &found);
+        differ = tables_differ(first->store->schema->traits[trait].layout, &first->tables[trait],
+                               &second->tables[trait], &found);
     }
     if (differ)
         *finding = found;

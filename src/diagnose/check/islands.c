@@ -1,6 +1,6 @@
 #include "diagnose/check/islands.h"
 
-#include "world/field.h"
+#include "world/reach.h"
 
 typedef struct islander {
     pred_entity leader; /* A lower id on its island, or 0. */
@@ -40,44 +40,34 @@ static void tie_referred(pd_table *islands, pred_entity entity, const pred_layou
             pd_islands_tie(islands, entity, other);
 }
 
-/* False if an entity has no position, since it could then be anywhere. */
-static bool trace_islanders(pd_table *islands, pd_world *world)
+static void tie_references(pd_table *islands, pd_world *world)
 {
     const pd_schema *schema = world->store->schema;
-    for (uint32_t row = 0; row < world->roster.count; row++) {
-        pred_entity entity = world->roster.ids[row];
-        pd_body body = pd_world_body(world, entity);
-        if (!body.shape)
-            return false;
-        islander *it = pd_table_get(islands, entity);
-        it->path = pd_box_join(it->path, pd_box_at(body.position));
-    }
     PD_EACH_BIT (trait, schema->referring & world->traits) {
         const pd_table *table = &world->tables[trait];
         for (uint32_t row = 0; row < table->count; row++)
             tie_referred(islands, table->ids[row], schema->traits[trait].layout,
                          pd_table_row(table, row));
     }
-    return true;
 }
 
 bool pd_islands_find(pd_table *islands, pd_world *before, pd_world *after, const pd_order *orders,
                      uint32_t order_count)
 {
-    const pred_game *game = &before->store->schema->game;
-    for (uint32_t i = 0; i < game->input.field_count; i++)
-        if (pd_type_of(game->input.fields[i].type)->class == PD_REFERENCE)
-            return false;
+    const pd_schema *schema = before->store->schema;
+    const pred_game *game = &schema->game;
+    if (!pd_reach_applies(schema) || !pd_all_placed(before) || !pd_all_placed(after))
+        return false;
     for (uint32_t row = 0; row < before->roster.count; row++)
         pd_table_put(islands, before->roster.ids[row]);
-    islander *rows = (islander *)islands->rows;
+    islander *rows = pd_table_edit(islands, 0);
     for (uint32_t row = 0; row < islands->count; row++)
-        rows[row].path = pd_box_empty();
-    if (!trace_islanders(islands, before) || !trace_islanders(islands, after))
-        return false;
+        rows[row].path = pd_path_between(before, after, islands->ids[row]);
+    tie_references(islands, before);
+    tie_references(islands, after);
     for (const pd_order *order = orders; order < orders + order_count; order++) {
         const pred_command *command = &order->command;
-        if (!command->entity)
+        if (pd_acts_anywhere(schema, command))
             return false;
         if (pd_table_has(islands, command->entity))
             tie_referred(islands, command->entity, &game->command_types[command->type].layout,
@@ -85,7 +75,7 @@ bool pd_islands_find(pd_table *islands, pd_world *before, pd_world *after, const
     }
     for (uint32_t a = 0; a < islands->count; a++)
         for (uint32_t b = 0; b < a; b++)
-            if (pd_box_gap(rows[a].path, rows[b].path) <= game->reach_m)
+            if (pd_clearance(schema, rows[a].path, rows[b].path) <= 0)
                 pd_islands_tie(islands, islands->ids[a], islands->ids[b]);
     return true;
 }

@@ -59,8 +59,11 @@ static pred_result trial_rewind(pred_step *step, const pred_command *command, pr
 {
     (void)command;
     pd_world *seen = &((trial_bench *)step->context)->running->before;
-    return pd_world_blend(seen, seen, entity, trait, 0, false, value) ? PRED_OK
-                                                                      : PRED_ERROR_NOT_FOUND;
+    const void *row = pd_world_get(seen, entity, trait);
+    if (!row)
+        return PRED_ERROR_NOT_FOUND;
+    memcpy(value, row, step->schema->traits[trait].size);
+    return PRED_OK;
 }
 
 static void step_kept(trial_bench *bench, pred_step *step, kept_tick *kept)
@@ -121,8 +124,7 @@ static bool poison_world(pd_world *world, uint8_t poison)
             uint8_t value[PRED_MAX_TRAIT_SIZE];
             memset(value, poison, table->size);
             pd_layout_take(schema->traits[trait].layout, pd_table_row(table, row), value);
-            memcpy(pd_table_row(table, row), value, table->size);
-            table->version = 0;
+            memcpy(pd_table_edit(table, row), value, table->size);
             any = true;
         }
     }
@@ -165,7 +167,7 @@ static void run_island(trial_bench *bench, kept_tick *kept, pred_entity island)
     const pd_table *roster = &kept->start.roster;
     pd_world *part = &bench->part;
     pd_world_clear(part);
-    for (uint32_t row = pd_table_seek(roster, 0, island); row < roster->count; row++)
+    for (uint32_t row = pd_table_seek(roster, island); row < roster->count; row++)
         if (pd_island_of(&bench->islands, roster->ids[row]) == island)
             pd_world_copy_entity(part, &kept->start, roster->ids[row]);
     step_as_client(bench, kept, part, &kept->before);
@@ -176,9 +178,8 @@ static void run_island(trial_bench *bench, kept_tick *kept, pred_entity island)
 static bool run_by_islands(trial_bench *bench, kept_tick *kept)
 {
     pd_table *islands = &bench->islands;
-    if (!(bench->schema->game.reach_m > 0) || bench->config->load ||
-        !pd_islands_find(islands, &kept->start, &kept->expected, kept->turn.orders,
-                         kept->turn.order_count))
+    if (bench->config->load || !pd_islands_find(islands, &kept->start, &kept->expected,
+                                                kept->turn.orders, kept->turn.order_count))
         return false;
     pd_world_clear(&bench->outcome);
     bench->spawns = 0;
@@ -199,8 +200,10 @@ static bool fails_trial(trial_bench *bench, kept_tick *kept, trial_run run, pred
     /* Hidden state can strike in any run. What was varied is to blame only if it strikes again
      * whenever that is varied, and never otherwise. */
     pred_check_finding unused = {0};
-    for (uint32_t again = 0; again < 5; again++) {
-        bool varied = again == 1 || again == 4;
+    /* The pattern has no period, so that no counter in a system stays in step with it. */
+    static const bool pattern[] = {false, true, false, false, true};
+    for (uint32_t again = 0; again < PRED_COUNT(pattern); again++) {
+        bool varied = pattern[again];
         (varied ? run : run_plainly)(bench, kept);
         if (pd_worlds_differ(&kept->expected, &bench->outcome, &unused) != varied)
             bench->finding->fault = PRED_FAULT_RERUN;
@@ -222,7 +225,7 @@ static kept_tick *keep_tick(trial_bench *bench, pred_tick tick)
     pd_world_copy(&kept->start, world);
     for (uint32_t row = world->roster.count; row-- > 0;) {
         const pd_role *role = pd_table_row(&world->roster, row);
-        if (role->flags & PRED_ROLE_UNPREDICTED || !(role->owner || role->flags))
+        if (!pd_role_predicted_by(role, PD_ANOTHER_PLAYER, true))
             pd_world_remove(&kept->start, world->roster.ids[row], PRED_WHOLE_ENTITY);
     }
     if (bench->config->save)
@@ -314,7 +317,7 @@ pred_result pd_trials_run(pred_room *room, const pred_check_config *config,
     bench.step.user = room->config.user;
     bench.step.seed = room->config.seed;
     bench.step.delta_s = schema->tick_s;
-    bench.step.player = UINT32_MAX;
+    bench.step.player = PD_ANOTHER_PLAYER;
 
     bool predicts = false;
     room->call = PD_ROOM_IN_CALLBACK;

@@ -1,54 +1,11 @@
 #include "diagnose/record/header.h"
 
 #include "base/error.h"
+#include "client/settings.h"
 #include "diagnose/record/rows.h"
 #include "world/field.h"
 
-#include <float.h>
 #include <stdio.h>
-
-#define WHOLE_SETTING(member) PRED_FIELD(pred_client_config, member, PRED_U32)
-#define REAL_SETTING(member) PRED_FIELD(pred_client_config, member, PRED_FLOAT)
-
-/* Every setting that bears on what a client predicts or draws. */
-static const pred_field recorded_settings[] = {
-    WHOLE_SETTING(flags),
-    WHOLE_SETTING(estimator),
-    REAL_SETTING(caution),
-    REAL_SETTING(max_lead_s),
-    REAL_SETTING(max_slew),
-    REAL_SETTING(jump_s),
-    REAL_SETTING(max_fill_s),
-    WHOLE_SETTING(max_ticks_per_update),
-    WHOLE_SETTING(repeated_inputs),
-    REAL_SETTING(input_delay_s),
-    REAL_SETTING(input_delay_share),
-    REAL_SETTING(max_input_delay_s),
-    REAL_SETTING(history_s),
-    REAL_SETTING(record_s),
-    REAL_SETTING(max_rerun_s),
-    REAL_SETTING(drift_s),
-    REAL_SETTING(velocity_tolerance_mps),
-    REAL_SETTING(rotation_tolerance_rad),
-    REAL_SETTING(number_tolerance),
-    REAL_SETTING(contact_distance_m),
-    WHOLE_SETTING(tuning.flags),
-    REAL_SETTING(tuning.position_tolerance_m),
-    REAL_SETTING(tuning.jump_distance_m),
-    REAL_SETTING(tuning.jump_travel_s),
-    REAL_SETTING(tuning.slide_min_s),
-    REAL_SETTING(tuning.slide_max_s),
-    REAL_SETTING(min_interpolation_s),
-    REAL_SETTING(max_interpolation_s),
-    REAL_SETTING(max_extrapolation_s),
-    REAL_SETTING(effect_match_s),
-    WHOLE_SETTING(max_owned),
-    WHOLE_SETTING(max_unowned),
-    WHOLE_SETTING(max_relayed),
-    WHOLE_SETTING(max_states),
-    WHOLE_SETTING(max_effects),
-    WHOLE_SETTING(max_memos),
-};
 
 static pd_recorded_part recorded_part(const pred_layout *layout, uint64_t hash, uint32_t capacity)
 {
@@ -89,13 +46,13 @@ void pd_header_describe(pd_header *header, const pd_schema *schema,
     header->command_type_count = game->command_type_count;
     for (uint32_t type = 0; type < game->command_type_count; type++)
         header->command_types[type] = recorded_command_type(schema, type);
-    header->setting_count = PRED_COUNT(recorded_settings);
-    for (uint32_t i = 0; i < header->setting_count; i++) {
-        pd_recorded_setting *setting = &header->settings[i];
-        double numbers[4];
-        pd_field_numbers(&recorded_settings[i], config, 0, numbers);
-        pd_text_copy(setting->name, sizeof setting->name, recorded_settings[i].name, SIZE_MAX);
-        setting->value = numbers[0];
+    const pd_client_setting *it;
+    for (uint32_t i = 0; (it = pd_client_setting_at(i)) != NULL; i++) {
+        if (!it->recorded)
+            continue;
+        pd_recorded_setting *setting = &header->settings[header->setting_count++];
+        pd_text_copy(setting->name, sizeof setting->name, it->field.name, SIZE_MAX);
+        setting->value = pd_client_setting_value(it, config);
     }
 }
 
@@ -199,14 +156,9 @@ pred_result pd_header_match(const pd_header *header, const pd_schema *schema, pr
 void pd_header_configure(const pd_header *header, pred_client_config *config)
 {
     for (uint32_t i = 0; i < header->setting_count; i++) {
-        const pd_recorded_setting *setting = &header->settings[i];
-        uint32_t whole = (uint32_t)pd_clamp(setting->value, 0, UINT32_MAX);
-        float real = (float)pd_clamp(setting->value, -FLT_MAX, FLT_MAX);
-        for (uint32_t known = 0; known < PRED_COUNT(recorded_settings); known++) {
-            const pred_field *field = &recorded_settings[known];
-            if (strcmp(field->name, setting->name) == 0)
-                memcpy((uint8_t *)config + field->offset,
-                       field->type == PRED_U32 ? (void *)&whole : (void *)&real, field->size);
-        }
+        const pd_client_setting *it;
+        for (uint32_t known = 0; (it = pd_client_setting_at(known)) != NULL; known++)
+            if (it->recorded && strcmp(it->field.name, header->settings[i].name) == 0)
+                pd_client_setting_set(it, config, header->settings[i].value);
     }
 }

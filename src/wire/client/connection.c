@@ -370,7 +370,7 @@ pred_client_link pd_connection_link(pd_connection *self)
 
 pred_result pred_client_rejoin(pred_client *client)
 {
-    const pred_client_link *link = client ? pd_client_link(client) : NULL;
+    const pred_client_link *link = client ? &pd_client_config(client)->link : NULL;
     if (!link || link->destroy != connection_destroy)
         return PRED_ERROR_ARGUMENT;
     pd_connection *self = link->user;

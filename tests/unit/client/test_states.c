@@ -104,37 +104,50 @@ static bool apply(picture *known, const pred_state *message, bool completes)
     return count <= CAPACITY;
 }
 
-static void assert_shows(pd_state *kept, const picture *known)
+static void assert_shows(pd_states *states, uint64_t number, pd_easel *easel, const picture *known)
 {
+    const pd_picture kept = pd_states_picture(states, pd_states_at(states, number), easel);
     for (pred_entity id = 0; id < IDS; id++) {
-        const pd_role *role = pd_world_role(&kept->world, id);
+        const pd_role *role = pd_world_role(kept.world, id);
         assert_int_equal(role != NULL, known->exists[id]);
         assert_int_equal(role ? role->owner : 0, known->owners[id]);
-        if (role)
-            assert_int_equal(pd_state_is_fresh(kept, id), known->fresh[id]);
+        assert_int_equal(pd_states_get(states, number, id, PRED_WHOLE_ENTITY) != NULL,
+                         role != NULL);
+        if (role && number == states->newest)
+            assert_int_equal(pd_picture_is_fresh(&kept, id), known->fresh[id]);
         for (uint32_t t = 0; t < TRAITS; t++) {
-            const float *value = pd_world_get(&kept->world, id, traits[t]);
+            const float *value = pd_world_get(kept.world, id, traits[t]);
+            assert_near(value ? *value : 0, known->values[t][id], 0);
+            value = pd_states_get(states, number, id, traits[t]);
             assert_near(value ? *value : 0, known->values[t][id], 0);
         }
     }
 }
 
-static void states_agree_with_a_naive_model(void **state)
+/* Returns how many states were kept on average. */
+static double compare_with_model(uint32_t copies)
 {
-    (void)state;
+    enum { KEPT = 8, TICKS = 15000 };
     pred_game game = toy_game();
     game.max_entities = CAPACITY;
     static pd_schema schema;
     assert_ok(pd_schema_init(&schema, &game, NULL));
     pd_store store = {.schema = &schema};
     pd_arena arena = {0};
-    pd_states_make(&arena, &store, 3, 1);
-    assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
-    pd_states states = pd_states_make(&arena, &store, 3, 1);
+    pd_states states;
+    pd_easel easel;
+    for (int pass = 0; pass < 2; pass++) {
+        if (pass)
+            assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
+        pd_states_lay_out(&states, &arena, &store, KEPT, copies, 1);
+        easel = pd_easel_make(&arena, &store, states.world.traits);
+    }
 
+    picture past[KEPT];
+    uint64_t kept = 0;
     picture known = {0};
     uint64_t seed = 1;
-    for (pred_tick tick = 1; tick < 40000; tick++) {
+    for (pred_tick tick = 1; tick < TICKS; tick++) {
         uint32_t omitted = test_random(&seed) % 3;
         uint32_t parts = omitted == PRED_OMITTED_GONE ? 1 : 1 + test_random(&seed) % 3;
         uint32_t taken = 0;
@@ -145,19 +158,38 @@ static void states_agree_with_a_naive_model(void **state)
             if (!taken)
                 memset(next.fresh, 0, sizeof next.fresh);
             bool fits = apply(&next, &made.message, taken + 1 == parts);
-            assert_int_equal(pd_states_take(&states, &made.message, tick),
-                             fits ? PRED_DROP_COUNT : PRED_DROP_OVERSIZED);
+            pred_drop why = PRED_DROP_COUNT;
+            assert_int_equal(pd_states_take(&states, &made.message, tick, &why), fits);
+            assert_int_equal(why, fits ? PRED_DROP_COUNT : PRED_DROP_OVERSIZED);
             known = fits ? next : known;
             taken += fits;
-            if (states.count)
-                assert_shows(pd_states_newest(&states), &known);
+            past[states.newest % KEPT] = known;
+            for (uint64_t number = states.oldest; number <= states.newest; number++)
+                assert_shows(&states, number, &easel, &past[number % KEPT]);
         }
+        kept += states.newest + 1 - states.oldest;
     }
     pd_arena_close(&arena);
+    return (double)kept / TICKS;
+}
+
+static void every_kept_state_agrees_with_a_naive_model(void **state)
+{
+    (void)state;
+    assert_near(compare_with_model(16), 8, 0.01);
+}
+
+static void old_states_give_way_when_the_trails_are_full(void **state)
+{
+    (void)state;
+    assert_near(compare_with_model(1), 2.5, 1);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(states_agree_with_a_naive_model)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kept_state_agrees_with_a_naive_model),
+        cmocka_unit_test(old_states_give_way_when_the_trails_are_full),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

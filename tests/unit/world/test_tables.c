@@ -1,7 +1,8 @@
 /* Tables against a naive model: an array by id, where 0 is no row. */
 #include "unit/world/world_test.h"
 
-#include "world/table.h"
+#include "base/maths.h"
+#include "world/diff.h"
 
 enum { IDS = 48, CAPACITY = 32, TABLES = 3 };
 
@@ -32,26 +33,40 @@ static void assert_matches(modelled *it, uint64_t *seed)
     }
 }
 
-static void admit_some(modelled *it, uint64_t *seed)
+/* Takes a batch of ids in, or out, or keeps only those. */
+static void change_by_batch(modelled *it, uint64_t *seed)
 {
-    pd_ranked ids[IDS];
-    uint32_t count = 0;
-    uint32_t wanted = model_count(it->model);
+    enum { UNITE, SUBTRACT, INTERSECT, WAYS };
+    uint32_t way = test_random(seed) % WAYS;
+    pred_entity ids[IDS];
+    pred_entity spare[IDS];
+    pd_table batch = {ids, (uint8_t *)ids, .capacity = IDS};
+    uint32_t next[IDS];
     for (pred_entity id = 0; id < IDS; id++) {
-        if (test_random(seed) % 8 == 0) {
-            ids[count++] = (pd_ranked){id, 0};
-            wanted += !it->model[id];
-        }
+        bool rare = test_random(seed) % 8 == 0;
+        if (rare != (way == INTERSECT))
+            pd_table_append(&batch, id);
+        next[id] = !rare ? it->model[id] : way == UNITE ? PD_MAX(it->model[id], 1U) : 0;
     }
-    assert_int_equal(pd_table_admit(&it->table, ids, count), wanted <= CAPACITY);
-    for (uint32_t i = 0; i < count && wanted <= CAPACITY; i++) {
-        uint32_t *row = pd_table_put(&it->table, ids[i].key);
-        assert_int_equal(*row, it->model[ids[i].key]);
-        *row = it->model[ids[i].key] = 1;
+    bool fits = model_count(next) <= CAPACITY;
+    if (way == UNITE)
+        assert_int_equal(pd_table_unite(&it->table, &batch,
+                                        &(pd_table){spare, (uint8_t *)spare, .capacity = IDS}),
+                         fits);
+    else if (way == SUBTRACT)
+        pd_table_subtract(&it->table, &batch);
+    else
+        pd_table_intersect(&it->table, &batch);
+    for (uint32_t i = 0; way == UNITE && fits && i < batch.count; i++) {
+        uint32_t *row = pd_table_put(&it->table, ids[i]);
+        assert_int_equal(*row, it->model[ids[i]]);
+        *row = next[ids[i]];
     }
+    if (fits)
+        memcpy(it->model, next, sizeof next);
 }
 
-static void change_at_random(modelled *it, modelled *other, uint64_t *stamps, uint64_t *seed)
+static void change_at_random(modelled *it, modelled *other, pd_stamper *stamps, uint64_t *seed)
 {
     pred_entity id = test_random(seed) % IDS;
     uint32_t choice = test_random(seed) % 16;
@@ -66,11 +81,10 @@ static void change_at_random(modelled *it, modelled *other, uint64_t *stamps, ui
     } else if (choice < 13) {
         pd_table_copy(&it->table, &other->table, stamps);
         memcpy(it->model, other->model, sizeof it->model);
-    } else if (choice < 15) {
-        pd_table_stamp(&other->table, stamps);
-        pd_table_inherit(&it->table, &other->table);
+    } else if (choice < 14) {
+        pd_table_inherit(&it->table, &other->table, stamps);
     } else {
-        admit_some(it, seed);
+        change_by_batch(it, seed);
     }
 }
 
@@ -94,6 +108,15 @@ static void assert_runs_match(const modelled *a, const modelled *b)
             assert_int_equal(pd_run_differs(&a->table, &b->table, &run, i), next);
         }
     }
+    uint32_t differing = 0;
+    for (pred_entity id = 0; id < IDS; id++)
+        differing += a->model[id] != b->model[id];
+    PD_EACH_DIFF (diff, &a->table, &b->table, PD_ANY_DIFFERENCE) {
+        assert_int_equal(diff.a ? *(uint32_t *)diff.a : 0, a->model[diff.entity]);
+        assert_int_equal(diff.b ? *(uint32_t *)diff.b : 0, b->model[diff.entity]);
+        differing--;
+    }
+    assert_int_equal(differing, 0);
     assert_true(seen[0] == a->table.count && seen[1] == b->table.count);
     assert_int_equal(pd_table_same_ids(&a->table, &b->table), same_ids);
 }
@@ -105,7 +128,7 @@ static void tables_and_their_stamps_agree_with_a_naive_model(void **state)
     for (modelled *it = tables; it < tables + TABLES; it++)
         it->table = (pd_table){it->ids, (uint8_t *)it->rows, .capacity = CAPACITY, .size = 4};
     uint64_t seed = 1;
-    uint64_t stamps = 0;
+    pd_stamper stamps = {0};
     for (int round = 0; round < 30000; round++) {
         uint32_t first = test_random(&seed) % TABLES;
         modelled *it = &tables[first];
@@ -113,7 +136,7 @@ static void tables_and_their_stamps_agree_with_a_naive_model(void **state)
         change_at_random(it, other, &stamps, &seed);
         assert_matches(it, &seed);
         assert_runs_match(it, other);
-        if (it->table.version && it->table.version == other->table.version)
+        if (pd_table_unchanged(&it->table, other->table.stamps))
             assert_memory_equal(it->model, other->model, sizeof it->model);
     }
 }

@@ -1,10 +1,6 @@
-#include "client/reconcile/memo.h"
+#include "client/predict/memo.h"
 
 #include "base/hash.h"
-#include "client/client.h"
-#include "world/field.h"
-
-#include <string.h>
 
 struct pd_memo_entry {
     pred_entity entity;
@@ -14,9 +10,9 @@ struct pd_memo_entry {
     uint8_t result[PRED_MAX_MEMO_RESULT];
 };
 
-pd_memos pd_memos_make(pd_arena *arena, uint32_t ticks, uint32_t per_tick)
+pd_memos pd_memos_make(pd_arena *arena, pd_changes *changes, uint32_t ticks, uint32_t per_tick)
 {
-    pd_memos memos = {.page_count = ticks, .page_size = per_tick};
+    pd_memos memos = {changes, .page_count = ticks, .page_size = per_tick};
     memos.pages = PD_TAKE(arena, ticks, pd_memo_page);
     memos.entries = PD_TAKE(arena, (size_t)ticks * per_tick, pd_memo_entry);
     return memos;
@@ -63,8 +59,8 @@ static uint64_t hash_neighbour(pred_step *step, uint64_t key, pred_entity entity
  * entities show as stand-ins. */
 static uint64_t memo_key(pred_step *step, const pred_memo *memo, const pd_body *body)
 {
-    pd_table_stamp(step->predicted, &step->world->store->stamps);
-    uint64_t key = pd_hash(step->predicted->lineup, memo->result_size);
+    uint64_t key = pd_table_name_ids(step->predicted, &step->world->store->stamper);
+    key = pd_hash(key, memo->result_size);
     key = pd_hash_bytes(key, (const void *)&memo->compute, sizeof memo->compute);
     key = pd_hash_bytes(key, &memo->reach_m, sizeof memo->reach_m);
     key = pd_hash_bytes(key, memo->arguments, memo->arguments_size);
@@ -89,30 +85,34 @@ static bool rides_a_mover(pred_step *step, pred_entity entity)
     return base && pd_vec3_length(pd_world_velocity(world, base)) != 0;
 }
 
-void pd_memo_call(pred_step *step, const pred_memo *memo)
+/* Whether nothing that the entry read from the room's state has changed since. */
+static bool surroundings_hold(pd_changes *changes, pred_step *step, const pd_memo_entry *entry,
+                              const pred_memo *memo, const pd_body *body)
 {
-    pred_client *client = step->context;
-    pd_reconciler *reconciler = &client->reconciler;
+    return changes->since && entry->serial >= changes->since && !rides_a_mover(step, memo->entity) &&
+           !pd_changes_near(pd_changes_find(changes, step), pd_box_at(body->position), memo->reach_m);
+}
+
+bool pd_memos_call(pd_memos *memos, pred_step *step, const pred_memo *memo, uint64_t pass,
+                   uint64_t serial)
+{
     pd_body body = pd_world_body(step->world, memo->entity);
-    pd_memo_entry *entry =
-        body.shape ? next_entry(&reconciler->memos, step->tick, memo->entity, reconciler->passes)
-                   : NULL;
-    uint64_t key = entry ? memo_key(step, memo, &body) : 0;
-    bool holds = entry && entry->serial && entry->key == key && step->rerun &&
-                 reconciler->changes.since && entry->serial >= reconciler->changes.since &&
-                 !rides_a_mover(step, memo->entity) &&
-                 !pd_changes_near(pd_changes_find(client), pd_box_at(body.position), memo->reach_m);
-    if (entry) {
-        entry->key = key;
-        entry->pass = reconciler->passes;
-        entry->serial = pd_client_outside(client, step->tick)->serial;
+    pd_memo_entry *entry = body.shape ? next_entry(memos, step->tick, memo->entity, pass) : NULL;
+    if (!entry) {
+        memo->compute(step, memo->arguments, memo->result, memo->user);
+        return false;
     }
+    uint64_t key = memo_key(step, memo, &body);
+    bool holds = step->rerun && entry->key == key &&
+                 surroundings_hold(memos->changes, step, entry, memo, &body);
+    entry->key = key;
+    entry->pass = pass;
+    entry->serial = serial;
     if (holds) {
         memcpy(memo->result, entry->result, memo->result_size);
-        client->stats.memo_hits++;
-        return;
-    }
-    memo->compute(step, memo->arguments, memo->result, memo->user);
-    if (entry)
+    } else {
+        memo->compute(step, memo->arguments, memo->result, memo->user);
         memcpy(entry->result, memo->result, memo->result_size);
+    }
+    return holds;
 }

@@ -1,0 +1,122 @@
+/* What the client keeps for each entity that the host may know: its pointer, its tuning, and where
+ * it stands. This outlasts re-runs, and goes only once the entity can no longer be drawn or come
+ * back. Those that something is happening to are on a list, so that a frame visits only them. */
+#ifndef PD_CLIENT_ENTITIES_H
+#define PD_CLIENT_ENTITIES_H
+
+#include "client/entities/teleports.h"
+#include "client/ledger/ledger.h"
+
+/* When an id came to name the entity that it does, and when it names others. All but the tick are
+ * a state's `when`. */
+typedef struct pd_lifetime {
+    pred_tick newest_tick; /* On which the newest of them that is known began. */
+    uint64_t began;        /* States before this one have an earlier entity. */
+    uint64_t ends;         /* States from this one on have a later one; 0 if none do. */
+    uint64_t newest;       /* The same for the last of the later ones. */
+} pd_lifetime;
+
+typedef struct pd_known {
+    bool predicted;
+    bool drawn;    /* The host was last told that it appeared. */
+    bool withheld; /* Prediction ended it, so the room's older copies are not drawn. */
+    bool unborn;   /* The timeline still has an earlier entity under its id. */
+    bool ahead;    /* It left the predicted set before the timeline had come to it. */
+    bool received; /* The newest state has it. */
+    bool listed;
+    uint64_t revision; /* Of the last change in how it is drawn, */
+    uint64_t broke_at; /* and of the last that put it elsewhere, or made it another entity. */
+    uint64_t moved_in; /* The number of the last state in which it came or went. */
+    pred_tick predicted_until;
+    void *pointer;
+    pred_tuning tuning;
+    pd_lifetime life;
+    pd_teleports teleports, predicted_teleports;
+} pd_known;
+
+typedef struct pd_entities {
+    pd_ledger *ledger;
+    pd_map known;
+    pd_table predicted;   /* As the host has been told. */
+    pd_ranked *unsettled; /* Ids and slots. */
+    uint32_t unsettled_count;
+    uint64_t revision;
+    uint64_t shown;       /* The number of the state that the last sweep showed. */
+    bool unswept;         /* Something has changed since then. */
+    bool replacing;       /* Some id is about to name another entity. */
+    uint64_t overfull_in; /* The last state that had an entity with no room. */
+    uint64_t retunings;   /* Counts the changes of any entity's flags. */
+
+    /* Of all entities, to spare looking each one up. */
+    bool tolerance_tuned;
+    float least_jump_m;
+    pred_tick newest_teleport;
+} pd_entities;
+
+void pd_entities_lay_out(pd_entities *entities, pd_arena *arena, pd_ledger *ledger);
+
+/* Null if the entity is unknown. */
+static inline pd_known *pd_entities_get(const pd_entities *entities, pred_entity entity)
+{
+    return pd_map_get(&entities->known, entity);
+}
+
+/* The same, but an entity that is new on that tick becomes known. Null if there is no room. */
+pd_known *pd_entities_meet(pd_entities *entities, pred_entity entity, pred_tick tick);
+
+/* Whether the host has been told of exactly those that the timeline shows. */
+static inline bool pd_entities_all_told(const pd_entities *entities)
+{
+    return !entities->unswept && entities->overfull_in < entities->shown;
+}
+
+/* Has the next sweep look at an entity. */
+void pd_entities_unsettle(pd_entities *entities, pd_known *known);
+
+/* The same, and it may now be drawn in another way. */
+void pd_entities_revise(pd_entities *entities, pd_known *known);
+
+void pd_entities_tune(pd_entities *entities, pd_known *known, const pred_tuning *tuning);
+
+/* Raises an event, with its entity's host pointer. */
+void pd_entities_raise(pd_entities *entities, pred_event *event);
+
+/* Takes in a message that the states have just taken. */
+void pd_entities_hear_state(pd_entities *entities, const pred_state *message);
+
+void pd_entities_hear_mark(pd_entities *entities, const pred_mark *mark);
+
+/* The same for a mark that the client's own systems made. */
+void pd_entities_predict_mark(pd_entities *entities, const pred_mark *mark);
+
+static inline bool pd_known_is_replaced(const pd_known *known, const pd_state *state)
+{
+    return known->life.ends && known->life.ends <= state->when;
+}
+
+/* The way from one moment to a later one. */
+typedef struct pd_passage {
+    pd_source from, to;
+    pred_tick from_tick, to_tick;
+    float seconds;
+    bool predicted; /* They are records. */
+} pd_passage;
+
+pd_passage pd_passage_of_states(pd_states *states, const pd_state *from, const pd_state *to);
+pd_passage pd_passage_of_records(pd_world *from, pd_world *to, pred_tick from_tick,
+                                 pred_tick to_tick);
+
+/* Whether an entity was put elsewhere on the way, with a mark or without, so that a trait must jump
+ * from `a` to `b` and not blend. */
+bool pd_entities_leapt(const pd_entities *entities, pred_entity entity, const pd_passage *passage,
+                       const pd_shape *shape, const void *a, const void *b);
+
+/* A quick test that rules that out for nearly all. */
+static inline bool pd_entities_may_leap(const pd_entities *entities, pred_tick from_tick,
+                                        const pd_shape *shape, const void *a, const void *b)
+{
+    return entities->newest_teleport > from_tick ||
+           pd_moved_beyond(shape, a, b, entities->least_jump_m) > 0;
+}
+
+#endif

@@ -1,0 +1,277 @@
+#include "client/ledger/incoming.h"
+
+#include "world/diff.h"
+#include "world/field.h"
+
+pd_incoming pd_incoming_make(pd_arena *arena, pd_store *store)
+{
+    const pd_schema *schema = store->schema;
+    uint32_t entities = schema->game.max_entities;
+    pd_incoming incoming = {.given = pd_world_make(arena, store, 0, 0)};
+    incoming.sorted = pd_world_make(arena, store, schema->all & ~schema->local, entities);
+    incoming.named = pd_table_make(arena, entities, 0);
+    incoming.losses = pd_table_make(arena, entities, sizeof(pd_loss));
+    incoming.batch = pd_table_make(arena, entities, 0);
+    incoming.spare = pd_table_make(arena, entities, 0);
+    incoming.order = PD_TAKE(arena, entities, pd_ranked);
+    return incoming;
+}
+
+static bool refuse(pred_drop *why, pred_drop drop)
+{
+    *why = drop;
+    return false;
+}
+
+static bool is_one_of(uint64_t traits, uint32_t trait)
+{
+    return trait < PRED_MAX_TRAITS && traits & pd_bit(trait);
+}
+
+/* Checks all but the ids. */
+static bool screen(const pred_state *message, const pd_world *world, pred_drop *why)
+{
+    if (message->omitted > PRED_OMITTED_GONE || message->part_count > PRED_MAX_PARTS ||
+        message->part >= PD_MAX(message->part_count, 1U) ||
+        (message->omitted == PRED_OMITTED_GONE && message->part_count > 1) ||
+        (message->role_count && !message->roles) || (message->column_count && !message->columns) ||
+        (message->removal_count && !message->removals))
+        return refuse(why, PRED_DROP_MALFORMED);
+    uint64_t open = world->traits;
+    for (uint32_t i = 0; i < message->column_count; i++) {
+        const pred_column *column = &message->columns[i];
+        if (!is_one_of(open, column->trait))
+            return refuse(why, PRED_DROP_MALFORMED);
+        const pd_table *table = &world->tables[column->trait];
+        if (column->count && (column->size != table->size || !column->entities || !column->data))
+            return refuse(why, PRED_DROP_MALFORMED);
+        if (column->count > table->capacity)
+            return refuse(why, PRED_DROP_OVERSIZED);
+        open &= ~pd_bit(column->trait);
+    }
+    if (message->role_count > world->roster.capacity ||
+        message->removal_count > (uint64_t)world->roster.capacity * PRED_MAX_TRAITS)
+        return refuse(why, PRED_DROP_OVERSIZED);
+    for (uint32_t i = 0; i < message->removal_count; i++) {
+        uint32_t trait = message->removals[i].trait;
+        if (trait != PRED_WHOLE_ENTITY && !is_one_of(world->traits, trait))
+            return refuse(why, PRED_DROP_MALFORMED);
+    }
+    return true;
+}
+
+/* Fills a table from the rows that `order` numbers. False if an id is 0 or comes twice. */
+static bool sort_rows(pd_table *table, pd_ranked *order, uint32_t count, const uint8_t *rows,
+                      size_t stride)
+{
+    pd_sort(order, count);
+    pd_table_clear(table);
+    for (uint32_t i = 0; i < count; i++) {
+        if (order[i].key == (i ? order[i - 1].key : 0))
+            return false;
+        memcpy(pd_table_append(table, order[i].key), rows + order[i].index * stride, table->size);
+    }
+    return true;
+}
+
+static bool ids_rise(const pred_column *column)
+{
+    bool rise = column->entities[0] != 0;
+    for (uint32_t i = 1; i < column->count; i++)
+        rise &= column->entities[i - 1] < column->entities[i];
+    return rise;
+}
+
+static void resolve_references(pd_table *table, const pred_layout *layout, pd_table *aliases)
+{
+    for (uint32_t row = 0; row < table->count; row++) {
+        uint8_t *value = pd_table_edit(table, row);
+        pred_entity entity;
+        for (pd_references walk = {.layout = layout}; pd_references_next(&walk, value, &entity);) {
+            entity = pd_alias_resolve(aliases, entity);
+            memcpy(value + walk.offset, &entity, sizeof entity);
+        }
+    }
+}
+
+static bool take_column(pd_incoming *incoming, const pred_column *column, pd_world *world,
+                        pd_table *aliases)
+{
+    const pd_schema *schema = world->store->schema;
+    pd_table *given = &incoming->given.tables[column->trait];
+    *given = pd_table_view(column->entities, column->data, column->count, column->size);
+    if (!aliases->count && pd_table_same_ids(given, &world->tables[column->trait])) {
+        incoming->names_all |= given->count == world->roster.count;
+        return true;
+    }
+    incoming->steady = false;
+    if (!aliases->count && ids_rise(column))
+        return true;
+    pd_table *sorted = &incoming->sorted.tables[column->trait];
+    for (uint32_t i = 0; i < column->count; i++)
+        incoming->order[i] = (pd_ranked){pd_alias_resolve(aliases, column->entities[i]), i};
+    if (!sort_rows(sorted, incoming->order, column->count, column->data, column->size))
+        return false;
+    if (aliases->count && schema->referring & pd_bit(column->trait))
+        resolve_references(sorted, schema->traits[column->trait].layout, aliases);
+    *given = pd_table_slice(sorted, 0, sorted->count);
+    return true;
+}
+
+static bool repeats_roster(const pred_state *message, const pd_table *roster)
+{
+    if (message->role_count != roster->count || message->removal_count)
+        return false;
+    const pd_role *known = pd_table_row(roster, 0);
+    for (uint32_t i = 0; i < roster->count; i++) {
+        const pred_role *role = &message->roles[i];
+        if (role->entity != roster->ids[i] || role->owner != known[i].owner ||
+            role->flags != known[i].flags)
+            return false;
+    }
+    return true;
+}
+
+static bool sort_roles(pd_incoming *incoming, const pred_state *message, pd_table *aliases)
+{
+    _Static_assert(sizeof(pred_role) == offsetof(pred_role, owner) + sizeof(pd_role),
+                   "a role ends with a row of the roster");
+    pd_table_clear(&incoming->sorted.roster);
+    for (uint32_t i = 0; i < message->role_count; i++) {
+        if (!pd_role_valid(&message->roles[i]))
+            return false;
+        incoming->order[i] = (pd_ranked){pd_alias_resolve(aliases, message->roles[i].entity), i};
+    }
+    return !message->role_count ||
+           sort_rows(&incoming->sorted.roster, incoming->order, message->role_count,
+                     (const uint8_t *)&message->roles->owner, sizeof(pred_role));
+}
+
+/* An entity may be named once for each trait, so the removals are sorted a table's worth at a time.
+ */
+static void sort_removals(pd_incoming *incoming, const pred_state *message, pd_table *roster,
+                          pd_table *aliases)
+{
+    pd_table_clear(&incoming->losses);
+    for (uint32_t i = 0; i < message->removal_count;) {
+        uint32_t count = 0;
+        for (; i < message->removal_count && count < roster->capacity; i++) {
+            pred_entity entity = pd_alias_resolve(aliases, message->removals[i].entity);
+            if (pd_table_has(roster, entity))
+                incoming->order[count++] = (pd_ranked){entity, 0};
+        }
+        pd_table_gather(&incoming->batch, incoming->order, count);
+        pd_table_unite(&incoming->losses, &incoming->batch, &incoming->spare);
+    }
+    for (uint32_t i = 0; i < message->removal_count; i++) {
+        const pred_removal *removal = &message->removals[i];
+        pd_loss *loss = pd_table_get(&incoming->losses, pd_alias_resolve(aliases, removal->entity));
+        if (loss && removal->trait == PRED_WHOLE_ENTITY)
+            loss->whole = true;
+        else if (loss)
+            loss->traits |= pd_bit(removal->trait);
+    }
+}
+
+/* False if they are more than a world holds. */
+static bool list_named(pd_incoming *incoming, const pd_table *with_roles)
+{
+    bool fit = true;
+    pd_table_clear(&incoming->named);
+    pd_table_append_all(&incoming->named, with_roles);
+    PD_EACH_BIT (trait, incoming->given.traits)
+        fit &= pd_table_unite(&incoming->named, &incoming->given.tables[trait], &incoming->spare);
+    return fit;
+}
+
+/* An entity that only a column names has no owner if it is new, or takes the id of one that goes.
+ */
+static void add_empty_roles(pd_incoming *incoming, const pd_table *roster)
+{
+    pd_table *roles = &incoming->sorted.roster;
+    pd_table *batch = &incoming->batch;
+    pd_table_lacks(roster, &incoming->named, batch);
+    pd_table_unite(roles, batch, &incoming->spare);
+    pd_losses_list(&incoming->losses, PRED_WHOLE_ENTITY, batch);
+    pd_table_intersect(batch, &incoming->named);
+    pd_table_unite(roles, batch, &incoming->spare);
+    incoming->given.roster = pd_table_slice(roles, 0, roles->count);
+}
+
+const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait)
+{
+    const pd_table *table = pd_world_table(world, trait);
+    const pd_table *stays =
+        trait == PRED_WHOLE_ENTITY ? &incoming->named : &incoming->given.tables[trait];
+    pd_table *lost = &incoming->batch;
+    if (incoming->exclusive) {
+        pd_table_lacks(stays, table, lost);
+    } else {
+        pd_losses_list(&incoming->losses, trait, lost);
+        pd_table_intersect(lost, table);
+        pd_table_subtract(lost, stays);
+    }
+    return lost;
+}
+
+static bool has_room(pd_incoming *incoming, pd_world *world, uint32_t trait)
+{
+    const pd_table *table = pd_world_table(world, trait);
+    const pd_table *given = pd_world_table(&incoming->given, trait);
+    return table->count + given->count <= table->capacity ||
+           table->count + pd_table_lacks(table, given, NULL) <=
+               table->capacity + pd_incoming_lost(incoming, world, trait)->count;
+}
+
+static bool prepare(pd_incoming *incoming, const pred_state *message, pd_world *world,
+                    pd_table *aliases, pred_drop *why)
+{
+    pd_world *given = &incoming->given;
+    if (!screen(message, world, why))
+        return false;
+    bool same_roles = !aliases->count && repeats_roster(message, &world->roster);
+    incoming->names_all = same_roles;
+    incoming->steady = same_roles || (!message->role_count && !message->removal_count);
+    pd_world_clear(given);
+    given->traits = 0;
+    for (uint32_t i = 0; i < message->column_count; i++) {
+        const pred_column *column = &message->columns[i];
+        if (!column->count)
+            continue;
+        given->traits |= pd_bit(column->trait);
+        if (!take_column(incoming, column, world, aliases))
+            return refuse(why, PRED_DROP_MALFORMED);
+    }
+    if (incoming->exclusive) {
+        incoming->steady &= incoming->names_all;
+        PD_EACH_BIT (trait, world->traits & ~given->traits)
+            incoming->steady &= world->tables[trait].count == 0;
+    }
+    if (incoming->steady && incoming->names_all)
+        return true;
+
+    if (!sort_roles(incoming, same_roles ? &(pred_state){0} : message, aliases))
+        return refuse(why, PRED_DROP_MALFORMED);
+    if (!list_named(incoming, same_roles ? &world->roster : &incoming->sorted.roster))
+        return refuse(why, PRED_DROP_OVERSIZED);
+    sort_removals(incoming, message, &world->roster, aliases);
+    add_empty_roles(incoming, &world->roster);
+    bool fits = has_room(incoming, world, PRED_WHOLE_ENTITY);
+    PD_EACH_BIT (trait, given->traits)
+        fits &= has_room(incoming, world, trait);
+    return fits || refuse(why, PRED_DROP_OVERSIZED);
+}
+
+bool pd_incoming_prepare(pd_incoming *incoming, const pred_state *message, pd_world *world,
+                         pd_table *aliases, pred_drop *why)
+{
+    incoming->exclusive = message->omitted == PRED_OMITTED_GONE;
+    return prepare(incoming, message, world, aliases, why);
+}
+
+bool pd_incoming_stands_alone(pd_incoming *incoming, const pred_state *message, pd_world *world,
+                              pred_drop *why)
+{
+    incoming->exclusive = true;
+    return prepare(incoming, message, world, &(pd_table){0}, why);
+}

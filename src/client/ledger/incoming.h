@@ -1,0 +1,40 @@
+/* A state message, checked and put in order, so that writing it into a world cannot fail. */
+#ifndef PD_CLIENT_INCOMING_H
+#define PD_CLIENT_INCOMING_H
+
+#include "world/world.h"
+
+typedef struct pd_incoming {
+    pd_world given; /* The rows to write: views of the message, or of `sorted`. */
+    pd_table named; /* Every entity that it names, unless it is `steady` and `names_all`. */
+    bool names_all; /* Of those that the world has. */
+    bool steady;    /* It has whole columns of the world, and changes nothing but their values. */
+    bool exclusive; /* What it does not give is gone. */
+    pd_table losses; /* Rows of pd_loss. */
+
+    pd_world sorted;
+    pd_table batch, spare;
+    pd_ranked *order;
+} pd_incoming;
+
+pd_incoming pd_incoming_make(pd_arena *arena, pd_store *store);
+
+/* The entity that an id from the server means. `aliases` leads from the one to the other. */
+static inline pred_entity pd_alias_resolve(pd_table *aliases, pred_entity id)
+{
+    const pred_entity *alias = aliases->count ? pd_table_get(aliases, id) : NULL;
+    return alias ? *alias : id;
+}
+
+/* Prepares a message for a world. False, with the reason, if it must be dropped. */
+bool pd_incoming_prepare(pd_incoming *incoming, const pred_state *message, pd_world *world,
+                         pd_table *aliases, pred_drop *why);
+
+/* Whether a message would do as the first of a session. */
+bool pd_incoming_stands_alone(pd_incoming *incoming, const pred_state *message, pd_world *world,
+                              pred_drop *why);
+
+/* The ids that one of the world's tables loses. The set lasts until the next call. */
+const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait);
+
+#endif

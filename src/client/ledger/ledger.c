@@ -1,0 +1,52 @@
+#include "client/ledger/ledger.h"
+
+/* How long states are kept by default: for the timeline and its riders, or else for as far as a
+ * room lets a command look back, and the wait for its verdict to be judged. */
+#define DRAWN_STATES_S (2.0F / 3)
+#define REWOUND_STATES_S 1.1F
+
+enum {
+    FEWEST_RECORDS = 5, /* The newest few ticks are kept to be drawn, whatever the setting. */
+    FEWEST_STATES = 2   /* To draw between. */
+};
+
+void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
+{
+    const pd_schema *schema = &ledger->schema;
+    const pred_client_config *config = &ledger->config;
+    uint32_t predicted = pd_ledger_most_predicted(ledger);
+    uint32_t records = pd_schema_ticks(schema, PD_MIN(config->record_s, config->history_s)) + 1;
+    uint32_t states = config->max_states;
+    if (!states)
+        states = pd_schema_ticks(schema, schema->rewinds ? REWOUND_STATES_S : DRAWN_STATES_S);
+    ledger->store.schema = schema;
+    ledger->spans = (pd_spans){
+        .history = pd_schema_ticks(schema, config->history_s),
+        .max_rerun =
+            config->max_rerun_s > 0 ? pd_schema_ticks(schema, config->max_rerun_s) : UINT32_MAX,
+        .drift = pd_schema_ticks(schema, config->drift_s),
+        .effect_match = pd_schema_ticks(schema, config->effect_match_s),
+    };
+    pd_inputs_lay_out(&ledger->inputs, arena, schema, ledger->spans.history);
+    pd_commands_lay_out(&ledger->commands, arena, schema);
+    ledger->relays = pd_relays_make(
+        arena, schema, config->flags & PRED_CLIENT_IGNORE_RELAYS ? 0 : config->max_relayed);
+    ledger->records = pd_records_make(arena, &ledger->store, PD_MAX(records, (uint32_t)FEWEST_RECORDS),
+                                      predicted, config->host_state_size);
+    /* An alias outlasts its spawn's time in the predicted set, so there is room for two sets. */
+    pd_states_lay_out(&ledger->states, arena, &ledger->store, PD_MAX(states, (uint32_t)FEWEST_STATES),
+                      config->max_states, 2 * predicted);
+    ledger->events = pd_events_make(arena, config, pd_ledger_most_known(ledger));
+}
+
+void pd_ledger_start_over(pd_ledger *ledger)
+{
+    pd_commands_restart(&ledger->commands, ledger->commands.next);
+    pd_inputs_restart(&ledger->inputs, 0);
+    pd_records_release(&ledger->records, UINT64_MAX);
+    pd_states_clear(&ledger->states);
+    ledger->records.drawn = 0;
+    ledger->relays.count = 0;
+    ledger->session.origin = ledger->session.missed_tick = 0;
+    ledger->progress = (pd_progress){0};
+}

@@ -1,0 +1,97 @@
+/* What a client keeps, and the settings that it keeps it by. Every part above reads this. */
+#ifndef PD_CLIENT_LEDGER_H
+#define PD_CLIENT_LEDGER_H
+
+#include "base/tick.h"
+#include "client/ledger/commands.h"
+#include "client/ledger/events.h"
+#include "client/ledger/inputs.h"
+#include "client/ledger/records.h"
+#include "client/ledger/relays.h"
+#include "client/ledger/states.h"
+
+/* The config's lengths of time, in ticks. */
+typedef struct pd_spans {
+    uint32_t history, max_rerun, drift, effect_match;
+} pd_spans;
+
+/* A session's ticks run from its first state on. */
+typedef struct pd_session {
+    pred_player player;
+    uint32_t duties;
+    pred_tick origin;      /* The first state's tick, */
+    uint64_t origin_when;  /* and its `when`. */
+    pred_tick missed_tick; /* The newest that the room stepped without this player's input. */
+} pd_session;
+
+/* How far the records have been checked. Only the reconciler writes this. */
+typedef struct pd_progress {
+    uint64_t judged_serial;
+    pred_tick judged;
+    pred_tick restored; /* Where the last re-run began. */
+    pred_tick snapped;  /* Records before it no longer lead to the present. */
+    pred_tick skipped;  /* Its record was never stepped. */
+    bool demanded;      /* The next state corrects, whatever its values, */
+    pred_cause demand;  /* for this reason. */
+} pd_progress;
+
+typedef struct pd_ledger {
+    pred_client_config config;
+    pd_spans spans;
+    pd_store store;
+    pd_session session;
+    pd_progress progress;
+
+    pd_inputs inputs;
+    pd_commands commands;
+    pd_relays relays;
+    pd_records records;
+    pd_states states;
+    pd_events events;
+    pred_stats stats;
+    pd_schema schema;
+} pd_ledger;
+
+/* `config` and `schema` are filled in. */
+void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena);
+
+/* Forgets the world and the ticks, but not who the player is. */
+void pd_ledger_start_over(pd_ledger *ledger);
+
+/* The most entities that are predicted at once. */
+static inline uint32_t pd_ledger_most_predicted(const pd_ledger *ledger)
+{
+    return PD_MIN(ledger->config.max_owned + ledger->config.max_unowned,
+                  ledger->schema.game.max_entities);
+}
+
+/* The most that the host knows: those that are gone stay a while, beside those in their place. */
+static inline uint32_t pd_ledger_most_known(const pd_ledger *ledger)
+{
+    return 2 * ledger->schema.game.max_entities + pd_ledger_most_predicted(ledger);
+}
+
+/* Ticks since the session's first state. */
+static inline double pd_ledger_since(const pd_ledger *ledger, pred_tick tick)
+{
+    return pd_tick_gap(tick, ledger->session.origin);
+}
+
+static inline bool pd_ledger_in_sequence(const pd_ledger *ledger)
+{
+    return ledger->config.flags & PRED_CLIENT_SEQUENCE;
+}
+
+/* The ticks in one unit of a state's `when`, which in sequence mode is a nanosecond. */
+static inline double pd_ledger_when_ticks(const pd_ledger *ledger)
+{
+    return pd_ledger_in_sequence(ledger) ? 1e-9 * ledger->schema.game.tick_rate_hz : 1;
+}
+
+/* Whether an entity is another player's, whose input is relayed. `role` may be null. */
+static inline bool pd_ledger_is_peers(const pd_ledger *ledger, const pd_role *role)
+{
+    return role && pd_relays_peer(&ledger->relays, role->owner);
+}
+
+#endif

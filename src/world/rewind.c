@@ -1,0 +1,56 @@
+#include "world/rewind.h"
+
+double pd_command_drew_at(const pred_command *command)
+{
+    double drew_at = (double)command->seen.from + command->seen.lead;
+    drew_at = fmax(drew_at, pd_moment_tick(&command->seen));
+    return pd_clamp(drew_at, 0, fmax((double)command->tick - 1, 0));
+}
+
+/* How far a body moved from the moment that was seen to the tick that was predicted then. */
+static pred_vec3 travel_since_seen(const pd_past *past, pred_entity entity)
+{
+    PD_ALIGNED uint8_t value[PRED_MAX_TRAIT_SIZE];
+    pd_body body = pd_source_body(&past->shown, entity);
+    if (!body.shape || !past->behind(past, entity, body.trait, value))
+        return (pred_vec3){0, 0, 0};
+    pred_vec3 then = pd_field_vec3(body.shape->position, value);
+    if (past->ahead(past, entity, body.trait, value))
+        return pd_vec3_sub(pd_field_vec3(body.shape->position, value), then);
+    /* A client has no later place for what it does not predict, only a course. */
+    double ticks = pd_command_drew_at(past->command) - pd_moment_tick(&past->command->seen);
+    return pd_vec3_scale(pd_source_velocity(&past->shown, entity),
+                         (float)ticks * past->ride.schema->tick_s);
+}
+
+static pred_vec3 lift_as_seen(pd_ride *ride, pred_entity base)
+{
+    const pd_past *past = ride->lifter;
+    if (!past->predicts(past, base))
+        return pd_ride_shift(ride, base);
+    /* A predicted base is drawn ahead, but stays on any interpolated one that carries it. */
+    pred_entity carrier = base;
+    for (uint32_t depth = 0; depth < PD_DEEPEST_RIDER && past->predicts(past, carrier); depth++)
+        carrier = pd_source_base(&past->shown, carrier);
+    pred_vec3 lift = pd_vec3_sub(travel_since_seen(past, base), travel_since_seen(past, carrier));
+    return pd_vec3_add(lift, pd_ride_shift(ride, carrier));
+}
+
+pred_result pd_rewind(pd_past *past, pred_entity entity, uint32_t trait, void *value)
+{
+    const pd_schema *schema = past->ride.schema;
+    const pred_moment *seen = &past->command->seen;
+    if (seen->relayed && schema->predicted & pd_bit(trait) && past->predicts(past, entity) &&
+        past->ahead(past, entity, trait, value))
+        return PRED_OK;
+    if (!past->behind(past, entity, trait, value))
+        return PRED_ERROR_NOT_FOUND;
+    const pred_field *position = schema->traits[trait].position;
+    /* In sequence mode a moment has no lead, as its times are not ticks. */
+    if (position && schema->riding && seen->lead > 0) {
+        past->ride.lift = lift_as_seen;
+        past->ride.lifter = past;
+        pd_field_move(position, value, pd_ride_shift(&past->ride, entity));
+    }
+    return PRED_OK;
+}
