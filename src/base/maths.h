@@ -72,6 +72,17 @@ static inline float pd_angle_wrap(float angle)
     return fabsf(angle) <= (float)PD_PI ? angle : remainderf(angle, (float)(2 * PD_PI));
 }
 
+/* An infinity stays one, rather than taking its difference from itself. */
+static inline float pd_mix(float from, float until, float share)
+{
+    return from == until ? from : from + (until - from) * share;
+}
+
+static inline float pd_angle_mix(float from, float until, float share)
+{
+    return from == until ? from : from + pd_angle_wrap(until - from) * share;
+}
+
 static inline pred_vec3 pd_vec3_add(pred_vec3 a, pred_vec3 b)
 {
     return (pred_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -123,10 +134,17 @@ static inline pred_quat pd_quat_blend(pred_quat a, pred_quat b, float share)
     float take = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -share : share;
     pred_quat sum = {a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take,
                      a.w * keep + b.w * take};
-    float length = sqrtf(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z + sum.w * sum.w);
-    if (!(length > 0))
-        return b;
-    float scale = 1 / length;
+    float square = sum.x * sum.x + sum.y * sum.y + sum.z * sum.z + sum.w * sum.w;
+    /* Between near rotations it is nearly a unit already. This far from one, three terms of the
+     * series for the inverse square root are as exact as a float, and far quicker. */
+    const float series_reach = 0.005F;
+    float excess = square - 1;
+    float scale = 1 + excess * (0.375F * excess - 0.5F);
+    if (!(fabsf(excess) < series_reach)) {
+        if (!(square > 0))
+            return b;
+        scale = 1 / sqrtf(square);
+    }
     return (pred_quat){sum.x * scale, sum.y * scale, sum.z * scale, sum.w * scale};
 }
 

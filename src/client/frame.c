@@ -133,11 +133,6 @@ pred_result pred_client_reconcile(pred_client *client)
                                 client->frames.median * client->ledger.schema.tick_s);
     client->in_callback = false;
     if (revised) {
-        /* What has left the predicted set is drawn from the states' past. */
-        if (client->ledger.states.unlinked & ~client->ledger.states.unread) {
-            pd_states_link(&client->ledger.states, ~client->ledger.states.unread);
-            pd_timeline_hear_state(&client->view.looks.timeline);
-        }
         pd_view_compare(&client->view, &client->reconciler.judge.rulings);
         pd_records_forget_formers(&client->ledger.records);
     }

@@ -42,7 +42,6 @@ core_sources += files(
   'view/interpolate.c',
   'view/looks.c',
   'view/riders.c',
-  'view/slide.c',
   'view/smoothing.c',
   'view/timeline.c',
   'view/view.c',

@@ -48,11 +48,12 @@ static void validate_records(pd_audit *audit, const pd_records *records)
 static void validate_trail(pd_audit *audit, const pd_states *states, uint32_t trait)
 {
     const pd_trail *trail = pd_states_trail(states, trait);
-    const pd_change *changes = pd_table_row(&trail->latest, 0);
     pd_audit_table(audit, &trail->latest);
     for (uint32_t row = 0; row < trail->latest.count; row++)
-        for (pd_change it = changes[row]; it.state > states->oldest; it = trail->earlier[it.slot])
-            PD_ASSERT(trail->made_in[it.slot] == (uint32_t)it.state);
+        for (pd_change it = pd_trail_change(trail, row); it.state > states->oldest;
+             it = pd_trail_earlier(trail, it))
+            PD_ASSERT((trail->home && it.state >= trail->first_block) ||
+                      trail->made_in[it.slot] == (uint32_t)it.state);
 }
 
 static void validate_states(pd_audit *audit, const pd_states *states)

@@ -2,6 +2,7 @@
 #include "world/rewind.h"
 #include "base/maths.h"
 #include "room/room.h"
+#include "world/blend.h"
 
 /* What an honest view may lag beyond the stated interpolation delay: a slow frame, a slewing
  * timeline, and the wait for the client's next tick. */
@@ -89,9 +90,9 @@ static bool blend_ticks(const pred_room *room, pred_entity entity, uint32_t trai
                newest_mark(room, entity, PRED_MARK_TELEPORT, moment->from, moment->to) ||
                pd_world_leapt(from, to, entity, trait, seconds, PD_JUMP_DISTANCE_M);
     return replaced <= pd_moment_shown(moment) &&
-           pd_layout_between(room->schema.traits[trait].layout, pd_world_get(from, entity, trait),
-                             pd_world_get(to, entity, trait),
-                             cut && jumps_early ? 1 : moment->fraction, cut, value);
+           pd_blend_or_cut(&room->schema.traits[trait], pd_world_get(from, entity, trait),
+                           pd_world_get(to, entity, trait),
+                           cut && jumps_early ? 1 : moment->fraction, cut, value);
 }
 
 static bool room_behind(const pd_past *past, pred_entity entity, uint32_t trait, void *value)

@@ -1,7 +1,7 @@
 #include "world/compare.h"
 
 #include "base/maths.h"
-#include "world/field.h"
+#include "world/table.h"
 
 #include <string.h>
 
@@ -14,6 +14,11 @@
 #define SCREEN_WIDE
 #define SCREEN_CAN_BE_WIDE() false
 #endif
+
+/* The screen's limits stay this far inside the tolerance, to allow for rounding. */
+#define SCREEN_MARGIN 0.999F
+/* Up to this for each of a quaternion's numbers, its chord is half its angle within that margin. */
+#define SMALL_CHORD 0.05F
 
 static float tolerance_of(const pred_field *field, const pd_tolerances *tolerances)
 {
@@ -30,68 +35,87 @@ static float tolerance_of(const pred_field *field, const pd_tolerances *toleranc
         usual = tolerances->velocity;
     else if (field->type == PRED_ROTATION || field->type == PRED_ANGLE)
         usual = tolerances->rotation;
-    return fmaxf(field->tolerance > 0 ? field->tolerance : usual, field->precision);
+    usual = field->tolerance > 0 ? field->tolerance : usual;
+    return PD_MAX(usual, field->precision);
 }
 
-/* How far apart two real elements are. NaN equals NaN, and is infinitely far from all else. */
-static double real_distance(uint32_t type, const double a[4], const double b[4])
+static double real_at(uint32_t type, const uint8_t *element, size_t index)
+{
+    double wide;
+    float narrow;
+    if (type == PRED_DOUBLE)
+        return *(double *)memcpy(&wide, element, sizeof wide);
+    return *(float *)memcpy(&narrow, element + index * sizeof narrow, sizeof narrow);
+}
+
+/* Whether two real elements are within tolerance. NaN equals NaN, and is infinitely far from all
+ * else. */
+static bool reals_are_close(uint32_t type, uint32_t count, const uint8_t *a, const uint8_t *b,
+                            float tolerance)
 {
     double apart = 0;
-    double opposed = 0;
-    for (int i = 0; i < 4; i++) {
-        if (a[i] == b[i] || (isnan(a[i]) && isnan(b[i]))) {
-            opposed += isfinite(a[i]) ? 4 * a[i] * a[i] : 0;
-            continue;
-        }
-        if (!isfinite(a[i] - b[i]))
-            return INFINITY;
-        apart += (a[i] - b[i]) * (a[i] - b[i]);
-        opposed += (a[i] + b[i]) * (a[i] + b[i]);
+    double opposed = 0; /* A quaternion's opposite is the same rotation. */
+    for (uint32_t i = 0; i < count; i++) {
+        double x = real_at(type, a, i);
+        double y = real_at(type, b, i);
+        double gap = x - y;
+        if (!isnan(gap) || (x != y && !(isnan(x) && isnan(y))))
+            apart += gap * gap;
+        opposed += (x + y) * (x + y);
     }
-    if (type == PRED_ROTATION) /* From the chord, which keeps its precision at small angles. */
-        return 4 * asin(fmin(sqrt(fmin(apart, opposed)) / 2, 1));
-    return type == PRED_ANGLE ? fabs(remainder(sqrt(apart), 2 * PD_PI)) : sqrt(apart);
+    if (!isfinite(apart))
+        return false;
+    double square = type == PRED_ROTATION && opposed < apart ? opposed : apart;
+    double limit = (double)tolerance * tolerance;
+    if (type == PRED_ANGLE && square > PD_PI * PD_PI)
+        return fabs(remainder(sqrt(square), 2 * PD_PI)) <= tolerance;
+    if (type != PRED_ROTATION)
+        return square <= limit;
+    /* The angle is from twice the chord, which keeps its precision when small, to pi times it. */
+    square = PD_MIN(square, 4);
+    return 4 * square <= limit &&
+           (PD_PI * PD_PI * square <= limit || 4 * asin(sqrt(square) / 2) <= tolerance);
 }
 
-static pd_likeness compare_element(const pred_field *field, uint32_t element, float tolerance,
+/* Compares the elements that begin at two addresses. */
+static pd_likeness compare_element(const pred_field *field, const pd_type *type, float tolerance,
                                    const uint8_t *a, const uint8_t *b)
 {
-    const pd_type *type = pd_type_of(field->type);
-    size_t at = field->offset + (size_t)element * type->size;
     pd_likeness unequal = isinf(tolerance) ? PD_CLOSE : PD_APART;
     if (type->class == PD_TEXT)
-        return strncmp((const char *)a + at, (const char *)b + at, field->size) ? unequal : PD_SAME;
+        return strncmp((const char *)a, (const char *)b, field->size) ? unequal : PD_SAME;
     if (type->class == PD_FLAG)
-        return !a[at] != !b[at] ? unequal : PD_SAME;
-    if (memcmp(a + at, b + at, type->size) == 0)
+        return !*a != !*b ? unequal : PD_SAME;
+    if (pd_same_row(a, b, type->size))
         return PD_SAME;
-    if (type->class != PD_REAL)
-        return unequal;
-    double numbers[2][4];
-    pd_field_numbers(field, a, element, numbers[0]);
-    pd_field_numbers(field, b, element, numbers[1]);
-    return real_distance(field->type, numbers[0], numbers[1]) <= tolerance ? PD_CLOSE : unequal;
+    bool close =
+        type->class == PD_REAL && reals_are_close(field->type, type->numbers, a, b, tolerance);
+    return close ? PD_CLOSE : unequal;
 }
 
 pd_difference pd_compare_row(const pred_layout *layout, const pd_tolerances *tolerances,
                              const void *a, const void *b)
 {
-    pd_difference difference = {.likeness = PD_SAME};
+    pd_likeness worst = PD_SAME;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const pred_field *field = &layout->fields[i];
-        if (memcmp((const uint8_t *)a + field->offset, (const uint8_t *)b + field->offset,
-                   field->size) == 0)
+        const pd_type *type = pd_type_of(field->type);
+        const uint8_t *starts[] = {(const uint8_t *)a + field->offset,
+                                   (const uint8_t *)b + field->offset};
+        uint32_t step = type->class == PD_TEXT ? field->size : type->size;
+        if (step < field->size && memcmp(starts[0], starts[1], field->size) == 0)
             continue;
         float tolerance = tolerance_of(field, tolerances);
-        uint32_t count = field->type == PRED_TEXT ? 1 : field->size / pd_type_of(field->type)->size;
-        for (uint32_t element = 0; element < count; element++) {
-            pd_likeness likeness = compare_element(field, element, tolerance, a, b);
+        for (uint32_t at = 0; at < field->size; at += step) {
+            pd_likeness likeness =
+                compare_element(field, type, tolerance, starts[0] + at, starts[1] + at);
             if (likeness == PD_APART)
-                return (pd_difference){PD_APART, i, element, tolerance};
-            difference.likeness = PD_MAX(difference.likeness, likeness);
+                return (pd_difference){PD_APART, i, at / step, tolerance};
+            if (likeness == PD_CLOSE)
+                worst = PD_CLOSE;
         }
     }
-    return difference;
+    return (pd_difference){.likeness = worst};
 }
 
 /* How far each float of a field may differ with the whole still within tolerance. Negative sends
@@ -101,8 +125,8 @@ static float screen_limit(const pred_field *field, const pd_tolerances *toleranc
     const pd_type *type = pd_type_of(field->type);
     if (type->class != PD_REAL || field->type == PRED_DOUBLE)
         return -1;
-    float limit = 0.999F * tolerance_of(field, tolerances) / sqrtf(type->numbers);
-    return field->type == PRED_ROTATION ? fminf(limit / 2, 0.05F) : limit;
+    float limit = SCREEN_MARGIN * tolerance_of(field, tolerances) / sqrtf(type->numbers);
+    return field->type == PRED_ROTATION ? fminf(limit / 2, SMALL_CHORD) : limit;
 }
 
 pd_screen pd_screen_make(pd_arena *arena, const pred_layout *layout,
@@ -133,7 +157,7 @@ static SCREEN_INLINE uint32_t screen_blocks(const pd_screen *screen, const uint8
     size_t words = (size_t)screen->words / 4 * 4;
     for (uint32_t block = 0; block < blocks; block++, a += words * 4, b += words * 4) {
         uint32_t changed = 0;
-        uint32_t suspect = 0;
+        uint32_t unproven = 0;
         for (size_t i = 0; i < words; i++) {
             uint32_t bits[2];
             float reals[2];
@@ -144,9 +168,9 @@ static SCREEN_INLINE uint32_t screen_blocks(const pd_screen *screen, const uint8
             uint32_t change = (bits[0] ^ bits[1]) & described[i];
             uint32_t within = 0U - (uint32_t)(fabsf(reals[0] - reals[1]) <= limits[i]);
             changed |= change;
-            suspect |= change & ~within;
+            unproven |= change & ~within;
         }
-        if (suspect)
+        if (unproven)
             return block;
         *differs |= changed != 0;
     }

@@ -58,9 +58,12 @@ uint32_t pd_table_lacks(const pd_table *a, const pd_table *b, pd_table *missing)
     uint32_t count = 0;
     if (missing)
         pd_table_clear(missing);
-    if (!b->count || pd_table_same_ids(a, b))
+    /* Often they are one stretch of the other's ids, as in a part of a state. */
+    uint32_t row = pd_table_seek(a, pd_table_id(b, 0));
+    if (!b->count || (b->count <= a->count - row &&
+                      memcmp(a->ids + row, b->ids, b->count * sizeof *b->ids) == 0))
         return 0;
-    for (uint32_t i = 0, row = 0; i < b->count; i++) {
+    for (uint32_t i = 0; i < b->count; i++) {
         row = pd_table_advance(a, row, b->ids[i]);
         if (row < a->count && a->ids[row] == b->ids[i]) {
             row++;
@@ -81,6 +84,14 @@ bool pd_table_unite(pd_table *table, const pd_table *other, pd_table *scratch)
     return true;
 }
 
+bool pd_tables_meet(const pd_table *a, const pd_table *b)
+{
+    for (pd_run run = {0}; pd_run_next(a, b, &run);)
+        if (run.side == PD_IN_BOTH)
+            return true;
+    return false;
+}
+
 void pd_table_intersect(pd_table *table, const pd_table *other)
 {
     uint32_t kept = 0;
@@ -92,7 +103,7 @@ void pd_table_intersect(pd_table *table, const pd_table *other)
     pd_table_truncate(table, kept);
 }
 
-bool pd_diff_next(pd_diff *diff)
+bool pd_diff_search(pd_diff *diff)
 {
     const pd_table *a = diff->table_a;
     const pd_table *b = diff->table_b;

@@ -24,6 +24,8 @@ uint32_t pd_table_lacks(const pd_table *a, const pd_table *b, pd_table *missing)
  * they do not fit. `scratch` is a set as large as `other`. */
 bool pd_table_unite(pd_table *table, const pd_table *other, pd_table *scratch);
 
+bool pd_tables_meet(const pd_table *a, const pd_table *b);
+
 /* Keeps only the rows whose ids `other` has. */
 void pd_table_intersect(pd_table *table, const pd_table *other);
 
@@ -47,7 +49,21 @@ typedef struct pd_diff {
     uint32_t next; /* In the run. */
 } pd_diff;
 
-bool pd_diff_next(pd_diff *diff);
+bool pd_diff_search(pd_diff *diff);
+
+static inline bool pd_diff_next(pd_diff *diff)
+{
+    /* Where one row differs, the next mostly does too. */
+    const pd_run *run = &diff->run;
+    if (run->side != PD_IN_BOTH || diff->next >= run->count)
+        return pd_diff_search(diff);
+    diff->a = pd_table_row(diff->table_a, run->a + diff->next);
+    diff->b = pd_table_row(diff->table_b, run->b + diff->next);
+    if (pd_same_row(diff->a, diff->b, diff->table_a->size))
+        return pd_diff_search(diff);
+    diff->entity = diff->table_a->ids[run->a + diff->next++];
+    return true;
+}
 
 #define PD_EACH_DIFF(diff, in_a, in_b, kinds)                                                      \
     for (pd_diff(diff) = {.table_a = (in_a), .table_b = (in_b), .wanted = (kinds)};                \

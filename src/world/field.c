@@ -193,56 +193,6 @@ bool pd_layout_take(const pred_layout *layout, const void *from, void *to)
     return changed;
 }
 
-static void blend_field(const pred_field *field, const uint8_t *a, const uint8_t *b, float share,
-                        uint8_t *to)
-{
-    uint32_t end = field->offset + field->size;
-    if (field->type == PRED_ROTATION) {
-        for (uint32_t at = field->offset; at < end; at += (uint32_t)sizeof(pred_quat)) {
-            pred_quat from;
-            pred_quat until;
-            memcpy(&from, a + at, sizeof from);
-            memcpy(&until, b + at, sizeof until);
-            from = pd_quat_blend(from, until, share);
-            memcpy(to + at, &from, sizeof from);
-        }
-    } else if (field->type == PRED_DOUBLE) {
-        for (uint32_t at = field->offset; at < end; at += (uint32_t)sizeof(double)) {
-            double from = load_number(PRED_DOUBLE, a + at);
-            store_number(PRED_DOUBLE, to + at,
-                         from + (load_number(PRED_DOUBLE, b + at) - from) * share);
-        }
-    } else {
-        for (uint32_t at = field->offset; at < end; at += (uint32_t)sizeof(float)) {
-            float from;
-            float until;
-            memcpy(&from, a + at, sizeof from);
-            memcpy(&until, b + at, sizeof until);
-            float change = from == until ? 0 : until - from;
-            from += (field->type == PRED_ANGLE ? pd_angle_wrap(change) : change) * share;
-            memcpy(to + at, &from, sizeof from);
-        }
-    }
-}
-
-static bool is_motion(uint32_t type)
-{
-    return type == PRED_POSITION || type == PRED_POSITION2 || type == PRED_ROTATION ||
-           type == PRED_ANGLE;
-}
-
-void pd_layout_blend(const pred_layout *layout, const void *a, const void *b, float share, void *to)
-{
-    memcpy(to, share < 1 ? a : b, layout->size);
-    if (share <= 0 || share == 1 || a == b)
-        return;
-    for (uint32_t i = 0; i < layout->field_count; i++) {
-        uint32_t type = layout->fields[i].type;
-        if (share < 1 ? type <= PRED_ANGLE : is_motion(type))
-            blend_field(&layout->fields[i], a, b, share, to);
-    }
-}
-
 void pd_field_numbers(const pred_field *field, const void *row, uint32_t element, double numbers[4])
 {
     const pd_type *type = pd_type_of(field->type);

@@ -1,4 +1,4 @@
-/* Reading, cleaning and blending the host's structs through their field tables. */
+/* Reading and cleaning the host's structs through their field tables. */
 #ifndef PD_WORLD_FIELD_H
 #define PD_WORLD_FIELD_H
 
@@ -9,23 +9,47 @@
 
 #include <string.h>
 
+static inline float pd_float_at(const void *row, size_t offset)
+{
+    float value;
+    memcpy(&value, (const uint8_t *)row + offset, sizeof value);
+    return value;
+}
+
+static inline void pd_float_set(void *row, size_t offset, float value)
+{
+    memcpy((uint8_t *)row + offset, &value, sizeof value);
+}
+
 /* A position or velocity field's first element. A flat one has a z of 0. */
 static inline pred_vec3 pd_field_vec3(const pred_field *field, const void *row)
 {
-    pred_vec3 vector = {0, 0, 0};
     const uint8_t *at = (const uint8_t *)row + field->offset;
-    if (field->type == PRED_POSITION || field->type == PRED_VELOCITY)
-        memcpy(&vector, at, sizeof(pred_vec3));
-    else
-        memcpy(&vector, at, sizeof(pred_vec2));
-    return vector;
+    bool flat = field->type != PRED_POSITION && field->type != PRED_VELOCITY;
+    return (pred_vec3){pd_float_at(at, offsetof(pred_vec3, x)),
+                       pd_float_at(at, offsetof(pred_vec3, y)),
+                       flat ? 0 : pd_float_at(at, offsetof(pred_vec3, z))};
 }
 
 static inline void pd_field_move(const pred_field *position, void *row, pred_vec3 by)
 {
     pred_vec3 moved = pd_vec3_add(pd_field_vec3(position, row), by);
-    memcpy((uint8_t *)row + position->offset, &moved,
-           position->type == PRED_POSITION ? sizeof(pred_vec3) : sizeof(pred_vec2));
+    pd_float_set(row, position->offset + offsetof(pred_vec3, x), moved.x);
+    pd_float_set(row, position->offset + offsetof(pred_vec3, y), moved.y);
+    if (position->type == PRED_POSITION)
+        pd_float_set(row, position->offset + offsetof(pred_vec3, z), moved.z);
+}
+
+static inline pred_quat pd_quat_at(const void *row, size_t offset)
+{
+    pred_quat value;
+    memcpy(&value, (const uint8_t *)row + offset, sizeof value);
+    return value;
+}
+
+static inline void pd_quat_set(void *row, size_t offset, pred_quat value)
+{
+    memcpy((uint8_t *)row + offset, &value, sizeof value);
 }
 
 /* The most that a position field differs along any axis between two arrays of rows. */
@@ -58,23 +82,6 @@ void pd_layout_clean(const pred_layout *layout, const void *from, void *to);
 
 /* Copies the described bytes and leaves the rest. True if that changed any. */
 bool pd_layout_take(const pred_layout *layout, const void *from, void *to);
-
-/* The value `share` of the way from `a` to `b`. Real numbers blend; all else is `a`'s until `share`
- * reaches 1. Past 1 only motion runs on: positions, rotations and angles. */
-void pd_layout_blend(const pred_layout *layout, const void *a, const void *b, float share,
-                     void *to);
-
-/* The same where either row may be null, and across a `cut`: the value is then `a`'s until `share`
- * reaches 1. False if there is none. */
-static inline bool pd_layout_between(const pred_layout *layout, const void *a, const void *b,
-                                     float share, bool cut, void *to)
-{
-    if (cut || !a || !b)
-        a = b = share < 1 ? a : b;
-    if (a)
-        pd_layout_blend(layout, a, b, share, to);
-    return a != NULL;
-}
 
 /* The numbers of one element of a field; text has none. */
 void pd_field_numbers(const pred_field *field, const void *row, uint32_t element,

@@ -125,6 +125,26 @@ static const pred_field *first_field(const pred_layout *layout, uint32_t type, u
     return NULL;
 }
 
+static void find_real_runs(pd_shape *shape)
+{
+    const pred_layout *layout = shape->layout;
+    for (; shape->fields_in_runs < layout->field_count && shape->run_count < PD_REAL_RUNS;
+         shape->fields_in_runs++) {
+        const pred_field *field = &layout->fields[shape->fields_in_runs];
+        if (pd_type_of(field->type)->class != PD_REAL)
+            continue;
+        bool plain =
+            field->type != PRED_ROTATION && field->type != PRED_ANGLE && field->type != PRED_DOUBLE;
+        pd_real_run run = {(uint16_t)field->offset, (uint16_t)field->size,
+                           (uint16_t)(plain ? PRED_FLOAT : field->type)};
+        pd_real_run *last = shape->run_count ? &shape->runs[shape->run_count - 1] : NULL;
+        if (last && last->type == run.type && last->offset + last->size == run.offset)
+            last->size = (uint16_t)(last->size + run.size);
+        else
+            shape->runs[shape->run_count++] = run;
+    }
+}
+
 static pred_result learn_trait(pd_schema *schema, uint32_t index, pred_error *error)
 {
     const pred_game *game = &schema->game;
@@ -158,6 +178,7 @@ static pred_result learn_trait(pd_schema *schema, uint32_t index, pred_error *er
     for (uint32_t i = 0; i < layout->field_count; i++)
         described += layout->fields[i].size;
     shape->dense = described == layout->size;
+    find_real_runs(shape);
 
     uint64_t bit = pd_bit(index);
     uint64_t *kinds[] = {&schema->predicted, &schema->streamed, &schema->local};

@@ -18,6 +18,14 @@ typedef struct pd_type {
 /* `type` is a valid pred_type. */
 const pd_type *pd_type_of(uint32_t type);
 
+/* Real numbers that lie side by side and blend alike. */
+typedef struct pd_real_run {
+    uint16_t offset, size;
+    uint16_t type; /* PRED_ROTATION, PRED_ANGLE or PRED_DOUBLE; any other is plain floats. */
+} pd_real_run;
+
+enum { PD_REAL_RUNS = 6 }; /* Enough for most structs. Fields past those blend one by one. */
+
 /* A trait's size and the fields that say where its entity is. Each is the first of its kind, or
  * null. */
 typedef struct pd_shape {
@@ -30,6 +38,8 @@ typedef struct pd_shape {
     uint32_t size;
     uint32_t capacity;
     bool dense; /* Its fields cover every byte. */
+    pd_real_run runs[PD_REAL_RUNS];
+    uint32_t run_count, fields_in_runs;
 } pd_shape;
 
 typedef struct pd_command_rule {

@@ -99,6 +99,9 @@ void pd_table_subtract(pd_table *table, const pd_table *lost)
 
 void *pd_table_put(pd_table *table, pred_entity entity)
 {
+    bool is_last = !table->count || table->ids[table->count - 1] < entity;
+    if (is_last && table->count < table->capacity)
+        return memset(pd_table_append(table, entity), 0, table->size);
     if (!pd_table_has(table, entity) && table->count < table->capacity)
         pd_table_merge(table, &(pd_table){.ids = &entity, .count = 1});
     uint32_t row = pd_table_find(table, entity);

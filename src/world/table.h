@@ -41,26 +41,37 @@ static inline pd_table pd_table_view(const pred_entity *ids, const void *rows, u
     return (pd_table){(pred_entity *)ids, (uint8_t *)rows, .count = count, count, size};
 }
 
+/* Copies from one to four words' worth of bytes as four words, which may overlap. */
+static inline void pd_copy_words(uint8_t *restrict to, const uint8_t *restrict from, size_t size,
+                                 size_t word)
+{
+    size_t second = size < 2 * word ? 0 : word;
+    memcpy(to, from, word);
+    memcpy(to + second, from + second, word);
+    memcpy(to + size - word - second, from + size - word - second, word);
+    memcpy(to + size - word, from + size - word, word);
+}
+
 /* For one row at a time, whose size the compiler does not know. Most are a few words, and a call to
  * the C library would cost more than the work. */
 static inline void pd_copy_row(void *restrict to, const void *restrict from, size_t size)
 {
-    enum { WORD = 16 };
-    if (size < WORD || size > (size_t)4 * WORD) {
+    enum { NARROW = 4, WIDE = 4 * NARROW, WIDEST = 4 * WIDE };
+    if (size >= WIDE && size <= WIDEST)
+        pd_copy_words(to, from, size, WIDE);
+    else if (size >= NARROW && size < WIDE)
+        pd_copy_words(to, from, size, NARROW);
+    else
         memcpy(to, from, size);
-        return;
-    }
-    size_t second = size < (size_t)2 * WORD ? 0 : WORD;
-    const size_t starts[] = {0, second, size - WORD - second, size - WORD};
-    for (size_t i = 0; i < 4; i++)
-        memcpy((uint8_t *)to + starts[i], (const uint8_t *)from + starts[i], WORD);
 }
 
 static inline bool pd_same_row(const void *a, const void *b, size_t size)
 {
     /* A row that differs mostly does so at its start, where games put the position. */
-    return (size < sizeof(uint64_t) || memcmp(a, b, sizeof(uint64_t)) == 0) &&
-           memcmp(a, b, size) == 0;
+    enum { NARROW = 4, WIDE = 8 };
+    if (size >= WIDE && memcmp(a, b, WIDE) != 0)
+        return false;
+    return size == NARROW ? memcmp(a, b, NARROW) == 0 : memcmp(a, b, size) == 0;
 }
 
 /* --- Reading --- */
@@ -122,7 +133,8 @@ static inline pred_entity pd_table_id(const pd_table *table, uint32_t row)
     return row < table->count ? table->ids[row] : UINT64_MAX;
 }
 
-/* For a walk in order: the row at `*next` if it is the entity's, which is then passed; else null. */
+/* For a walk in order: the row at `*next` if it is the entity's, which is then passed; else null.
+ */
 static inline void *pd_table_take(const pd_table *table, uint32_t *next, pred_entity entity)
 {
     bool there = *next < table->count && table->ids[*next] == entity;

@@ -49,7 +49,13 @@ pd_record *pd_records_open(pd_records *records, pred_tick tick)
     pd_record **slot = &records->by_tick[tick & records->mask];
     PD_ASSERT(!*slot && records->spare_count > 0);
     *slot = records->spare[--records->spare_count];
+    (*slot)->tick = tick;
     return *slot;
+}
+
+bool pd_former_has(pd_former *former, pred_entity entity)
+{
+    return pd_table_has(&former->world.roster, entity);
 }
 
 void pd_former_take_all(pd_former *former, pd_world *world)
@@ -72,7 +78,7 @@ void pd_records_amend(pd_records *records, pred_tick tick, pred_entity entity)
     if (former->revision == PD_UNREVISED)
         pd_world_clear(&former->world);
     former->revision = PD_PARTLY_REVISED;
-    if (!pd_table_has(&former->world.roster, entity))
+    if (!pd_former_has(former, entity))
         pd_world_copy_entity(&former->world, &pd_records_at(records, tick)->world, entity);
 }
 

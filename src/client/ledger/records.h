@@ -8,6 +8,7 @@
 #include "world/world.h"
 
 typedef struct pd_record {
+    pred_tick tick;
     pd_world world;
     uint8_t *host_state;
     uint64_t read_serial; /* Of the room's state that its step read. */
@@ -39,8 +40,8 @@ pd_records pd_records_make(pd_arena *arena, pd_store *store, uint32_t ticks, uin
 
 static inline pd_record *pd_records_at(const pd_records *records, pred_tick tick)
 {
-    bool inside = tick >= records->first && tick < records->end;
-    return inside ? records->by_tick[tick & records->mask] : NULL;
+    pd_record *record = records->by_tick[tick & records->mask];
+    return record && record->tick == tick ? record : NULL;
 }
 
 /* A record for a tick that has none, in place of the oldest if need be. Null if it is that old. */
@@ -52,6 +53,7 @@ static inline pd_former *pd_records_former(pd_records *records, pred_tick tick)
     return tick - records->drawn < PD_DRAWN_TICKS ? &records->formers[tick - records->drawn] : NULL;
 }
 
+bool pd_former_has(pd_former *former, pred_entity entity);
 void pd_former_take_all(pd_former *former, pd_world *world);
 
 /* The tick's record, new or not, whose world must now be written whole. Null if it is too old. */
@@ -69,14 +71,14 @@ static inline pd_record *pd_records_rewrite(pd_records *records, pred_tick tick)
 /* One entity is about to change in a tick's record. */
 void pd_records_amend(pd_records *records, pred_tick tick, pred_entity entity);
 
-/* The world that an entity is drawn from on a drawn tick, or null. */
-static inline pd_world *pd_records_drawn(pd_records *records, pred_tick tick, pred_entity entity)
+/* The world that an entity is drawn from on the first or the second drawn tick, or null. */
+static inline pd_world *pd_records_drawn(pd_records *records, uint32_t which, pred_entity entity)
 {
-    pd_former *former = pd_records_former(records, tick);
-    if (former->revision == PD_WHOLLY_REVISED ||
-        (former->revision == PD_PARTLY_REVISED && pd_table_has(&former->world.roster, entity)))
+    pd_former *former = &records->formers[which];
+    if (former->revision != PD_UNREVISED &&
+        (former->revision == PD_WHOLLY_REVISED || pd_former_has(former, entity)))
         return &former->world;
-    pd_record *record = pd_records_at(records, tick);
+    pd_record *record = pd_records_at(records, records->drawn + which);
     return record ? &record->world : NULL;
 }
 

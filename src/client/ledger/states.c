@@ -7,7 +7,9 @@ enum {
     /* but not under this many copies: enough to draw from should all of it move. */
     FEWEST_COPIES = 8,
     /* A purge is a pass over a trail, so it comes once in this many states. */
-    PURGE_EVERY = 16
+    PURGE_EVERY = 16,
+    /* Rows that are looked at to see whether a table is mostly moving, at first and as often. */
+    DENSITY_SAMPLES = 8
 };
 
 static uint32_t copies_worth_keeping(const pd_schema *schema, uint32_t states)
@@ -57,6 +59,12 @@ pd_easel pd_easel_make(pd_arena *arena, pd_store *store, uint64_t traits)
                           pd_world_make(arena, store, traits, store->schema->game.max_entities)};
 }
 
+static void end_blocks(pd_states *states, uint32_t trait)
+{
+    if (pd_states_trail(states, trait)->home)
+        pd_trail_end_blocks(&states->trails[trait], &states->world.tables[trait], states->oldest);
+}
+
 static void purge_trails(pd_states *states)
 {
     pd_trail_purge(pd_states_trail(states, PRED_WHOLE_ENTITY), states->oldest);
@@ -68,8 +76,8 @@ void pd_states_clear(pd_states *states)
 {
     states->oldest = states->newest + 1;
     states->overflows = false;
-    states->unread = 0;
-    pd_states_link(states, UINT64_MAX);
+    PD_EACH_BIT (trait, states->world.traits)
+        end_blocks(states, trait);
     purge_trails(states);
     pd_world_clear(&states->world);
     pd_map_clear(&states->namings);
@@ -192,31 +200,34 @@ static void remember(pd_states *states, uint32_t trait)
                       states->newest);
 }
 
-static void write_block(pd_states *states, uint32_t trait)
+/* Whether about half or more of two tables' rows differ, going by a few. */
+static bool mostly_differ(const pd_table *a, const pd_table *b)
 {
-    pd_table *table = &states->world.tables[trait];
-    pd_trail *trail = &states->trails[trait];
-    keep_at_most(states, pd_trail_reach(trail, states->newest, table->count));
-    pd_trail_note_block(trail, table, states->newest);
-    memcpy(pd_table_edit(table, 0), states->incoming.given.tables[trait].rows,
-           (size_t)table->count * table->size);
-    states->unlinked |= pd_bit(trait);
+    uint32_t stride = a->count / DENSITY_SAMPLES + 1;
+    int32_t balance = 0;
+    for (uint32_t row = stride / 2; row < a->count; row += stride)
+        balance += pd_same_row(pd_table_row(a, row), pd_table_row(b, row), a->size) ? -1 : 1;
+    return balance >= 0;
 }
 
-void pd_states_link(pd_states *states, uint64_t traits)
+/* Writes a new state's whole column as a block. False if it is better done row by row. */
+static bool write_block(pd_states *states, uint32_t trait)
 {
-    PD_EACH_BIT (trait, states->unlinked & traits) {
-        pd_table *table = &states->world.tables[trait];
-        pd_trail *trail = &states->trails[trait];
-        /* A full trail may have lost blocks from before its first. */
-        uint32_t first = pd_trail_slot_after(trail, trail->next, trail->capacity - trail->unlinked);
-        if (trail->unlinked + table->count > trail->capacity)
-            keep_at_most(states, (uint32_t)states->newest - trail->made_in[first] + 1);
-        if (enrol(states, trail, table))
-            pd_trail_link(trail, table, states->newest);
-        trail->unlinked = 0;
+    pd_table *table = &states->world.tables[trait];
+    const pd_table *given = &states->incoming.given.tables[trait];
+    pd_trail *trail = &states->trails[trait];
+    uint64_t state = states->newest;
+    bool goes_on = trail->home && trail->last_block + 1 == state;
+    if ((!goes_on || state % PURGE_EVERY == 0) && !mostly_differ(table, given))
+        return false;
+    if (!goes_on) {
+        end_blocks(states, trait);
+        if (!enrol(states, trail, table) || trail->latest.count != table->count)
+            return false;
+        keep_at_most(states, pd_trail_start_blocks(trail, table, state));
     }
-    states->unlinked &= ~traits;
+    keep_at_most(states, pd_trail_add_block(trail, table, given->rows, state));
+    return true;
 }
 
 static void remove_rows(pd_states *states, uint32_t trait)
@@ -225,6 +236,7 @@ static void remove_rows(pd_states *states, uint32_t trait)
     const pd_table *lost = pd_incoming_lost(&states->incoming, &states->world, trait);
     if (!lost->count)
         return;
+    end_blocks(states, trait);
     pd_table_clear(&states->rewrites);
     for (uint32_t i = 0, row = 0; i < lost->count; i++) {
         row = pd_table_advance(table, row, lost->ids[i]);
@@ -243,6 +255,12 @@ static void list_rewrites(const pd_table *table, const pd_table *given, pd_table
 {
     pd_table_clear(rewrites);
     pd_table_clear(added);
+    if (pd_table_same_ids(table, given)) {
+        const pd_run all = {.count = table->count};
+        for (uint32_t row = 0; (row = pd_run_differs(table, given, &all, row)) < all.count; row++)
+            *(pd_rewrite *)pd_table_append(rewrites, table->ids[row]) = (pd_rewrite){row, row};
+        return;
+    }
     for (uint32_t i = 0, row = 0; i < given->count; i++) {
         pred_entity entity = given->ids[i];
         pd_rewrite rewrite = {PD_NO_ROW, i};
@@ -265,6 +283,7 @@ static void write_rows(pd_states *states, uint32_t trait)
     list_rewrites(table, given, rewrites, added);
     if (!rewrites->count)
         return;
+    end_blocks(states, trait);
     remember(states, trait);
     bool in_turns = trait != PRED_WHOLE_ENTITY && states->oldest < states->newest &&
                     states->last_all_fresh + 1 < states->newest;
@@ -284,11 +303,9 @@ static void write_rows(pd_states *states, uint32_t trait)
     }
 }
 
-static void write_message(pd_states *states, uint64_t as_blocks)
+static void write_message(pd_states *states, bool further)
 {
     pd_incoming *incoming = &states->incoming;
-    if (states->unlinked & ~as_blocks)
-        pd_states_link(states, ~as_blocks);
     pd_table_clear(&states->arrived);
     pd_table_clear(&states->departed);
     if (!incoming->steady) {
@@ -299,10 +316,10 @@ static void write_message(pd_states *states, uint64_t as_blocks)
         for (uint32_t i = 0; i < states->departed.count; i++)
             pd_map_drop(&states->namings, states->departed.ids[i]);
     }
-    PD_EACH_BIT (trait, incoming->given.traits & ~as_blocks)
-        write_rows(states, trait);
-    PD_EACH_BIT (trait, incoming->given.traits & as_blocks)
-        write_block(states, trait);
+    bool blocks = incoming->steady && !further && states->last_all_fresh + 1 == states->newest;
+    PD_EACH_BIT (trait, incoming->given.traits)
+        if (!blocks || !write_block(states, trait))
+            write_rows(states, trait);
 }
 
 static void note_named(pd_states *states, pd_state *state, const pred_state *message)
@@ -357,8 +374,7 @@ bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when,
     state->serial = ++states->serial;
     state->parts |= pd_bit(message->part);
     state->input_tick = PD_MAX(state->input_tick, message->input_tick);
-    write_message(states, states->incoming.steady && !further ? states->unread : 0);
+    write_message(states, further);
     note_named(states, state, message);
-    states->unread = 0;
     return true;
 }

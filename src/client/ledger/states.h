@@ -43,11 +43,8 @@ typedef struct pd_states {
     uint32_t mask, capacity;
     uint64_t oldest, newest; /* Numbers. The oldest is the greater if none is kept. */
     uint64_t serial;
-    bool overflows;  /* Some state has had to give way. */
-    uint64_t unread; /* Traits whose past nobody will ask for before the next message is judged. */
-    uint64_t
-        unlinked;   /* Traits whose trails have blocks. Until linked, they read as never changed. */
-    pd_map namings; /* Of pd_naming, from the states that were not fresh for all. */
+    bool overflows;          /* Some state has had to give way. */
+    pd_map namings;          /* Of pd_naming, from the states that were not fresh for all. */
     uint64_t last_all_fresh; /* Before the newest. */
     pd_table aliases;        /* A server's id for a spawn, to the spawn. */
 
@@ -74,9 +71,6 @@ void pd_states_clear(pd_states *states);
 /* Adds a message to the newest state if it has that `when`, or else as a new state. False, with the
  * reason and nothing changed, if it is dropped. */
 bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, pred_drop *why);
-
-/* Makes the past of some traits readable. Old states may give way. */
-void pd_states_link(pd_states *states, uint64_t traits);
 
 void pd_states_drop_alias(pd_states *states, pred_entity spawned);
 

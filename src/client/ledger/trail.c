@@ -4,7 +4,8 @@
 
 pd_trail pd_trail_make(pd_arena *arena, uint32_t rows, uint32_t size, uint32_t copies)
 {
-    pd_trail trail = {.size = size, .capacity = rows * copies};
+    /* A run of blocks also keeps the newest rows here. */
+    pd_trail trail = {.size = size, .capacity = rows * (copies + 1)};
     /* For a full table, and as many again that have gone. */
     trail.latest = pd_table_make(arena, 2 * rows, sizeof(pd_change));
     trail.rows = pd_arena_take(arena, trail.capacity, size);
@@ -13,21 +14,25 @@ pd_trail pd_trail_make(pd_arena *arena, uint32_t rows, uint32_t size, uint32_t c
     return trail;
 }
 
-/* Makes the next slot an entity's latest change. */
-static inline void link_slot(pd_trail *trail, pd_change *latest, uint64_t state, bool existed)
+static uint8_t *slot_row(const pd_trail *trail, uint32_t slot)
 {
-    uint32_t slot = trail->next;
-    trail->earlier[slot] = *latest;
-    trail->made_in[slot] = (uint32_t)state;
-    *latest = (pd_change){state, slot, .span = existed, .turn = existed};
-    trail->next = pd_trail_slot_after(trail, slot, 1);
+    return trail->rows + (size_t)slot * trail->size;
+}
+
+/* Makes a slot an entity's latest change. */
+static inline void link_slot(pd_trail *trail, pd_change *latest, pd_change change)
+{
+    trail->earlier[change.slot] = *latest;
+    trail->made_in[change.slot] = (uint32_t)change.state;
+    *latest = change;
 }
 
 void pd_trail_note(pd_trail *trail, const pd_table *table, const pd_table *rewrites, uint64_t state)
 {
     const pd_rewrite *rewrite = pd_table_row(rewrites, 0);
     pd_change *changes = pd_table_edit(&trail->latest, 0);
-    PD_ASSERT(!trail->unlinked);
+    uint32_t slot = trail->next;
+    PD_ASSERT(!trail->home);
     for (uint32_t i = 0, at = 0; i < rewrites->count; i++, at++) {
         at = pd_table_advance(&trail->latest, at, rewrites->ids[i]);
         PD_ASSERT(trail->latest.ids[at] == rewrites->ids[i]);
@@ -35,41 +40,67 @@ void pd_trail_note(pd_trail *trail, const pd_table *table, const pd_table *rewri
             continue; /* An earlier part of this state has kept what the last one had. */
         bool existed = rewrite[i].row != PD_NO_ROW;
         if (existed)
-            pd_copy_row(trail->rows + (size_t)trail->next * trail->size,
-                        pd_table_row(table, rewrite[i].row), trail->size);
-        link_slot(trail, &changes[at], state, existed);
+            pd_copy_row(slot_row(trail, slot), pd_table_row(table, rewrite[i].row), trail->size);
+        link_slot(trail, &changes[at], (pd_change){state, slot, .span = existed, .turn = existed});
+        slot = pd_trail_slot_after(trail, slot, 1);
     }
+    trail->next = slot;
 }
 
-void pd_trail_note_block(pd_trail *trail, const pd_table *table, uint64_t state)
+/* Puts the table's rows in the first block from `slot` on, or else at the start of the ring. */
+static uint32_t place_block(pd_trail *trail, pd_table *table, uint32_t from, uint32_t slot,
+                            const void *rows, uint64_t state)
 {
-    uint32_t fit = PD_MIN(table->count, trail->capacity - trail->next);
-    memcpy(trail->rows + (size_t)trail->next * trail->size, table->rows, (size_t)fit * trail->size);
-    if (fit < table->count)
-        memcpy(trail->rows, pd_table_row(table, fit), (size_t)(table->count - fit) * trail->size);
-    trail->made_in[trail->next] = (uint32_t)state;
-    trail->next = pd_trail_slot_after(trail, trail->next, table->count);
-    if (trail->unlinked + table->count <= trail->capacity)
-        trail->unlinked += table->count;
+    bool wraps = slot + table->count > trail->capacity;
+    trail->next = wraps ? 0 : slot;
+    uint32_t reach = pd_trail_reach(trail, state, table->count);
+    /* The slots that are passed over keep their place in the ring's order. */
+    for (; from < (wraps ? trail->capacity : slot); from++)
+        trail->made_in[from] = (uint32_t)state;
+    table->rows = slot_row(trail, trail->next);
+    memcpy(pd_table_edit(table, 0), rows, (size_t)table->count * table->size);
+    return reach;
 }
 
-void pd_trail_link(pd_trail *trail, const pd_table *table, uint64_t newest)
+uint32_t pd_trail_start_blocks(pd_trail *trail, pd_table *table, uint64_t state)
+{
+    /* Blocks begin at multiples of their length, so that a slot says whose it is. */
+    uint32_t slot = (trail->next + table->count - 1) / table->count * table->count;
+    trail->home = table->rows;
+    trail->first_block = state;
+    trail->lap = trail->capacity - trail->capacity % table->count;
+    return place_block(trail, table, trail->next, slot, trail->home, state);
+}
+
+uint32_t pd_trail_add_block(pd_trail *trail, pd_table *table, const void *rows, uint64_t state)
+{
+    uint32_t end = trail->next + table->count;
+    trail->last_block = state;
+    trail->last_slot = trail->next;
+    trail->made_in[end - 1] = (uint32_t)state;
+    return place_block(trail, table, end, end, rows, state);
+}
+
+void pd_trail_end_blocks(pd_trail *trail, pd_table *table, uint64_t oldest)
 {
     pd_change *changes = pd_table_edit(&trail->latest, 0);
-    trail->next = pd_trail_slot_after(trail, trail->next, trail->capacity - trail->unlinked);
-    for (; trail->unlinked; trail->unlinked -= table->count) {
-        uint64_t state = newest - ((uint32_t)newest - trail->made_in[trail->next]);
-        for (uint32_t row = 0, at = 0; row < table->count; row++, at++) {
-            at = pd_table_advance(&trail->latest, at, table->ids[row]);
-            link_slot(trail, &changes[at], state, true);
-        }
+    for (uint64_t state = PD_MAX(trail->first_block, oldest + 1); state <= trail->last_block;
+         state++) {
+        uint32_t slot =
+            pd_trail_blocks_back(trail, trail->last_slot, (uint32_t)(trail->last_block - state));
+        for (uint32_t row = 0; row < table->count; row++)
+            link_slot(trail, &changes[row], (pd_change){state, slot + row, 1, 1});
     }
+    table->rows = memcpy(trail->home, table->rows, (size_t)table->count * table->size);
+    trail->home = NULL;
 }
 
 void pd_trail_purge(pd_trail *trail, uint64_t oldest)
 {
     const pd_change *changes = pd_table_row(&trail->latest, 0);
     uint32_t kept = 0;
+    if (trail->home)
+        return;
     for (uint32_t row = 0; row < trail->latest.count; row++)
         if (changes[row].state > oldest)
             pd_table_move_row(&trail->latest, kept++, row);
@@ -78,18 +109,17 @@ void pd_trail_purge(pd_trail *trail, uint64_t oldest)
 
 void pd_trail_rebuild(const pd_trail *trail, const pd_table *table, uint64_t state, pd_table *past)
 {
-    const pd_change *changes = pd_table_row(&trail->latest, 0);
     uint32_t next = 0; /* The first row that has not been passed on. */
     pd_table_clear(past);
     for (uint32_t i = 0; i < trail->latest.count; i++) {
-        if (changes[i].state <= state)
+        if (pd_trail_change(trail, i).state <= state)
             continue;
         pred_entity entity = trail->latest.ids[i];
         uint32_t row = pd_table_advance(table, next, entity);
         const pd_table same = pd_table_slice(table, next, row);
         pd_table_append_all(past, &same);
         next = row < table->count && table->ids[row] == entity ? row + 1 : row;
-        const void *then = pd_trail_undo(trail, NULL, changes[i], state);
+        const void *then = pd_trail_undo(trail, NULL, pd_trail_change(trail, i), state);
         if (then)
             memcpy(pd_table_append(past, entity), then, past->size);
     }

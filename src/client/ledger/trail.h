@@ -2,8 +2,9 @@
  * changed. To read an entity in an older state, start from its newest row and undo its changes, one
  * after another, until that state.
  *
- * While everything is predicted, each state rewrites whole tables and nobody looks back. The old
- * rows are then only copied in as a block, and linked to their entities once somebody might. */
+ * Where state after state rewrites a whole table, that would cost more than a copy. The table's
+ * rows then move through the ring as one block for each state, and its changes are worked out from
+ * their place. They are linked to their entities one by one only once that run of blocks ends. */
 #ifndef PD_CLIENT_TRAIL_H
 #define PD_CLIENT_TRAIL_H
 
@@ -23,7 +24,13 @@ typedef struct pd_trail {
     pd_change *earlier;
     uint32_t *made_in; /* The low bits of the state's number. */
     uint32_t size, capacity, next;
-    uint32_t unlinked; /* Slots before `next`: whole blocks, with only the first `made_in` set. */
+
+    /* The run of blocks, if `home` is set. `latest` then has just the table's ids, with their
+     * changes from before the run, and the table's rows are at `next`. */
+    uint8_t *home;                    /* Where the table's rows belong. */
+    uint64_t first_block, last_block; /* Numbers of states. */
+    uint32_t last_slot;               /* Where the last block begins. */
+    uint32_t lap;                     /* The slots that whole blocks fill. */
 } pd_trail;
 
 /* A row of a table of the entities that a state changes. */
@@ -43,17 +50,42 @@ static inline const void *pd_trail_before(const pd_trail *trail, pd_change chang
     return change.span ? trail->rows + (size_t)change.slot * trail->size : NULL;
 }
 
+/* The last change of the entity in a row of `latest`. */
+static inline pd_change pd_trail_change(const pd_trail *trail, uint32_t row)
+{
+    return trail->home ? (pd_change){trail->last_block, trail->last_slot + row, 1, 1}
+                       : ((const pd_change *)trail->latest.rows)[row];
+}
+
 static inline pd_change pd_trail_latest(pd_trail *trail, pred_entity entity)
 {
-    const pd_change *change = pd_table_get(&trail->latest, entity);
-    return change ? *change : (pd_change){0};
+    uint32_t row = pd_table_find(&trail->latest, entity);
+    return row == PD_NO_ROW ? (pd_change){0} : pd_trail_change(trail, row);
+}
+
+/* The slot of the same entity, so many blocks earlier. */
+static inline uint32_t pd_trail_blocks_back(const pd_trail *trail, uint32_t slot, uint32_t blocks)
+{
+    uint32_t back = blocks * trail->latest.count;
+    return slot >= back ? slot - back : slot + trail->lap - back;
+}
+
+/* The entity's change before one that a kept state needs. It may have left the bytes as they were.
+ */
+static inline pd_change pd_trail_earlier(const pd_trail *trail, pd_change change)
+{
+    if (!trail->home || change.state < trail->first_block)
+        return trail->earlier[change.slot];
+    if (change.state == trail->first_block)
+        return ((const pd_change *)trail->latest.rows)[change.slot % trail->latest.count];
+    return (pd_change){change.state - 1, pd_trail_blocks_back(trail, change.slot, 1), 1, 1};
 }
 
 /* Undoes a change that gave `row`, and those before it, back to a kept state. */
 static inline const void *pd_trail_undo(const pd_trail *trail, const void *row, pd_change change,
                                         uint64_t state)
 {
-    for (; change.state > state; change = trail->earlier[change.slot])
+    for (; change.state > state; change = pd_trail_earlier(trail, change))
         row = pd_trail_before(trail, change);
     return row;
 }
@@ -76,11 +108,14 @@ static inline uint32_t pd_trail_reach(const pd_trail *trail, uint64_t state, uin
 void pd_trail_note(pd_trail *trail, const pd_table *table, const pd_table *rewrites,
                    uint64_t state);
 
-/* Keeps all rows of a table, unlinked. It must keep its ids until they are linked. */
-void pd_trail_note_block(pd_trail *trail, const pd_table *table, uint64_t state);
+/* Starts a run of blocks with a state. `latest` has just the table's ids. This and the next return
+ * the most states before that one that can still be read. */
+uint32_t pd_trail_start_blocks(pd_trail *trail, pd_table *table, uint64_t state);
 
-/* Links the blocks. `latest` has a row for each of the table's entities. */
-void pd_trail_link(pd_trail *trail, const pd_table *table, uint64_t newest);
+/* Gives the table new rows for the next state of the run. */
+uint32_t pd_trail_add_block(pd_trail *trail, pd_table *table, const void *rows, uint64_t state);
+
+void pd_trail_end_blocks(pd_trail *trail, pd_table *table, uint64_t oldest);
 
 /* Forgets the entities that have not changed since the oldest state. */
 void pd_trail_purge(pd_trail *trail, uint64_t oldest);

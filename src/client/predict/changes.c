@@ -6,8 +6,9 @@ enum { CHANGE_BUDGET = 2048, CHANGES_PER_STEP = 4 };
 
 pd_changes pd_changes_make(pd_arena *arena, pd_ledger *ledger)
 {
-    return (pd_changes){&ledger->states, .entities = pd_table_make(
-                                             arena, ledger->schema.game.max_entities, sizeof(pd_box))};
+    return (pd_changes){&ledger->states,
+                        .entities =
+                            pd_table_make(arena, ledger->schema.game.max_entities, sizeof(pd_box))};
 }
 
 static void list_change(pd_changes *changes, pred_entity entity, pd_box place)
@@ -46,17 +47,23 @@ static void follow_trail(pd_changes *changes, const pred_step *step, uint32_t tr
                          int64_t *budget)
 {
     const pd_trail *trail = pd_states_trail(changes->states, trait);
-    const pd_change *latest = pd_table_row(&trail->latest, 0);
+    pd_table *table = pd_world_table(&changes->states->world, trait);
     /* Systems never see the room's copy of what prediction has replaced. */
     bool hidden = trait == PRED_WHOLE_ENTITY || step->schema->predicted & pd_bit(trait);
-    for (uint32_t row = 0; row < trail->latest.count && *budget > 0; row++) {
+    for (uint32_t row = 0; row<trail->latest.count && * budget> 0; row++) {
         pred_entity entity = trail->latest.ids[row];
-        if (latest[row].state <= since || (hidden && pd_table_has(step->predicted, entity)))
+        pd_change it = pd_trail_change(trail, row);
+        if (it.state <= since || (hidden && pd_table_has(step->predicted, entity)))
             continue;
-        for (pd_change it = latest[row]; it.state > since; it = trail->earlier[it.slot]) {
-            note_change(changes, step, it.state - 1, entity);
-            note_change(changes, step, it.state, entity);
-            --*budget;
+        for (const void *after = pd_table_get(table, entity); it.state > since;
+             it = pd_trail_earlier(trail, it)) {
+            const void *before = pd_trail_before(trail, it);
+            if (!before || !after || !pd_same_row(before, after, trail->size)) {
+                note_change(changes, step, it.state - 1, entity);
+                note_change(changes, step, it.state, entity);
+                --*budget;
+            }
+            after = before;
         }
     }
 }
@@ -70,10 +77,15 @@ const pd_changes *pd_changes_find(pd_changes *changes, const pred_step *step)
     const pd_state *first = pd_states_by_serial(changes->states, changes->since);
     changes->everywhere = first->serial > changes->since;
     int64_t states = (int64_t)(changes->states->newest - first->number) + 1;
-    int64_t budget =
-        changes->everywhere ? 0 : CHANGE_BUDGET + CHANGES_PER_STEP * states * step->predicted->count;
+    int64_t budget = changes->everywhere
+                         ? 0
+                         : CHANGE_BUDGET + CHANGES_PER_STEP * states * step->predicted->count;
     follow_trail(changes, step, PRED_WHOLE_ENTITY, first->number, &budget);
-    PD_EACH_BIT (trait, step->outside_reads & changes->states->world.traits)
+    /* A trait's trail is the slower to walk, and with everybody predicted has nothing to show. */
+    bool all_hidden = pd_table_same_ids(&changes->states->world.roster, step->predicted) &&
+                      !changes->entities.count;
+    PD_EACH_BIT (trait, step->outside_reads &
+                            (all_hidden ? step->schema->streamed : changes->states->world.traits))
         follow_trail(changes, step, trait, first->number, &budget);
     changes->everywhere |= budget <= 0;
     return changes;

@@ -1,5 +1,6 @@
 #include "client/predict/past.h"
 
+#include "world/blend.h"
 #include "world/rewind.h"
 
 static bool earlier_kept(const pd_ride *ride, uint64_t *cursor, pd_source *state, double *time)
@@ -17,29 +18,34 @@ pd_ride pd_past_ride(pd_states *states, uint64_t number, double at)
     return (pd_ride){states->world.store->schema, at, earlier_kept, states, .cursor = number};
 }
 
-static bool blend_passage(const pd_past *past, const pd_passage *passage, float share,
-                          pred_entity entity, uint32_t trait, void *value)
+/* What the player saw under an id may have been another entity. */
+static bool was_another(const pd_past *past, pred_entity entity)
 {
     const pd_entities *entities = past->side;
-    const pd_shape *shape = &entities->ledger->schema.traits[trait];
-    /* What the player saw under this id may have been another entity. */
-    const pd_known *known = pd_entities_get(entities, entity);
-    if (known && known->life.newest > pd_moment_shown(&past->command->seen))
-        return false;
-    const void *a = passage->from.get(&passage->from, entity, trait);
-    const void *b = passage->to.get(&passage->to, entity, trait);
-    bool cut = a && b && pd_entities_leapt(entities, entity, passage, shape, a, b);
-    /* What is predicted is drawn at a teleport's end from the start of its tick. */
-    return pd_layout_between(shape->layout, a, b, cut && passage->predicted ? 1 : share, cut, value);
+    const pd_known *known = entities->newest_teleport ? pd_entities_get(entities, entity) : NULL;
+    return known && known->life.newest > pd_moment_shown(&past->command->seen);
 }
 
 static bool client_behind(const pd_past *past, pred_entity entity, uint32_t trait, void *value)
 {
     pd_states *states = past->ride.states;
     const pred_moment *seen = &past->command->seen;
-    const pd_passage passage = pd_passage_of_states(states, pd_states_by_when(states, seen->from),
-                                                    pd_states_by_when(states, seen->to));
-    return blend_passage(past, &passage, seen->fraction, entity, trait, value);
+    const pd_shape *shape = &past->ride.schema->traits[trait];
+    const pd_state *to = pd_states_by_when(states, seen->to);
+    const pd_state *from = to;
+    while (from->number > states->oldest && from->when > seen->from)
+        from = pd_states_at(states, from->number - 1);
+    pd_trail *trail = &states->trails[trait];
+    pd_change change = pd_trail_latest(trail, entity);
+    const void *b =
+        pd_trail_undo(trail, pd_world_get(&states->world, entity, trait), change, to->number);
+    const void *a = pd_trail_undo(trail, b, change, from->number);
+    bool cut = a && b && pd_entities_may_leap(past->side, from->tick, shape, a, b);
+    if (cut) {
+        const pd_passage passage = pd_passage_of_states(states, from, to);
+        cut = pd_entities_leapt(past->side, entity, &passage, shape, a, b);
+    }
+    return !was_another(past, entity) && pd_blend_or_cut(shape, a, b, seen->fraction, cut, value);
 }
 
 /* A re-run may start after the moment that was drawn. Its first record then has to serve. */
@@ -54,11 +60,16 @@ static bool client_ahead(const pd_past *past, pred_entity entity, uint32_t trait
     double at = pd_command_drew_at(past->command);
     pd_record *from = record_near(past, at);
     pd_record *to = record_near(past, ceil(at));
-    if (!from || !to)
+    if (!from || !to || was_another(past, entity))
         return false;
+    const pd_shape *shape = &past->ride.schema->traits[trait];
     const pd_passage passage =
         pd_passage_of_records(&from->world, &to->world, (pred_tick)at, (pred_tick)ceil(at));
-    return blend_passage(past, &passage, (float)(at - floor(at)), entity, trait, value);
+    const void *a = pd_world_get(&from->world, entity, trait);
+    const void *b = pd_world_get(&to->world, entity, trait);
+    bool cut = a && b && pd_entities_leapt(past->side, entity, &passage, shape, a, b);
+    /* What is predicted is drawn at a teleport's end from the start of its tick. */
+    return pd_blend_or_cut(shape, a, b, cut ? 1 : (float)(at - floor(at)), cut, value);
 }
 
 static bool client_predicts(const pd_past *past, pred_entity entity)

@@ -123,10 +123,10 @@ static bool could_interfere(const contact_search *search, pred_entity entity)
 
 static bool any_changed_could_interfere(const contact_search *search, const pd_trail *trail)
 {
-    const pd_change *changes = pd_table_row(&trail->latest, 0);
     uint64_t since = PD_MIN(search->ends[0].moment, search->ends[1].moment);
     for (uint32_t row = 0; row < trail->latest.count; row++)
-        if (changes[row].state > since && could_interfere(search, trail->latest.ids[row]))
+        if (pd_trail_change(trail, row).state > since &&
+            could_interfere(search, trail->latest.ids[row]))
             return true;
     return false;
 }

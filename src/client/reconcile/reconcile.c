@@ -318,10 +318,6 @@ static void move_past(pd_reconciler *reconciler, const pd_picture *actual)
         pd_marks_retire(&reconciler->judge.marks, actual, &choice->chosen);
     pd_commands_release(&ledger->commands, tick);
     pd_records_release(&ledger->records, PD_MIN(tick, ledger->records.drawn));
-    /* With everything predicted and judged, nothing is drawn from the states, or waits in them. */
-    bool spent = actual->state->number == ledger->states.newest &&
-                 choice->chosen.count == actual->world->roster.count;
-    ledger->states.unread = spent ? ledger->schema.predicted : 0;
 }
 
 bool pd_reconcile(pd_reconciler *reconciler, double now_s, double frame_s)

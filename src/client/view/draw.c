@@ -9,14 +9,22 @@ static bool is_drawn(const pd_looks *looks, pred_entity entity)
     return known && known->drawn;
 }
 
-static bool draw_look(pd_looks *looks, pred_entity entity, const pd_look *look, uint32_t trait,
-                      void *value)
+static inline void add_offsets(pd_looks *looks, pred_entity entity, const pd_look *look,
+                               uint32_t trait, void *value)
 {
-    if (!pd_riders_sample(looks, entity, look, trait, value))
-        return false;
+    const pd_shape *shape = &looks->ledger->schema.traits[trait];
+    if (shape->position && pd_look_rides(look))
+        pd_field_move(shape->position, value, pd_riders_shift(looks, entity, look));
     if (pd_slide_goes_on(&look->slide, looks->presented_s))
-        pd_slide_apply(&look->slide, looks->presented_s, &looks->ledger->schema.traits[trait],
-                       trait, value);
+        pd_slide_apply(&look->slide, looks->presented_s, shape, trait, value);
+}
+
+static inline bool draw_look(pd_looks *looks, pred_entity entity, const pd_look *look,
+                             uint32_t trait, void *value)
+{
+    if (!pd_looks_sample(looks, entity, look, trait, value))
+        return false;
+    add_offsets(looks, entity, look, trait, value);
     return true;
 }
 
@@ -26,59 +34,78 @@ bool pd_draw(pd_looks *looks, pred_entity entity, uint32_t trait, void *value)
            draw_look(looks, entity, pd_looks_get(looks, entity), trait, value);
 }
 
-/* The host's arrays. */
-typedef struct listing {
-    pred_entity *entities;
-    uint8_t *values; /* May be null. */
-    uint32_t size, count, capacity;
-} listing;
-
-static void list_resting(listing *out, const pd_table *table, uint32_t first, uint32_t end)
+static void list_one(pd_looks *looks, pred_entity entity, const pd_look *look, uint32_t trait,
+                     pd_listing *out)
 {
-    uint32_t count = PD_MIN(end - first, out->capacity - out->count);
-    memcpy(out->entities + out->count, table->ids + first, count * sizeof *table->ids);
-    if (out->values)
-        memcpy(out->values + (size_t)out->count * out->size, pd_table_row(table, first),
-               (size_t)count * out->size);
-    out->count += count;
+    PD_ALIGNED uint8_t unwanted[PRED_MAX_TRAIT_SIZE];
+    bool any = trait == PRED_WHOLE_ENTITY;
+    if ((any || !pd_entities_all_told(looks->entities)) && !is_drawn(looks, entity))
+        return;
+    size_t size = any ? 0 : looks->ledger->schema.traits[trait].size;
+    if (any || draw_look(looks, entity, look ? look : pd_looks_get(looks, entity), trait,
+                         out->values ? out->values + out->count * size : unwanted))
+        out->entities[out->count++] = entity;
+}
+
+/* The usual case of a trait that is only on predicted entities, all of which are on both drawn
+ * ticks: their rows are then side by side. False if it is another case. */
+static bool list_recorded(pd_looks *looks, const pd_interpolator *plain, uint32_t trait,
+                          pd_listing *out)
+{
+    pd_records *records = &looks->ledger->records;
+    const pd_table *present = pd_world_table(&looks->predictor->world, trait);
+    pd_world *from = pd_records_drawn(records, 0, 0);
+    pd_world *to = pd_records_drawn(records, looks->share > 0 ? 1 : 0, 0);
+    if (!out->values || !from || !to || !present->count ||
+        pd_table_lacks(present, plain->table, NULL) ||
+        pd_table_lacks(present, &plain->trail->latest, NULL) ||
+        !pd_table_same_ids(&from->tables[trait], present) ||
+        !pd_table_same_ids(&to->tables[trait], present))
+        return false;
+    for (uint32_t look = 0; out->count < PD_MIN(present->count, out->capacity);
+         out->count++, look++) {
+        pred_entity entity = present->ids[out->count];
+        const void *rows[] = {pd_table_row(&from->tables[trait], out->count),
+                              pd_table_row(&to->tables[trait], out->count)};
+        void *value = out->values + (size_t)out->count * present->size;
+        look = pd_table_advance(&looks->table, look, entity);
+        pd_looks_cut_leap(looks, entity, plain->shape, rows);
+        pd_blend(plain->shape, rows[0], rows[1], looks->share, value);
+        add_offsets(looks, entity, pd_table_row(&looks->table, look), trait, value);
+        out->entities[out->count] = entity;
+    }
+    return true;
 }
 
 uint32_t pd_draw_rows(pd_looks *looks, uint32_t trait, pred_entity *entities, void *values,
                       uint32_t capacity)
 {
-    pd_states *states = &looks->ledger->states;
-    const pd_table *table = pd_world_table(&states->world, trait);
-    const pd_table *latest = &pd_states_trail(states, trait)->latest;
-    const pd_change *changes = pd_table_row(latest, 0);
-    bool any = trait == PRED_WHOLE_ENTITY;
-    /* Until the host has been told of them, the tables may have entities that are not drawn. */
+    static const pd_table none;
+    pd_listing out = {entities, trait == PRED_WHOLE_ENTITY ? NULL : values, 0, capacity};
+    pd_interpolator plain = pd_interpolator_make(&looks->timeline, looks->entities, trait);
+    /* A predicted entity has the trait if the present or the drawn tick does. */
+    pd_world *drawn = pd_records_drawn(&looks->ledger->records, looks->share > 0 ? 1 : 0, 0);
+    const pd_table *present = pd_world_table(&looks->predictor->world, trait);
+    const pd_table *recorded = drawn ? pd_world_table(drawn, trait) : &none;
+    /* Until the host has been told of them, the states may have entities that are not drawn. */
     bool told = pd_entities_all_told(looks->entities);
-    listing out = {entities, any ? NULL : values, table->size, 0, capacity};
-    PD_ALIGNED uint8_t unwanted[PRED_MAX_TRAIT_SIZE];
-    for (uint32_t row = 0, change = 0, look = 0; out.count < capacity;) {
-        while (change < latest->count && pd_change_is_drawn(&looks->timeline, changes[change]))
-            change++;
-        pred_entity entity = PD_MIN(pd_table_id(latest, change), pd_table_id(&looks->table, look));
-        if (told && pd_table_id(table, row) < entity) {
-            uint32_t end = pd_table_advance(table, row + 1, entity);
-            list_resting(&out, table, row, end);
-            row = end;
+    if (told && list_recorded(looks, &plain, trait, &out))
+        return out.count;
+    for (uint32_t now = 0, then = 0, look = 0; out.count < capacity;) {
+        pred_entity predicted = PD_MIN(pd_table_id(present, now), pd_table_id(recorded, then));
+        pred_entity entity = PD_MIN(predicted, pd_interpolator_next(&plain));
+        look = pd_table_advance(&looks->table, look, entity);
+        pred_entity special = PD_MIN(predicted, pd_table_id(&looks->table, look));
+        if (told && entity < special) {
+            pd_interpolate_rows(&plain, special, &out);
             continue;
         }
-        if (row == table->count && change == latest->count && look == looks->table.count)
+        bool found = pd_interpolator_pass(&plain, entity);
+        found |= pd_table_take(present, &now, entity) != NULL;
+        found |= pd_table_take(recorded, &then, entity) != NULL;
+        if (!found)
             break;
-        entity = PD_MIN(entity, pd_table_id(table, row));
-        const void *newest = pd_table_take(table, &row, entity);
-        const pd_change *last = pd_table_take(latest, &change, entity);
-        const pd_look *special = pd_table_take(&looks->table, &look, entity);
-        void *value = out.values ? out.values + (size_t)out.count * out.size : unwanted;
-        bool drawn = (told && !any) || is_drawn(looks, entity);
-        if (drawn && !any)
-            drawn = special ? draw_look(looks, entity, special, trait, value)
-                            : pd_interpolate(&looks->timeline, looks->entities, entity, trait,
-                                             newest, last ? *last : (pd_change){0}, value);
-        if (drawn)
-            entities[out.count++] = entity;
+        list_one(looks, entity, pd_table_take(&looks->table, &look, entity), trait, &out);
     }
     return out.count;
 }

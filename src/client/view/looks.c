@@ -20,39 +20,21 @@ const pd_look *pd_looks_get(pd_looks *looks, pred_entity entity)
     return look ? look : &plain;
 }
 
-static bool sample_records(pd_looks *looks, pred_entity entity, uint32_t trait, void *value)
+bool pd_looks_leapt(pd_looks *looks, pred_entity entity, const pd_shape *shape, const void *rows[2])
 {
-    const pd_shape *shape = &looks->ledger->schema.traits[trait];
     pd_records *records = &looks->ledger->records;
     pred_tick from = records->drawn;
-    pred_tick to = looks->share > 0 ? from + 1 : from;
-    pd_world *worlds[] = {pd_records_drawn(records, from, entity),
-                          pd_records_drawn(records, to, entity)};
-    const void *a = worlds[0] ? pd_world_get(worlds[0], entity, trait) : NULL;
-    const void *b = worlds[1] ? pd_world_get(worlds[1], entity, trait) : NULL;
-    if (!b) {
-        worlds[1] = &looks->predictor->world;
-        b = pd_world_get(worlds[1], entity, trait);
-    }
-    if (!b)
-        return false;
-    /* A teleport is drawn at its end from the start of its tick. */
-    if (a && pd_entities_may_leap(looks->entities, from, shape, a, b)) {
-        const pd_passage passage = pd_passage_of_records(worlds[0], worlds[1], from, to);
-        a = pd_entities_leapt(looks->entities, entity, &passage, shape, a, b) ? NULL : a;
-    }
-    pd_layout_blend(shape->layout, a ? a : b, b, looks->share, value);
-    return true;
+    const pd_passage passage = pd_passage_of_records(
+        pd_records_drawn(records, 0, entity), pd_records_drawn(records, 1, entity), from, from + 1);
+    return pd_entities_leapt(looks->entities, entity, &passage, shape, rows[0], rows[1]);
 }
 
-bool pd_looks_sample(pd_looks *looks, pred_entity entity, const pd_look *look, uint32_t trait,
-                     void *value)
+bool pd_looks_sample_states(pd_looks *looks, pred_entity entity, const pd_look *look,
+                            uint32_t trait, void *value)
 {
     pd_states *states = &looks->ledger->states;
     if (look->basis == PD_FROM_TIMELINE)
-        return pd_interpolate_entity(&looks->timeline, looks->entities, entity, trait, value);
-    if (look->basis == PD_FROM_RECORDS && looks->predictor->world.traits & pd_bit(trait))
-        return sample_records(looks, entity, trait, value);
+        return pd_interpolate(&looks->timeline, looks->entities, entity, trait, value);
     if (look->basis == PD_FROM_NOWHERE)
         return false;
     const void *row = pd_world_get(&states->world, entity, trait);

@@ -6,6 +6,7 @@
 #include "client/predict/predictor.h"
 #include "client/view/slide.h"
 #include "client/view/timeline.h"
+#include "world/blend.h"
 
 /* Where an entity's drawn values come from. */
 typedef enum pd_basis {
@@ -26,7 +27,7 @@ typedef struct pd_course {
 
 typedef struct pd_look {
     pd_basis basis;
-    bool lifted;    /* It is interpolated, and may be carried by a base that is drawn ahead, */
+    bool lifted;         /* It is interpolated, and may be carried by a base that is drawn ahead, */
     double lifted_until; /* up to this moment on the timeline. */
     pd_slide slide;
     pd_course course;
@@ -48,10 +49,60 @@ pd_basis pd_basis_of(const pd_known *known);
 /* Never null: one with no entry gets the plain look. */
 const pd_look *pd_looks_get(pd_looks *looks, pred_entity entity);
 
+static inline bool pd_look_is_recorded(const pd_looks *looks, const pd_look *look, uint32_t trait)
+{
+    return look->basis == PD_FROM_RECORDS && looks->predictor->world.traits & pd_bit(trait);
+}
+
+/* Whether the entity was put elsewhere between the two drawn ticks, where it has these rows. */
+bool pd_looks_leapt(pd_looks *looks, pred_entity entity, const pd_shape *shape,
+                    const void *rows[2]);
+
+/* A teleport is drawn at its end from the start of its tick. */
+static inline void pd_looks_cut_leap(pd_looks *looks, pred_entity entity, const pd_shape *shape,
+                                     const void *rows[2])
+{
+    if (rows[0] != rows[1] &&
+        pd_entities_may_leap(looks->entities, looks->ledger->records.drawn, shape, rows[0],
+                             rows[1]) &&
+        pd_looks_leapt(looks, entity, shape, rows))
+        rows[0] = rows[1];
+}
+
+/* The two rows that a predicted trait is drawn between. False if the entity does not have it. */
+static inline bool pd_looks_recorded(pd_looks *looks, pred_entity entity, uint32_t trait,
+                                     const void *rows[2])
+{
+    pd_records *records = &looks->ledger->records;
+    for (uint32_t i = 0; i < PD_DRAWN_TICKS; i++) {
+        pd_world *world = pd_records_drawn(records, looks->share > 0 ? i : 0, entity);
+        rows[i] = world ? pd_world_get(world, entity, trait) : NULL;
+    }
+    if (!rows[1])
+        rows[0] = rows[1] = pd_world_get(&looks->predictor->world, entity, trait);
+    else if (!rows[0])
+        rows[0] = rows[1];
+    else
+        pd_looks_cut_leap(looks, entity, &looks->ledger->schema.traits[trait], rows);
+    return rows[1] != NULL;
+}
+
+bool pd_looks_sample_states(pd_looks *looks, pred_entity entity, const pd_look *look,
+                            uint32_t trait, void *value);
+
 /* Copies out a trait from the entity's basis, with no slide and whatever it rides. False if the
  * entity does not have it. */
-bool pd_looks_sample(pd_looks *looks, pred_entity entity, const pd_look *look, uint32_t trait,
-                     void *value);
+static inline bool pd_looks_sample(pd_looks *looks, pred_entity entity, const pd_look *look,
+                                   uint32_t trait, void *value)
+{
+    const void *rows[2];
+    if (!pd_look_is_recorded(looks, look, trait))
+        return pd_looks_sample_states(looks, entity, look, trait, value);
+    if (!pd_looks_recorded(looks, entity, trait, rows))
+        return false;
+    pd_blend(&looks->ledger->schema.traits[trait], rows[0], rows[1], looks->share, value);
+    return true;
+}
 
 /* Drops the entries that are no longer needed. */
 void pd_looks_prune(pd_looks *looks);

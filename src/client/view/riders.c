@@ -49,7 +49,8 @@ static void note_lift(pd_looks *looks, pred_entity rider)
         if ((base = pd_source_base(&shown, base)) == 0)
             break;
         const pd_look *carrier = pd_looks_get(looks, base);
-        if (carrier->basis == PD_FROM_RECORDS || pd_slide_goes_on(&carrier->slide, looks->presented_s))
+        if (carrier->basis == PD_FROM_RECORDS ||
+            pd_slide_goes_on(&carrier->slide, looks->presented_s))
             until = eased;
         else if (carrier->lifted)
             until = fmax(until, carrier->lifted_until);
@@ -70,12 +71,12 @@ void pd_riders_find_lifted(pd_looks *looks)
         const pred_field *base = schema->traits[trait].base;
         const pd_table *table = &states->world.tables[trait];
         const pd_trail *trail = &states->trails[trait];
-        const pd_change *changes = pd_table_row(&trail->latest, 0);
         for (uint32_t row = 0; row < table->count; row++)
             if (pd_field_entity(base, pd_table_row(table, row), 0))
                 note_lift(looks, table->ids[row]);
         for (uint32_t row = 0; row < trail->latest.count; row++) {
-            const void *then = pd_trail_undo(trail, NULL, changes[row], looks->timeline.shown);
+            const void *then =
+                pd_trail_undo(trail, NULL, pd_trail_change(trail, row), looks->timeline.shown);
             if (then && pd_field_entity(base, then, 0))
                 note_lift(looks, trail->latest.ids[row]);
         }

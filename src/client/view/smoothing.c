@@ -5,6 +5,7 @@
 typedef struct held_pose {
     pd_pose pose;
     uint32_t reasons;
+    uint64_t traits; /* That it may be in. */
     const pd_known *known;
 } held_pose;
 
@@ -15,22 +16,38 @@ pd_smoothing pd_smoothing_make(pd_arena *arena, pd_looks *looks)
     return (pd_smoothing){looks, held, pd_table_make(arena, most, 0)};
 }
 
-static pd_pose pose_of(pd_looks *looks, pred_entity entity, const pd_look *look)
+static void read_sampled(pd_looks *looks, pred_entity entity, const pd_look *look, uint32_t trait,
+                         pd_pose *pose)
 {
-    const pd_schema *schema = &looks->ledger->schema;
-    pd_pose pose = pd_pose_none();
     PD_ALIGNED uint8_t value[PRED_MAX_TRAIT_SIZE];
-    PD_EACH_BIT (trait, schema->placed | schema->turning) {
-        const pd_shape *shape = &schema->traits[trait];
-        bool adds = (shape->position && pose.position_trait == PD_NO_TRAIT) ||
-                    (shape->facing && pose.facing_trait == PD_NO_TRAIT);
-        if (adds && pd_riders_sample(looks, entity, look, trait, value))
-            pd_pose_read(&pose, shape, trait, value);
-    }
-    return pose;
+    if (pd_looks_sample_states(looks, entity, look, trait, value))
+        pd_pose_read(pose, &looks->ledger->schema.traits[trait], trait, value, value, 0);
 }
 
-void pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t reasons)
+/* An entity's pose as it is drawn, but for its slide. It is in some of these traits. */
+static inline void find_pose(pd_looks *looks, pred_entity entity, const pd_look *look,
+                             uint64_t traits, pd_pose *pose)
+{
+    const pd_schema *schema = &looks->ledger->schema;
+    *pose = pd_pose_none();
+    for (uint64_t left = traits & (schema->placed | schema->turning); left;) {
+        uint32_t trait = pd_lowest_bit(left);
+        const void *rows[2];
+        /* A correction may move hundreds, so those are spared the blending of their other fields.
+         */
+        if (!pd_look_is_recorded(looks, look, trait))
+            read_sampled(looks, entity, look, trait, pose);
+        else if (pd_looks_recorded(looks, entity, trait, rows))
+            pd_pose_read(pose, &schema->traits[trait], trait, rows[0], rows[1], looks->share);
+        left &= ~pd_bit(trait) & ((pose->position_trait == PD_NO_TRAIT ? schema->placed : 0) |
+                                  (pose->facing_trait == PD_NO_TRAIT ? schema->turning : 0));
+    }
+    if (pd_look_rides(look))
+        pose->position = pd_vec3_add(pose->position, pd_riders_shift(looks, entity, look));
+}
+
+static void hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t traits,
+                      uint32_t reasons)
 {
     pd_looks *looks = smoothing->looks;
     held_pose *held = pd_table_get(&smoothing->held, entity);
@@ -40,10 +57,32 @@ void pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t rea
             return;
         held = pd_table_put(&smoothing->held, entity);
         held->known = known;
-        held->pose =
-            known->drawn ? pose_of(looks, entity, pd_looks_get(looks, entity)) : pd_pose_none();
+        held->pose = pd_pose_none();
+        if (known->drawn)
+            find_pose(looks, entity, pd_looks_get(looks, entity), traits, &held->pose);
     }
     held->reasons |= reasons;
+    held->traits |= traits;
+}
+
+void pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t reasons)
+{
+    hold_pose(smoothing, entity, UINT64_MAX, reasons);
+}
+
+/* The traits with a pose that any of a table's predicted entities have. Each kind of entity has its
+ * own, so this spares looking for all the others in every one. */
+static uint64_t poses_among(pd_looks *looks, const pd_table *table)
+{
+    const pd_schema *schema = &looks->ledger->schema;
+    uint64_t traits = 0;
+    PD_EACH_BIT (trait, schema->placed | schema->turning) {
+        pd_world *world = schema->predicted & pd_bit(trait) ? &looks->predictor->world
+                                                            : &looks->ledger->states.world;
+        if (pd_tables_meet(table, &world->tables[trait]))
+            traits |= pd_bit(trait);
+    }
+    return traits;
 }
 
 void pd_smoothing_hold_revised(pd_smoothing *smoothing)
@@ -55,9 +94,16 @@ void pd_smoothing_hold_revised(pd_smoothing *smoothing)
         pd_record *record = pd_records_at(records, records->drawn + i);
         if (former->revision == PD_UNREVISED || !record)
             continue;
-        PD_EACH_BIT (trait, (ledger->schema.placed | ledger->schema.turning) & record->world.traits)
-            PD_EACH_DIFF (diff, &former->world.tables[trait], &record->world.tables[trait], PD_CHANGED)
-                pd_smoothing_hold(smoothing, diff.entity, 0);
+        PD_EACH_BIT (trait,
+                     (ledger->schema.placed | ledger->schema.turning) & record->world.traits) {
+            const pd_table *old = &former->world.tables[trait];
+            uint64_t traits = 0;
+            PD_EACH_DIFF (diff, old, &record->world.tables[trait], PD_CHANGED) {
+                if (!traits)
+                    traits = pd_bit(trait) | poses_among(smoothing->looks, old);
+                hold_pose(smoothing, diff.entity, traits, 0);
+            }
+        }
     }
 }
 
@@ -110,8 +156,9 @@ static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *he
     }
     if (!held->known->drawn)
         return;
-    pd_pose after = pose_of(looks, entity, look);
+    pd_pose after;
     pd_pose error;
+    find_pose(looks, entity, look, held->traits, &after);
     if (!pd_pose_error(&held->pose, &after, &error))
         return;
     /* Only the new error decides on a jump, and a small one does not hurry a slide under way. */

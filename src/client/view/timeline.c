@@ -27,7 +27,9 @@ static void find_shown(pd_timeline *timeline)
     const pd_states *states = &timeline->ledger->states;
     timeline->shown = pd_states_by_time(states, timeline->at)->number;
     timeline->to = PD_MIN(timeline->shown + 1, states->newest);
-    double from = state_time(timeline, state_before(timeline, timeline->to));
+    const pd_state *earlier = pd_states_at(states, state_before(timeline, timeline->to));
+    double from = earlier->time;
+    timeline->from_tick = earlier->tick;
     double gap = state_time(timeline, timeline->to) - from;
     timeline->share = gap > 0 ? pd_clamp((timeline->at - from) / gap, 0, LONGEST_EXTRAPOLATION) : 0;
 }

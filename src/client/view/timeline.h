@@ -12,7 +12,8 @@ typedef struct pd_timeline {
     double at;
     /* Numbers of states: the last at or before `at`, and the later of the two that are drawn. */
     uint64_t shown, to;
-    double share; /* Of the way to that one. Over 1 while starved. */
+    pred_tick from_tick; /* Of the earlier one. */
+    double share;        /* Of the way between them. Over 1 while starved. */
     bool started;
 
     double offset; /* The pace's `local` less `at`, while it is not starved. */

@@ -29,14 +29,14 @@ static bool is_named(uint32_t style, bool before, uint64_t *seed)
     return style < 2 ? before : test_random(seed) % (2 * style) == 0;
 }
 
-static void draw_content(draft *made, const picture *known, uint64_t *seed)
+static void draw_content(draft *made, const picture *known, bool steady, uint64_t *seed)
 {
     pred_state *message = &made->message;
     message->roles = made->roles;
     message->columns = made->columns;
     message->removals = made->removals;
-    bool backward = test_random(seed) % 4 == 0;
-    uint32_t style = test_random(seed) % 5;
+    bool backward = !steady && test_random(seed) % 4 == 0;
+    uint32_t style = steady ? 0 : test_random(seed) % 5;
     for (uint32_t i = 1; i < IDS; i++) {
         uint32_t id = backward ? IDS - i : i;
         pred_player owner = style ? test_random(seed) % 2 : known->owners[id];
@@ -44,7 +44,7 @@ static void draw_content(draft *made, const picture *known, uint64_t *seed)
             made->roles[message->role_count++] = (pred_role){id, owner, 0};
     }
     for (uint32_t t = 0; t < TRAITS; t++) {
-        style = test_random(seed) % 6;
+        style = steady ? 0 : test_random(seed) % 6;
         uint32_t count = 0;
         for (uint32_t i = 1; i < IDS; i++) {
             uint32_t id = backward ? IDS - i : i;
@@ -57,7 +57,7 @@ static void draw_content(draft *made, const picture *known, uint64_t *seed)
             made->columns[message->column_count++] =
                 (pred_column){made->entities[t], made->values[t], count, traits[t], sizeof(float)};
     }
-    while (message->removal_count < 2 && test_random(seed) % 3 == 0) {
+    while (!steady && message->removal_count < 2 && test_random(seed) % 3 == 0) {
         uint32_t t = test_random(seed) % (TRAITS + 2);
         made->removals[message->removal_count++] =
             (pred_removal){test_random(seed) % IDS, t < TRAITS ? traits[t] : PRED_WHOLE_ENTITY};
@@ -149,11 +149,13 @@ static double compare_with_model(uint32_t copies)
     uint64_t seed = 1;
     for (pred_tick tick = 1; tick < TICKS; tick++) {
         uint32_t omitted = test_random(&seed) % 3;
-        uint32_t parts = omitted == PRED_OMITTED_GONE ? 1 : 1 + test_random(&seed) % 3;
+        /* Long stretches change only values, which the trails keep as blocks. */
+        bool steady = tick % 97 > 50 && test_random(&seed) % 12;
+        uint32_t parts = steady || omitted == PRED_OMITTED_GONE ? 1 : 1 + test_random(&seed) % 3;
         uint32_t taken = 0;
         for (uint32_t part = parts; part-- > 0;) {
             draft made = {.message = {tick, .omitted = omitted, .part = part, .part_count = parts}};
-            draw_content(&made, &known, &seed);
+            draw_content(&made, &known, steady, &seed);
             picture next = known;
             if (!taken)
                 memset(next.fresh, 0, sizeof next.fresh);
@@ -182,7 +184,8 @@ static void every_kept_state_agrees_with_a_naive_model(void **state)
 static void old_states_give_way_when_the_trails_are_full(void **state)
 {
     (void)state;
-    assert_near(compare_with_model(1), 2.5, 1);
+    double kept = compare_with_model(1);
+    assert_true(kept > 2 && kept < 7);
 }
 
 int main(void)

@@ -1,6 +1,7 @@
 /* Cleaning, comparing, blending and showing fields, on layouts made at random. */
 #include "unit/world/world_test.h"
 
+#include "world/blend.h"
 #include "world/compare.h"
 #include "world/field.h"
 
@@ -136,24 +137,41 @@ typedef struct mixed {
     float angle;
     pred_quat rotation;
     uint32_t count;
+    float row[7], far, turn, last;
+    double extra; /* Past the runs that a shape holds. */
 } mixed;
 
 static void real_numbers_blend_and_the_rest_waits_for_the_end(void **state)
 {
     (void)state;
     const pred_field fields[] = {
-        PRED_FIELD(mixed, wide, PRED_DOUBLE), PRED_FIELD(mixed, angle, PRED_ANGLE),
-        PRED_FIELD(mixed, rotation, PRED_ROTATION), PRED_FIELD(mixed, count, PRED_U32)};
-    const pred_layout layout = PRED_LAYOUT(mixed, fields);
-    const mixed a = {1e12, 3, {0, 0, 0, 1}, 1};
-    const mixed b = {1e12 + 1, -3, {1, 0, 0, 0}, 9};
+        PRED_FIELD(mixed, wide, PRED_DOUBLE),       PRED_FIELD(mixed, angle, PRED_ANGLE),
+        PRED_FIELD(mixed, rotation, PRED_ROTATION), PRED_FIELD(mixed, count, PRED_U32),
+        PRED_FIELD(mixed, row, PRED_FLOAT),         PRED_FIELD(mixed, far, PRED_FLOAT),
+        PRED_FIELD(mixed, turn, PRED_ANGLE),        PRED_FIELD(mixed, last, PRED_FLOAT),
+        PRED_FIELD(mixed, extra, PRED_DOUBLE)};
+    const pred_trait trait = {.layout = PRED_LAYOUT(mixed, fields)};
+    static pd_schema schema;
+    const pred_game game = {.size = sizeof game,
+                            .tick_rate_hz = 60,
+                            .max_entities = 1,
+                            .traits = &trait,
+                            .trait_count = 1,
+                            .commands_per_tick = 1};
+    assert_int_equal(pd_schema_init(&schema, &game, NULL), PRED_OK);
+    const mixed a = {1e12, 3, {0, 0, 0, 1}, 1, {0, 1, 2, 3, 4, 5, 6}, INFINITY, 1, 2, 3};
+    const mixed b = {1e12 + 1, -3, {1, 0, 0, 0}, 9, {2, 3, 4, 5, 6, 7, 8}, INFINITY, 2, 4, 6};
     mixed between;
-    pd_layout_blend(&layout, &a, &b, 0.5F, &between);
+    pd_blend(schema.traits, &a, &b, 0.5F, &between);
     assert_near(between.wide, 1e12 + 0.5, 0);
     assert_near(between.angle, PD_PI, 1e-6);
     assert_near(between.rotation.x, sqrt(0.5), 1e-6);
     assert_int_equal(between.count, 1);
-    pd_layout_blend(&layout, &a, &b, 2, &between);
+    for (int i = 0; i < 7; i++)
+        assert_near(between.row[i], i + 1, 0);
+    assert_true(isinf(between.far) && between.turn == 1.5F && between.last == 3 &&
+                between.extra == 4.5);
+    pd_blend(schema.traits, &a, &b, 2, &between);
     assert_near(between.wide, 1e12 + 1, 0);
     assert_near(between.angle, 3 + 2 * (2 * PD_PI - 6), 1e-5);
     assert_int_equal(between.count, 9);
