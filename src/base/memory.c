@@ -88,6 +88,8 @@ size_t pd_handle_size(const pd_blueprint *blueprint, void *draft)
 void *pd_handle_create(const pd_blueprint *blueprint, void *draft, const pred_allocator *allocator,
                        pred_result *result, pred_error *error)
 {
+    if (*result != PRED_OK)
+        return NULL;
     pd_arena arena = measure_handle(blueprint, draft);
     *result = pd_arena_open(&arena, allocator, error);
     uint8_t *handle = *result == PRED_OK ? pd_arena_take(&arena, 1, blueprint->size) : NULL;

@@ -42,7 +42,7 @@ typedef struct pd_blueprint {
 /* The bytes that a handle like `draft` takes. The draft has its settings, and is laid out. */
 size_t pd_handle_size(const pd_blueprint *blueprint, void *draft);
 
-/* Allocates a copy of the draft and lays that out. Null if `*result` is a failure. */
+/* Allocates a copy of the draft and lays that out. Null if `*result` was, or becomes, a failure. */
 void *pd_handle_create(const pd_blueprint *blueprint, void *draft, const pred_allocator *allocator,
                        pred_result *result, pred_error *error);
 

@@ -42,7 +42,8 @@ static pred_result draft_client(pred_client *draft, const pred_client_config *gi
 size_t pred_client_memory(const pred_client_config *config)
 {
     pred_client draft;
-    return draft_client(&draft, config, NULL) == PRED_OK ? pd_handle_size(&client_blueprint, &draft) : 0;
+    return draft_client(&draft, config, NULL) == PRED_OK ? pd_handle_size(&client_blueprint, &draft)
+                                                         : 0;
 }
 
 static void warn_of_missing_velocities(pd_ledger *ledger)
@@ -52,9 +53,10 @@ static void warn_of_missing_velocities(pd_ledger *ledger)
     if (schema->predicted & schema->moving & ~schema->placed)
         return;
     PD_EACH_BIT (trait, schema->predicted & schema->placed & ~schema->moving)
-        pd_events_warn(&ledger->events, 0, PRED_WARNING_NO_VELOCITY,
-                       "trait %.60s has a position but no velocity, so its speed is never corrected",
-                       schema->traits[trait].layout->name);
+        pd_events_warn(
+            &ledger->events, 0, PRED_WARNING_NO_VELOCITY,
+            "trait %.60s has a position but no velocity, so its speed is never corrected",
+            schema->traits[trait].layout->name);
 }
 
 pred_result pred_client_create(const pred_client_config *config, pred_client **created,
@@ -62,11 +64,10 @@ pred_result pred_client_create(const pred_client_config *config, pred_client **c
 {
     if (!created)
         return pd_fail(error, PRED_ERROR_ARGUMENT, "client is null");
-    *created = NULL;
     pred_client draft;
     pred_result result = draft_client(&draft, config, error);
-    if (result == PRED_OK)
-        *created = pd_handle_create(&client_blueprint, &draft, &draft.ledger.config.allocator, &result, error);
+    *created =
+        pd_handle_create(&client_blueprint, &draft, &draft.ledger.config.allocator, &result, error);
     if (*created) {
         pd_client_start_over(*created);
         warn_of_missing_velocities(&(*created)->ledger);

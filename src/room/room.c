@@ -91,8 +91,9 @@ static pred_result configure_room(pred_room *room, const pred_room_config *given
     return result == PRED_OK ? pd_schema_init(&room->schema, config->game, error) : result;
 }
 
-static void lay_out_room(pred_room *room, pd_arena *arena)
+static void lay_out_room(void *handle, pd_arena *arena)
 {
+    pred_room *room = handle;
     const pd_schema *schema = &room->schema;
     const pred_room_config *config = &room->config;
     uint32_t capacity = schema->game.max_entities;
@@ -128,21 +129,13 @@ static void lay_out_room(pred_room *room, pd_arena *arena)
     }
 }
 
-static pred_result measure_room(pred_room *draft, const pred_room_config *config, pred_error *error)
-{
-    memset(draft, 0, sizeof *draft);
-    pred_result result = configure_room(draft, config, error);
-    if (result == PRED_OK) {
-        PD_TAKE(&draft->arena, 1, pred_room);
-        lay_out_room(draft, &draft->arena);
-    }
-    return result;
-}
+static const pd_blueprint room_blueprint = PD_BLUEPRINT(pred_room, lay_out_room);
 
 size_t pred_room_memory(const pred_room_config *config)
 {
-    pred_room draft;
-    return measure_room(&draft, config, NULL) == PRED_OK ? pd_arena_size(&draft.arena) : 0;
+    pred_room draft = {0};
+    return configure_room(&draft, config, NULL) == PRED_OK ? pd_handle_size(&room_blueprint, &draft)
+                                                           : 0;
 }
 
 pred_result pred_room_create(const pred_room_config *config, pred_room **created, pred_error *error)
@@ -150,16 +143,12 @@ pred_result pred_room_create(const pred_room_config *config, pred_room **created
     if (!created)
         return pd_fail(error, PRED_ERROR_ARGUMENT, "room is null");
     *created = NULL;
-    pred_room draft;
-    pred_result result = measure_room(&draft, config, error);
-    if (result == PRED_OK)
-        result = pd_arena_open(&draft.arena, &draft.config.allocator, error);
-    if (result != PRED_OK)
+    pred_room draft = {0};
+    pred_result result = configure_room(&draft, config, error);
+    pred_room *room =
+        pd_handle_create(&room_blueprint, &draft, &draft.config.allocator, &result, error);
+    if (!room)
         return result;
-
-    pred_room *room = PD_TAKE(&draft.arena, 1, pred_room);
-    *room = draft;
-    lay_out_room(room, &room->arena);
     room->config.game = &room->schema.game;
     if (room->config.level_size)
         memcpy(room->level, room->config.level, room->config.level_size);

@@ -31,7 +31,8 @@ pred_result pd_commands_make(pd_commands *commands, pred_command *command, pred_
                        next_tick))
         return PRED_ERROR_RATE;
     /* Only if states have stopped while verdicts come: the oldest then gives way. */
-    commands->first += commands->next - commands->first == PD_KEPT_COMMANDS;
+    if (commands->next - commands->first == PD_KEPT_COMMANDS)
+        commands->first++;
     command->id = commands->next++;
     uint8_t *payload = commands->payloads + (size_t)(command->id % PD_KEPT_COMMANDS) *
                                                 pd_stride(schema->largest_payload);

@@ -4,7 +4,11 @@
 
 #include "world/step.h"
 
-enum { PD_KEPT_COMMANDS = 4 * PRED_MAX_PENDING_COMMANDS, PD_KEPT_VERDICTS = 16 };
+enum {
+    /* Answered ones stay until their ticks are judged, which may be a few round trips later. */
+    PD_KEPT_COMMANDS = 4 * PRED_MAX_PENDING_COMMANDS,
+    PD_KEPT_VERDICTS = 16 /* As pred_client_verdict promises. */
+};
 
 typedef struct pd_kept_command {
     pred_command command; /* Its tick is 0 until a tick takes it. */

@@ -15,6 +15,7 @@ typedef struct pd_tick_input {
     bool filled;                  /* The room's stand-in; never sent. */
 } pd_tick_input;
 
+/* How far past the client's newest tick a room may run a late press: a second's stall. */
 enum { PD_MOVES_AHEAD = 64 };
 
 typedef struct pd_inputs {

@@ -6,6 +6,7 @@
 
 #include <pred/message.h>
 
+/* A re-run starts at the newest state, and a room relays only a few ticks past that. */
 enum { PD_RELAY_TICKS = 16 };
 
 typedef struct pd_peer {

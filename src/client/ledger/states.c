@@ -14,7 +14,7 @@ enum {
 
 static uint32_t copies_worth_keeping(const pd_schema *schema, uint32_t states)
 {
-    size_t copy = (size_t)schema->game.max_entities * (sizeof(pd_role) + PD_TRAIL_OVERHEAD);
+    size_t copy = 1;
     PD_EACH_BIT (trait, schema->all & ~schema->local)
         copy += (size_t)schema->traits[trait].capacity *
                 (schema->traits[trait].size + PD_TRAIL_OVERHEAD);
@@ -33,12 +33,14 @@ void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store, uint
     states->mask = pd_power_of_two(capacity + PD_LONGEST_TURN + 1) - 1;
     states->ring = PD_TAKE(arena, states->mask + 1, pd_state);
     states->trails = PD_TAKE(arena, trait_count + 1, pd_trail);
+    /* Entities come and go far less often than they move. */
+    uint32_t roster_copies = copies ? copies : FEWEST_COPIES;
     if (!copies)
         copies = copies_worth_keeping(schema, capacity);
     for (uint32_t trait = 0; trait <= trait_count; trait++) {
         pd_trail trail = {0};
         if (trait == trait_count)
-            trail = pd_trail_make(arena, entities, sizeof(pd_role), copies);
+            trail = pd_trail_make(arena, entities, sizeof(pd_role), roster_copies);
         else if (sent & pd_bit(trait))
             trail = pd_trail_make(arena, PD_MIN(entities, schema->traits[trait].capacity),
                                   schema->traits[trait].size, copies);

@@ -103,7 +103,6 @@ static inline pd_state *pd_states_newest(const pd_states *states)
     }
 PD_STATES_FINDER(pd_states_by_tick, pred_tick, tick)
 PD_STATES_FINDER(pd_states_by_when, uint64_t, when)
-PD_STATES_FINDER(pd_states_by_time, double, time)
 PD_STATES_FINDER(pd_states_by_serial, uint64_t, serial)
 
 static inline bool pd_state_has_all_parts(const pd_state *state)

@@ -5,7 +5,12 @@
 
 #include <string.h>
 
+/* A frame is a hitch if it is this many times the median, or longer than this whatever the rest. */
+#define HITCH_FACTOR 2
 #define LONGEST_STEADY_FRAME_S 0.25
+/* The longest frame is forgotten by this share at a time, since the longest of so few is often
+ * short of the next long one. */
+#define LONGEST_FRAME_FALL 0.25
 /* The clock runs on through this much silence before it takes the room to have stopped. */
 #define TRUSTED_SILENCE_S 1.0
 /* With the greatest lead, this stays under how early a room takes input. Trusting a longer trip
@@ -14,9 +19,27 @@
 /* After a pause this long, the states that waited are old: the clock waits for a fresh one. */
 #define PAUSE_S 1.0
 #define PAUSE_HOLD_S 1.5
+/* A link is degraded, or has recovered, once that has held for a while, of which one frame counts
+ * for only so much. Recovery also takes a margin, so that the two do not alternate. */
 #define DEGRADED_AFTER_S 0.5
+#define LONGEST_STRAIN_S 0.1
+#define RECOVERY_MARGIN_TICKS 2
+/* A small error closes in about this time: a few frames, so that it does not overshoot. */
 #define SLEW_TIME_S 0.05
+/* A clock that is far ahead loses this share of its speed, since it can never go back. */
+#define BRAKING_SLEW 0.5
+/* The first report replaces a guess. Further off than this, the clock does not creep up to it. */
+#define FIRST_JUMP_TICKS 3
+/* The input delay changes too slowly to feel, and only for well over half a tick, so that it does
+ * not swing between two values. */
 #define INPUT_DELAY_SLEW 0.01
+#define INPUT_DELAY_HYSTERESIS_TICKS 0.75
+/* Just short of a tick's end, so that the next is not due. */
+#define NEARLY_A_TICK 0.999
+/* Frames are steadily longer than the limit of ticks if they are within a clock's usual slew of it.
+ * Each may then step its own length, a tick that rounding left, and one to catch up with. */
+#define SLOW_FRAME_MARGIN 1.05
+#define SLOW_FRAME_SPARE_TICKS 2
 
 void pd_frames_add(pd_frames *frames, double ticks, double ticks_per_s)
 {
@@ -30,11 +53,10 @@ void pd_frames_add(pd_frames *frames, double ticks, double ticks_per_s)
     memcpy(sorted, frames->recent, sizeof sorted);
     pd_median(sorted, count);
     frames->median = sorted[(count - 1) / 2];
-    while (sorted[count - 1] > 2 * frames->median)
+    while (sorted[count - 1] > HITCH_FACTOR * frames->median)
         count--;
-    /* It falls slowly, since the longest of so few frames is often short of the next long one. */
-    double kept = frames->longest - 0.25 * (frames->longest - sorted[count - 1]);
-    frames->longest = PD_MIN(PD_MAX(sorted[count - 1], kept), 2 * frames->median);
+    double kept = frames->longest - LONGEST_FRAME_FALL * (frames->longest - sorted[count - 1]);
+    frames->longest = PD_MIN(PD_MAX(sorted[count - 1], kept), HITCH_FACTOR * frames->median);
     frames->longest = PD_MIN(frames->longest, LONGEST_STEADY_FRAME_S * ticks_per_s);
 }
 
@@ -48,7 +70,7 @@ void pd_clock_reset(pd_clock *clock, const pred_client_config *config, double ro
 double pd_clock_slew(const pred_client_config *config, double error, double ticks)
 {
     double rate = config->game->tick_rate_hz;
-    double most = ticks * (error < -config->jump_s * rate ? 0.5 : config->max_slew);
+    double most = ticks * (error < -config->jump_s * rate ? BRAKING_SLEW : config->max_slew);
     double share = ticks / (SLEW_TIME_S * rate);
     return pd_clamp(error * PD_MIN(share, 1), -most, most);
 }
@@ -60,7 +82,7 @@ static void follow_input_delay(pd_clock *clock, const pd_beat *beat)
     double wanted =
         config->input_delay_s * rate + config->input_delay_share * clock->pace.round_trip;
     wanted = PD_MIN(wanted, PD_MAX(config->max_input_delay_s, config->input_delay_s) * rate);
-    if (!clock->running || fabs(wanted - clock->input_delay_goal) > 0.75)
+    if (!clock->running || fabs(wanted - clock->input_delay_goal) > INPUT_DELAY_HYSTERESIS_TICKS)
         clock->input_delay_goal = round(wanted);
     double most = clock->running ? beat->ticks * INPUT_DELAY_SLEW : INFINITY;
     clock->input_delay =
@@ -70,8 +92,9 @@ static void follow_input_delay(pd_clock *clock, const pd_beat *beat)
 static void watch_degraded(pd_clock *clock, const pd_beat *beat, double wanted_lead)
 {
     double rate = beat->config->game->tick_rate_hz;
-    bool over = wanted_lead > beat->config->max_lead_s * rate - (clock->degraded ? 2 : 0);
-    double frame_s = PD_MIN(beat->ticks / rate, 0.1);
+    bool over = wanted_lead >
+                beat->config->max_lead_s * rate - (clock->degraded ? RECOVERY_MARGIN_TICKS : 0);
+    double frame_s = PD_MIN(beat->ticks / rate, LONGEST_STRAIN_S);
     clock->strained_s = over != clock->degraded ? clock->strained_s + frame_s : 0;
     if (clock->strained_s > DEGRADED_AFTER_S) {
         clock->degraded = over;
@@ -94,10 +117,9 @@ static bool follow_aim(pd_clock *clock, const pd_beat *beat, double target)
 
     double passed = beat->ticks * clock->pace.speed;
     double error = PD_MIN(target, clock->limit) - (clock->phase + passed);
-    /* The first report replaces a guess, so the clock need not creep up to it. */
     bool first_report = clock->lead.informed && !clock->settled;
     clock->settled = clock->lead.informed;
-    bool jumps = error > config->jump_s * rate || (first_report && error > 3);
+    bool jumps = error > config->jump_s * rate || (first_report && error > FIRST_JUMP_TICKS);
     double moved = passed + (jumps ? error : pd_clock_slew(config, error, passed));
     moved = pd_clamp(moved, 0, PD_MAX(clock->limit - clock->phase, 0));
     if (beat->ticks > 0)
@@ -108,8 +130,8 @@ static bool follow_aim(pd_clock *clock, const pd_beat *beat, double target)
 
 static uint32_t most_own_ticks(const pd_beat *beat)
 {
-    uint32_t steady = (uint32_t)beat->frames->longest + 2;
-    bool slow = beat->frames->longest * 1.05 > beat->config->max_ticks_per_update;
+    uint32_t steady = (uint32_t)beat->frames->longest + SLOW_FRAME_SPARE_TICKS;
+    bool slow = beat->frames->longest * SLOW_FRAME_MARGIN > beat->config->max_ticks_per_update;
     return slow ? steady : beat->config->max_ticks_per_update;
 }
 
@@ -146,7 +168,7 @@ static pd_plan plan_ticks(pd_clock *clock, const pd_beat *beat)
         return plan;
     uint64_t due = (uint64_t)(clock->phase - beat->sealed);
     uint32_t most = most_own_ticks(beat);
-    if (plan.jumped || beat->ticks > 2 * beat->frames->median) {
+    if (plan.jumped || beat->ticks > HITCH_FACTOR * beat->frames->median) {
         /* A tick that is not sent is safe, since the room's stand-in for it is known. */
         double last_late = PD_MIN(pace->local + aim.deadline, clock->phase);
         uint64_t late = (uint64_t)PD_MAX(last_late - beat->sealed, 0);
@@ -170,7 +192,7 @@ pd_plan pd_clock_advance(pd_clock *clock, const pd_beat *beat)
 {
     /* A host with its own loop may step less than was due. The phase then follows that loop. */
     if (clock->owed)
-        clock->phase = PD_MIN(clock->phase, beat->sealed + 0.999);
+        clock->phase = PD_MIN(clock->phase, beat->sealed + NEARLY_A_TICK);
     pd_pace_advance(&clock->pace, beat->ticks, beat->frames->longest,
                     beat->config->game->tick_rate_hz);
     if (beat->config->input_delay_s > 0 || beat->config->input_delay_share > 0)
@@ -184,6 +206,7 @@ pd_plan pd_clock_advance(pd_clock *clock, const pd_beat *beat)
 
 void pd_clock_stepped(pd_clock *clock, double tick)
 {
-    clock->owed -= clock->owed > 0;
+    if (clock->owed)
+        clock->owed--;
     clock->phase = PD_MAX(clock->phase, tick);
 }

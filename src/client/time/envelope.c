@@ -5,13 +5,14 @@
 
 #include <string.h>
 
+/* Several samples at any usual rate, so that its lowest is one that met no queue. */
 #define ENVELOPE_BUCKET_S 0.2
 
 enum {
-    EPISODE_BUCKETS = 3, /* Rises this close together are one episode. */
-    TRUSTED_BUCKETS = 10,
-    RISE_STEPS = 256, /* To a tick. */
-    HIGHEST_RISE = 65536
+    EPISODE_BUCKETS = 3,  /* Rises this close together are one episode. */
+    TRUSTED_BUCKETS = 10, /* Long enough to hold a few episodes. */
+    RISE_STEPS = 256,     /* To a tick. */
+    HIGHEST_RISE = 65536  /* In ticks. With its steps and an index, it fits 31 bits. */
 };
 
 /* The peak of the nth highest episode, or of the lowest if there are fewer. */

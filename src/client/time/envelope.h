@@ -1,14 +1,20 @@
 /* Follows a delay: its floor of the moment, and how far above that it rises again and again.
  *
- * The floor follows a change of route within a second. A rise is covered only once it has come in
- * several separate episodes, so a one-off outage buys nothing. */
+ * Samples fall into buckets of a fifth of a second. The *floor* is the median of the last few
+ * buckets' lowest, so it follows a change of route within a second. A bucket's *rise* is its
+ * highest above the floor, and rises close together are one *episode*. The *cover* is the peak of
+ * the nth highest episode among the buckets that are kept: a delay is covered only once it has come
+ * n times, so a one-off outage buys nothing. */
 #ifndef PD_CLIENT_ENVELOPE_H
 #define PD_CLIENT_ENVELOPE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { PD_ENVELOPE_BUCKETS = 64, PD_ENVELOPE_FLOORS = 5 };
+enum {
+    PD_ENVELOPE_BUCKETS = 64, /* 13 s: a stall every few seconds recurs, one a minute does not. */
+    PD_ENVELOPE_FLOORS = 5
+};
 
 typedef struct pd_envelope {
     double floor, cover;
@@ -17,7 +23,8 @@ typedef struct pd_envelope {
     bool started;
     uint32_t buckets; /* Ever closed. */
     double lows[PD_ENVELOPE_FLOORS];
-    /* Each bucket's rise, with its index in the low bits so that a plain maximum finds both. */
+    /* Each bucket's rise, with its index in the low bits so that a plain maximum finds both. 0 is
+     * no bucket. */
     int32_t rises[PD_ENVELOPE_BUCKETS];
 } pd_envelope;
 

@@ -2,16 +2,38 @@
 
 #include "base/maths.h"
 
-enum { WINDOW_MARGIN_TICKS = 2, ROUTE_CHANGE_REPORTS = 4 };
+enum {
+    WINDOW_MARGIN_TICKS = 2, /* One for the frame that sends, and one for jitter. */
+    /* A stall's inputs arrive together and are reported once. So many late reports in a row can
+     * only be a longer route. */
+    ROUTE_CHANGE_REPORTS = 4
+};
+
+/* The window falls by this much a second, which is the default slew: the clock can follow it. */
 #define WINDOW_FALL_S 0.05
+
+/* How often a delay must have recurred to be covered, at a caution of 0, of a half and of 1. Three
+ * is the least that chance seldom gives; eight covers only a link's steady jitter. */
+#define BOLD_EPISODES 8
+#define USUAL_EPISODES 3
+#define CAUTIOUS_EPISODES 1
+/* The spare time at a caution of 1. It goes by the cube, so that the default's is 3 ms: enough for
+ * rounding and scheduling, and far under a tick. */
+#define CAUTIOUS_MARGIN_S 0.024
+
+static uint32_t episodes_for(double caution)
+{
+    double extreme = caution < 0.5 ? BOLD_EPISODES : CAUTIOUS_EPISODES;
+    return (uint32_t)lround(USUAL_EPISODES + (extreme - USUAL_EPISODES) * fabs(2 * caution - 1));
+}
 
 void pd_lead_reset(pd_lead *lead, const pred_client_config *config)
 {
     double caution = config->caution;
     *lead = (pd_lead){
         .estimator = config->estimator,
-        .episodes = (uint32_t)lround(caution < 0.5 ? 8 - 10 * caution : 5 - 4 * caution),
-        .margin = 0.024 * caution * caution * caution * config->game->tick_rate_hz,
+        .episodes = episodes_for(caution),
+        .margin = CAUTIOUS_MARGIN_S * caution * caution * caution * config->game->tick_rate_hz,
         .window_fall = WINDOW_FALL_S * config->game->tick_rate_hz,
     };
 }
@@ -48,8 +70,6 @@ static void hear_adaptive(pd_lead *lead, double now_s, const pd_arrival *arrival
     double need = arrival->tick - arrival->sent - arrival->early;
     pd_envelope *envelope = &lead->need;
     pd_envelope_add(envelope, now_s, need, lead->episodes);
-    /* A stall's inputs arrive together and are reported once; a longer route keeps them all late.
-     */
     lead->streak_low = lead->late_streak ? PD_MIN(lead->streak_low, need) : need;
     lead->late_streak = need > envelope->floor + envelope->cover ? lead->late_streak + 1 : 0;
     if (lead->late_streak == ROUTE_CHANGE_REPORTS) {

@@ -1,6 +1,11 @@
-/* The three estimators of how far ahead the client should run.
+/* The three estimators of how far ahead the client should run. Each gives an offset: the client's
+ * clock should read pd_pace's `local` plus it.
  *
- * Each gives an offset: the client's clock should read pd_pace's `local` plus it. */
+ * The room reports how early each input came. The adaptive estimator takes that from the offset
+ * that the input was sent with, which leaves its *need*: the offset at which it would have been
+ * just in time. An envelope of the needs gives the least offset that covers the delays that recur,
+ * and the wait for a frame is added. The window estimator instead keeps the latest arrival of the
+ * last seconds a fixed margin early. Until anything is reported, both go by the round trip. */
 #ifndef PD_CLIENT_LEAD_H
 #define PD_CLIENT_LEAD_H
 

@@ -1,5 +1,9 @@
 /* What the client knows of the room's clock, from when states and acknowledgements arrive.
  *
+ * The state that is quickest in each quarter of a second met the least delay, so it is a *sighting*
+ * of the room's clock. The last two give the lag to that clock, and the slope of all gives its
+ * rate.
+ *
  * All is in ticks. `local` is the client's time, passing at the room's measured rate; room ticks
  * are counted from the session's first state. */
 #ifndef PD_CLIENT_PACE_H
@@ -8,16 +12,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { PD_PACE_MARKS = 17 };
+enum { PD_SIGHTINGS = 17 }; /* Four seconds, over which a rate that is 1% off shows. */
 
 /* A room is believed to run at up to this many times its stated rate. */
 #define PD_FASTEST_ROOM 2.0
 
 /* The state that came by the fastest path in a quarter of a second. */
-typedef struct pd_pace_mark {
+typedef struct pd_sighting {
     double at;  /* On a clock that runs at the game's stated rate. */
     double lag; /* That clock less the state's tick. */
-} pd_pace_mark;
+} pd_sighting;
 
 typedef struct pd_pace {
     double local;
@@ -29,11 +33,11 @@ typedef struct pd_pace {
     double worst_staleness;
     double newest; /* The newest state. */
 
-    double stated;  /* The clock of pd_pace_mark. */
+    double stated;  /* The clock of pd_sighting. */
     double lags[2]; /* The least `lag` in this bucket and the last. */
     double bucket_ends;
-    pd_pace_mark marks[PD_PACE_MARKS];
-    uint32_t mark_count;
+    pd_sighting sightings[PD_SIGHTINGS];
+    uint32_t sighting_count;
     uint32_t trips; /* Measured so far. */
 
     /* Messages are handed in before their frame's time is known, so they wait here for it. */

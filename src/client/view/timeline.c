@@ -25,7 +25,11 @@ static uint64_t state_before(const pd_timeline *timeline, uint64_t number)
 static void find_shown(pd_timeline *timeline)
 {
     const pd_states *states = &timeline->ledger->states;
-    timeline->shown = pd_states_by_time(states, timeline->at)->number;
+    /* Once it has started, the timeline never goes back. */
+    timeline->shown = PD_MAX(timeline->shown, states->oldest);
+    while (timeline->shown < states->newest &&
+           state_time(timeline, timeline->shown + 1) <= timeline->at)
+        timeline->shown++;
     timeline->to = PD_MIN(timeline->shown + 1, states->newest);
     const pd_state *earlier = pd_states_at(states, state_before(timeline, timeline->to));
     double from = earlier->time;
@@ -54,7 +58,9 @@ void pd_timeline_hear_state(pd_timeline *timeline)
             timeline->turn_wait =
                 PD_MAX(timeline->turn_wait, state_time(timeline, newest - 1) - last_given);
     }
-    find_shown(timeline);
+    /* Otherwise the two that are drawn are as they were. */
+    if (timeline->shown + 1 >= newest || timeline->shown < states->oldest)
+        find_shown(timeline);
 }
 
 static double wanted_offset(const pd_timeline *timeline, double lag)
@@ -90,6 +96,8 @@ void pd_timeline_advance(pd_timeline *timeline, const pd_pace *pace, double now_
     timeline->local = pace->local;
     double at = PD_MIN(pace->local - timeline->offset, newest + config->max_extrapolation_s * rate);
     timeline->at = timeline->started ? PD_MAX(at, timeline->at) : at;
+    if (!timeline->started)
+        timeline->shown = 0;
     timeline->started = true;
     ledger->stats.frames++;
     if (timeline->at > newest)

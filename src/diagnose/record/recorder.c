@@ -33,6 +33,7 @@ struct pred_recorder {
     uint8_t *scratch; /* For any entry but calls. */
     uint8_t *call_entry;
     pd_bits calls;
+    const pd_header *header; /* Only while it is laid out. */
     pd_call_coder coder;
     pd_schema schema;
 };
@@ -189,23 +190,25 @@ static void hear_call(pred_client *client, const pd_call *call, void *user)
     }
 }
 
-static void lay_out_recorder(pred_recorder *recorder, pd_arena *arena, const pd_header *header)
+static void lay_out_recorder(void *handle, pd_arena *arena)
 {
-    pd_call_coder_lay_out(&recorder->coder, arena, &recorder->schema, header, false);
+    pred_recorder *recorder = handle;
+    pd_call_coder_lay_out(&recorder->coder, arena, &recorder->schema, recorder->header, false);
     recorder->scratch = PD_TAKE(arena, SCRATCH_ENTRY_SIZE + PD_ENTRY_MARGIN, uint8_t);
     recorder->call_entry =
         PD_TAKE(arena, FULL_ENTRY_SIZE + recorder->coder.largest_call + PD_ENTRY_MARGIN, uint8_t);
 }
 
-static void measure_recorder(pred_recorder *draft, pd_header *header, const pred_client *client,
-                             const char *note)
+static const pd_blueprint recorder_blueprint = PD_BLUEPRINT(pred_recorder, lay_out_recorder);
+
+static void draft_recorder(pred_recorder *draft, pd_header *header, const pred_client *client,
+                           const char *note)
 {
     const pred_client_config *config = pd_client_config(client);
     memset(draft, 0, sizeof *draft);
     pd_schema_init(&draft->schema, config->game, NULL);
     pd_header_describe(header, &draft->schema, config, note);
-    PD_TAKE(&draft->arena, 1, pred_recorder);
-    lay_out_recorder(draft, &draft->arena, header);
+    draft->header = header;
 }
 
 size_t pred_recorder_memory(const pred_client *client)
@@ -214,8 +217,8 @@ size_t pred_recorder_memory(const pred_client *client)
         return 0;
     pred_recorder draft;
     pd_header header;
-    measure_recorder(&draft, &header, client, NULL);
-    return pd_arena_size(&draft.arena);
+    draft_recorder(&draft, &header, client, NULL);
+    return pd_handle_size(&recorder_blueprint, &draft);
 }
 
 static void begin_recording(pred_recorder *recorder, pd_header *header)
@@ -239,14 +242,12 @@ pred_result pred_recorder_create(pred_client *client, const char *note, pred_sin
         return pd_fail(error, PRED_ERROR_ARGUMENT, "client, sink or recorder is null");
     pred_recorder draft;
     pd_header header;
-    measure_recorder(&draft, &header, client, note);
-    pred_result result = pd_arena_open(&draft.arena, &pd_client_config(client)->allocator, error);
-    if (result != PRED_OK)
+    draft_recorder(&draft, &header, client, note);
+    pred_result result = PRED_OK;
+    pred_recorder *recorder = pd_handle_create(
+        &recorder_blueprint, &draft, &pd_client_config(client)->allocator, &result, error);
+    if (!recorder)
         return result;
-
-    pred_recorder *recorder = PD_TAKE(&draft.arena, 1, pred_recorder);
-    *recorder = draft;
-    lay_out_recorder(recorder, &recorder->arena, &header);
     recorder->sink = sink;
     recorder->user = user;
     if (!pd_client_tap(client, (pd_tap){hear_call, recorder})) {

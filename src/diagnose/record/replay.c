@@ -11,9 +11,18 @@ struct pred_replay {
     pred_replay_stats stats;
     pred_error status;
     bool playing;
+    const pd_header *header; /* Only while it is laid out. */
     pd_call_coder coder;
     pd_schema schema;
 };
+
+static void lay_out_replay(void *handle, pd_arena *arena)
+{
+    pred_replay *replay = handle;
+    pd_call_coder_lay_out(&replay->coder, arena, &replay->schema, replay->header, true);
+}
+
+static const pd_blueprint replay_blueprint = PD_BLUEPRINT(pred_replay, lay_out_replay);
 
 /* All that is worked out before anything is allocated. */
 typedef struct replay_plan {
@@ -43,8 +52,7 @@ static pred_result plan_replay(replay_plan *plan, const pred_client_config *give
     config->link = (pred_client_link){0};
     draft->entries = plan->recording.entries;
     draft->stats.cut_short = plan->recording.summary.cut_short;
-    PD_TAKE(&draft->arena, 1, pred_replay);
-    pd_call_coder_lay_out(&draft->coder, &draft->arena, &draft->schema, header, true);
+    draft->header = header;
     return PRED_OK;
 }
 
@@ -54,7 +62,7 @@ size_t pred_replay_memory(const pred_client_config *config, const void *bytes, s
     if (plan_replay(&plan, config, bytes, size, NULL) != PRED_OK)
         return 0;
     size_t client = pred_client_memory(&plan.config);
-    return client ? client + pd_arena_size(&plan.draft.arena) : 0;
+    return client ? client + pd_handle_size(&replay_blueprint, &plan.draft) : 0;
 }
 
 pred_result pred_replay_create(const pred_client_config *config, const void *bytes, size_t size,
@@ -67,18 +75,11 @@ pred_result pred_replay_create(const pred_client_config *config, const void *byt
     pred_result result = plan_replay(&plan, config, bytes, size, error);
     if (result == PRED_OK)
         result = pred_client_create(&plan.config, &plan.draft.client, error);
-    if (result == PRED_OK)
-        result = pd_arena_open(&plan.draft.arena, &plan.config.allocator, error);
-    if (result != PRED_OK) {
+    *created =
+        pd_handle_create(&replay_blueprint, &plan.draft, &plan.config.allocator, &result, error);
+    if (!*created)
         pred_client_destroy(plan.draft.client);
-        return result;
-    }
-    pred_replay *replay = PD_TAKE(&plan.draft.arena, 1, pred_replay);
-    *replay = plan.draft;
-    pd_call_coder_lay_out(&replay->coder, &replay->arena, &replay->schema, &plan.recording.header,
-                          true);
-    *created = replay;
-    return PRED_OK;
+    return result;
 }
 
 void pred_replay_destroy(pred_replay *replay)

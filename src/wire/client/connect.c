@@ -9,8 +9,9 @@ void pred_connect_config_init(pred_connect_config *config, size_t size, pred_tra
     pd_sized_give(config, size, &defaults, sizeof defaults);
 }
 
-static void lay_out_connection(pd_connection *self, pd_arena *arena)
+static void lay_out_connection(void *handle, pd_arena *arena)
 {
+    pd_connection *self = handle;
     pd_format_lay_out(&self->format, arena);
     pd_replica_lay_out(&self->replica, &self->format,
                        self->config.transport.delivery == PRED_ORDERED, arena);
@@ -20,6 +21,8 @@ static void lay_out_connection(pd_connection *self, pd_arena *arena)
     self->report_store = PD_TAKE(arena, 1, pd_report_store);
     self->buffer = PD_TAKE(arena, PD_ACTIONS_CAPACITY + PD_BITS_SLACK, uint8_t);
 }
+
+static const pd_blueprint connection_blueprint = PD_BLUEPRINT(pd_connection, lay_out_connection);
 
 /* Checks both configs, fills `core` and `plan` from them, and measures the plan's arena. */
 static pred_result plan_connection(const pred_client_config *config,
@@ -59,8 +62,6 @@ static pred_result plan_connection(const pred_client_config *config,
     plan->hello.token_size = own->token_size;
     if (own->token_size)
         memcpy(plan->hello.token, own->token, own->token_size);
-    PD_TAKE(&plan->arena, 1, pd_connection);
-    lay_out_connection(plan, &plan->arena);
     return PRED_OK;
 }
 
@@ -72,7 +73,7 @@ size_t pred_client_connect_memory(const pred_client_config *config,
     if (plan_connection(config, connect, &core, &plan, NULL) != PRED_OK)
         return 0;
     size_t size = pred_client_memory(&core);
-    return size ? size + pd_arena_size(&plan.arena) : 0;
+    return size ? size + pd_handle_size(&connection_blueprint, &plan) : 0;
 }
 
 pred_result pred_client_connect(const pred_client_config *config,
@@ -85,18 +86,15 @@ pred_result pred_client_connect(const pred_client_config *config,
     pred_client_config core;
     pd_connection plan;
     pred_result result = plan_connection(config, connect, &core, &plan, error);
-    if (result == PRED_OK)
-        result = pd_arena_open(&plan.arena, &core.allocator, error);
-    if (result != PRED_OK)
+    pd_connection *self =
+        pd_handle_create(&connection_blueprint, &plan, &core.allocator, &result, error);
+    if (!self)
         return result;
-    pd_connection *self = PD_TAKE(&plan.arena, 1, pd_connection);
-    *self = plan;
-    lay_out_connection(self, &self->arena);
     core.link = pd_connection_link(self);
     result = pred_client_create(&core, client, error);
     if (result == PRED_OK)
         self->client = *client;
     else
-        pd_arena_close(&plan.arena);
+        pd_arena_close(&self->arena);
     return result;
 }

@@ -13,8 +13,9 @@ void pred_listen_config_init(pred_listen_config *config, size_t size, pred_trans
     pd_sized_give(config, size, &defaults, sizeof defaults);
 }
 
-static void lay_out_listener(pd_listener *self, pd_arena *arena)
+static void lay_out_listener(void *handle, pd_arena *arena)
 {
+    pd_listener *self = handle;
     const pd_channel channel = pd_channel_start(&self->config.transport, NULL, 0);
     const pd_format *format = &self->format;
     pd_format_lay_out(&self->format, arena);
@@ -41,6 +42,8 @@ static pred_result check_room_config(const pred_room_config *config, pred_error 
     return pred_room_memory(config) ? PRED_OK : pred_room_create(config, &refused, error);
 }
 
+static const pd_blueprint listener_blueprint = PD_BLUEPRINT(pd_listener, lay_out_listener);
+
 static pred_result check_listen_config(const pd_listener *plan, pred_error *error)
 {
     const pred_listen_config *config = &plan->config;
@@ -59,7 +62,7 @@ static pred_result check_listen_config(const pd_listener *plan, pred_error *erro
     return pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error);
 }
 
-/* Checks both configs, fills `plan` from them, and measures its arena. */
+/* Checks both configs and fills `plan` from them. */
 static pred_result plan_listener(const pred_room_config *config, const pred_listen_config *listen,
                                  pd_listener *plan, pred_error *error)
 {
@@ -80,8 +83,7 @@ static pred_result plan_listener(const pred_room_config *config, const pred_list
     if (result != PRED_OK)
         return result;
     pd_hello_init(&plan->hello, &plan->format.schema);
-    PD_TAKE(&plan->arena, 1, pd_listener);
-    lay_out_listener(plan, &plan->arena);
+    pd_format_lay_out(&plan->format, &(pd_arena){0}); /* For the size of its largest entity. */
     return check_listen_config(plan, error);
 }
 
@@ -90,7 +92,7 @@ size_t pred_room_listen_memory(const pred_room_config *config, const pred_listen
     pd_listener plan;
     if (plan_listener(config, listen, &plan, NULL) != PRED_OK)
         return 0;
-    return pred_room_memory(&plan.room_config) + pd_arena_size(&plan.arena);
+    return pred_room_memory(&plan.room_config) + pd_handle_size(&listener_blueprint, &plan);
 }
 
 static pred_result draw_secret(pred_room_config *config, const pred_transport *transport,
@@ -113,19 +115,16 @@ pred_result pred_room_listen(const pred_room_config *config, const pred_listen_c
     pred_result result = plan_listener(config, listen, &plan, error);
     if (result == PRED_OK)
         result = draw_secret(&plan.room_config, &plan.config.transport, error);
-    if (result == PRED_OK)
-        result = pd_arena_open(&plan.arena, &plan.room_config.allocator, error);
-    if (result != PRED_OK)
+    pd_listener *self =
+        pd_handle_create(&listener_blueprint, &plan, &plan.room_config.allocator, &result, error);
+    if (!self)
         return result;
-    pd_listener *self = PD_TAKE(&plan.arena, 1, pd_listener);
-    *self = plan;
-    lay_out_listener(self, &self->arena);
     plan.room_config.link = (pred_room_link){pd_listener_receive, pd_listener_send,
                                              pd_listener_left, pd_listener_destroy, self};
     result = pred_room_create(&plan.room_config, room, error);
     if (result == PRED_OK)
         self->room = *room;
     else
-        pd_arena_close(&plan.arena);
+        pd_arena_close(&self->arena);
     return result;
 }

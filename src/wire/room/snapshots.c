@@ -1,6 +1,7 @@
 #include "wire/room/snapshots.h"
 
 #include "base/maths.h"
+#include "world/world.h"
 
 enum {
     NO_SLOT = 0xFFFF,
@@ -149,9 +150,8 @@ void pd_snapshots_capture(pd_snapshots *snapshots, const pred_room *room)
         }
         uint32_t slot = snapshots->order[i];
         pd_slot *it = &snapshots->slots[slot];
-        it->predictable =
-            !(roles[i].flags & PRED_ROLE_UNPREDICTED) &&
-            (roles[i].flags & PRED_ROLE_PREDICTED || (snapshots->relays && roles[i].owner));
+        it->predictable = pd_role_predicted_by(&(pd_role){roles[i].owner, roles[i].flags},
+                                               PD_ANOTHER_PLAYER, snapshots->relays);
         identity.rounded =
             !it->predictable && identity.traits & format->rounding & ~format->schema.owner_only;
         /* What cannot be rounded travels exactly, so nothing is ever clamped or lost. */
