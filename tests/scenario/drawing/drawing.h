@@ -52,5 +52,6 @@ int test_shortcuts(void);
 int test_upkeep(void);
 int test_leaps(void);
 int test_identity(void);
+int test_turns(void);
 
 #endif

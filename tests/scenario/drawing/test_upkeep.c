@@ -230,6 +230,40 @@ static void an_effect_that_meets_a_full_queue_is_not_started_again_by_a_rerun(vo
     assert_story(client, BANG, "SC");
 }
 
+static void a_new_entity_that_leaves_the_predicted_set_at_once_stays_drawn(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.min_interpolation_s = 0.2F;
+    rig_client *client = rig_settle(rig);
+    spawn_mover(rig, CRATE, PRED_ROLE_PREDICTED, 5, 3);
+    await_event(client, PRED_EVENT_APPEARED);
+    assert_true(pred_client_is_predicted(client->handle, CRATE));
+    assert_ok(pred_client_set_predicting(client->handle, false));
+    speed_range drawn = watch_speed(client, CRATE, 60);
+    assert_between(drawn.least, -6, 3.1);
+    assert_between(drawn.most, 2.9, 4);
+    assert_int_equal(count_events(client, PRED_EVENT_VANISHED, CRATE), 0);
+}
+
+typedef struct large_state {
+    float numbers[200];
+} large_state;
+
+static void memory_grows_by_far_fewer_copies_than_there_are_states(void **state)
+{
+    (void)state;
+    static const pred_field fields[] = {PRED_FIELD(large_state, numbers, PRED_FLOAT)};
+    const pred_trait trait = {PRED_LAYOUT(large_state, fields), .kind = PRED_TRAIT_STREAMED};
+    pred_game game = toy_game();
+    game.traits = &trait;
+    game.trait_count = 1;
+    game.max_entities = 2048;
+    pred_client_config config;
+    pred_client_config_init(&config, sizeof config, &game);
+    double copies = (double)pred_client_memory(&config) / (2048.0 * sizeof(large_state));
+    assert_between(copies, 8, 15);
+}
+
 int test_upkeep(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +274,8 @@ int test_upkeep(void)
         RIG_BOTH(a_command_carries_the_moment_on_screen_when_everything_is_predicted),
         RIG_BOTH(an_effect_that_shifts_from_before_a_rerun_into_it_is_the_same_one),
         RIG_BOTH(an_effect_that_meets_a_full_queue_is_not_started_again_by_a_rerun),
+        RIG_BOTH(a_new_entity_that_leaves_the_predicted_set_at_once_stays_drawn),
+        cmocka_unit_test(memory_grows_by_far_fewer_copies_than_there_are_states),
     };
     return cmocka_run_group_tests_name("upkeep", tests, NULL, NULL);
 }
