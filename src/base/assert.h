@@ -1,7 +1,7 @@
 /* Assertions of the library's own invariants. Bad input and misuse are errors, never assertions.
  *
- * They exist only with PD_CHECKS, which the `checks` option sets for the project's own tests. In any
- * other build the condition is compiled but not evaluated. */
+ * They exist only with PD_CHECKS, which the `checks` option sets for the project's own tests. In
+ * any other build the condition is compiled but not evaluated. */
 #ifndef PD_BASE_ASSERT_H
 #define PD_BASE_ASSERT_H
 

@@ -92,11 +92,11 @@ void *pd_handle_create(const pd_blueprint *blueprint, void *draft, const pred_al
         return NULL;
     pd_arena arena = measure_handle(blueprint, draft);
     *result = pd_arena_open(&arena, allocator, error);
-    uint8_t *handle = *result == PRED_OK ? pd_arena_take(&arena, 1, blueprint->size) : NULL;
-    if (handle) {
-        blueprint->lay_out(memcpy(handle, draft, blueprint->size), &arena);
-        memcpy(handle + blueprint->arena_offset, &arena, sizeof arena);
-    }
+    if (*result != PRED_OK)
+        return NULL;
+    uint8_t *handle = memcpy(pd_arena_take(&arena, 1, blueprint->size), draft, blueprint->size);
+    blueprint->lay_out(handle, &arena);
+    memcpy(handle + blueprint->arena_offset, &arena, sizeof arena);
     return handle;
 }
 

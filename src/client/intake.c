@@ -35,14 +35,16 @@ static pred_result drop_message(pred_client *client, const char *what, pred_drop
 
 static double waited_ticks(const pred_client *client, int64_t waited_ns)
 {
-    return pd_clamp((double)waited_ns * 1e-9, 0, LONGEST_WAIT_S) * client->ledger.schema.game.tick_rate_hz;
+    return pd_clamp((double)waited_ns * 1e-9, 0, LONGEST_WAIT_S) *
+           client->ledger.schema.game.tick_rate_hz;
 }
 
 /* How far past the newest state the room can be by now. */
 static double ticks_in_reach(const pred_client *client)
 {
-    return client->ledger.spans.history +
-           PD_FASTEST_ROOM * (client->now_s - client->intake.state_heard_s) * client->ledger.schema.game.tick_rate_hz;
+    return client->ledger.spans.history + PD_FASTEST_ROOM *
+                                              (client->now_s - client->intake.state_heard_s) *
+                                              client->ledger.schema.game.tick_rate_hz;
 }
 
 static uint64_t when_of(const pred_client *client, const pred_state *message)
@@ -64,7 +66,8 @@ static uint64_t when_of(const pred_client *client, const pred_state *message)
 
 static double time_of(const pred_client *client, uint64_t when)
 {
-    return pd_tick_gap(when, client->ledger.session.origin_when) * pd_ledger_when_ticks(&client->ledger);
+    return pd_tick_gap(when, client->ledger.session.origin_when) *
+           pd_ledger_when_ticks(&client->ledger);
 }
 
 /* A state that is far off is dropped, unless only such states have come for a while: the client
@@ -117,7 +120,8 @@ static void hear_acknowledgement(pred_client *client, const pred_state *message,
         inputs->received = tick;
     }
     pd_commands *commands = &ledger->commands;
-    while (!(ledger->session.duties & PRED_DUTY_VERDICTS) && commands->unanswered != commands->unscheduled &&
+    while (!(ledger->session.duties & PRED_DUTY_VERDICTS) &&
+           commands->unanswered != commands->unscheduled &&
            pd_commands_at(commands, commands->unanswered)->command.tick <= message->tick)
         pd_reconciler_answer(&client->reconciler, (pred_verdict){.command = commands->unanswered});
 }
@@ -146,7 +150,8 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
     /* Later states inherit this, so a claim to input that was never made must not stand. */
     state->input_tick = PD_MIN(state->input_tick, ledger->inputs.newest);
     /* A backlog that waited through a pause must not use up the reach that the pause gave. */
-    double covered_s = PD_FASTEST_ROOM * (state->time - client->clock.pace.newest) * ledger->schema.tick_s;
+    double covered_s =
+        PD_FASTEST_ROOM * (state->time - client->clock.pace.newest) * ledger->schema.tick_s;
     client->intake.state_heard_s =
         first ? client->now_s : PD_MIN(client->now_s, client->intake.state_heard_s + covered_s);
     client->intake.far_since_s = INFINITY;
@@ -161,11 +166,11 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
 static bool report_is_sound(const pred_client *client, const pred_report *report)
 {
     const pd_schema *schema = &client->ledger.schema;
-    bool sound = (!report->verdict_count || report->verdicts) &&
-                 (!report->late_press_count || report->late_presses) &&
-                 (!report->mark_count || report->marks) &&
-                 (!report->effect_count || report->effects) &&
-                 (!report->relay_count || report->relays) && fabsf(report->early_ticks) < MOST_EARLY_TICKS;
+    bool sound =
+        (!report->verdict_count || report->verdicts) &&
+        (!report->late_press_count || report->late_presses) &&
+        (!report->mark_count || report->marks) && (!report->effect_count || report->effects) &&
+        (!report->relay_count || report->relays) && fabsf(report->early_ticks) < MOST_EARLY_TICKS;
     for (uint32_t i = 0; sound && i < report->verdict_count; i++)
         sound = report->verdicts[i].outcome <= PRED_ABORTED;
     for (uint32_t i = 0; sound && i < report->late_press_count; i++)
@@ -214,7 +219,8 @@ static void hear_arrival(pred_client *client, const pred_report *report)
 
 static void hear_relays(pred_client *client, const pred_report *report)
 {
-    for (uint32_t i = 0; i < report->relay_count && report->tick >= client->intake.reported_tick; i++)
+    for (uint32_t i = 0; i < report->relay_count && report->tick >= client->intake.reported_tick;
+         i++)
         if (report->relays[i].player != client->ledger.session.player)
             pd_relays_hear(&client->ledger.relays, &report->relays[i], client->predictor.tick);
 }
@@ -227,7 +233,8 @@ pred_result pred_client_receive_report(pred_client *client, const pred_report *r
     if (!report_is_sound(client, report))
         return drop_message(client, "report", PRED_DROP_MALFORMED);
     pd_ledger *ledger = &client->ledger;
-    const pd_state *newest = pd_states_any(&ledger->states) ? pd_states_newest(&ledger->states) : NULL;
+    const pd_state *newest =
+        pd_states_any(&ledger->states) ? pd_states_newest(&ledger->states) : NULL;
     pred_tick horizon = report_horizon(report);
     bool far = horizon >= PD_TICK_LIMIT ||
                (newest && pd_tick_gap(horizon, newest->tick) > ticks_in_reach(client));

@@ -82,7 +82,8 @@ uint32_t pred_client_drawn_rows(pred_client *client, uint32_t trait, pred_entity
 
 const void *pred_client_received(pred_client *client, pred_entity entity, uint32_t trait)
 {
-    return has_trait(client, trait) ? pd_world_get(&client->ledger.states.world, entity, trait) : NULL;
+    return has_trait(client, trait) ? pd_world_get(&client->ledger.states.world, entity, trait)
+                                    : NULL;
 }
 
 const void *pred_client_simulated(pred_client *client, pred_entity entity, uint32_t trait)
@@ -100,7 +101,8 @@ const void *pred_client_simulated(pred_client *client, pred_entity entity, uint3
 const void *pred_client_recorded(pred_client *client, pred_tick tick, pred_entity entity,
                                  uint32_t trait)
 {
-    pd_record *record = has_trait(client, trait) ? pd_records_at(&client->ledger.records, tick) : NULL;
+    pd_record *record =
+        has_trait(client, trait) ? pd_records_at(&client->ledger.records, tick) : NULL;
     return record ? pd_world_get(&record->world, entity, trait) : NULL;
 }
 

@@ -15,7 +15,8 @@ void pd_client_start_over(pred_client *client)
     pd_ledger *ledger = &client->ledger;
     const pd_commands *commands = &ledger->commands;
     pred_verdict aborted = {.tick = client->predictor.tick, .outcome = PRED_ABORTED};
-    for (aborted.command = commands->unanswered; aborted.command != commands->next; aborted.command++)
+    for (aborted.command = commands->unanswered; aborted.command != commands->next;
+         aborted.command++)
         pd_reconciler_answer(&client->reconciler, aborted);
     pd_ledger_start_over(ledger);
     client->in_callback = true;
@@ -88,6 +89,7 @@ pred_result pred_client_set_round_trip(pred_client *client, int64_t round_trip_n
         return result;
     if (round_trip_ns < 0)
         return pd_fail(&client->error, PRED_ERROR_ARGUMENT, "round_trip_ns is negative");
-    client->clock.pace.round_trip = PD_MIN((double)round_trip_ns * 1e-9, LONGEST_ROUND_TRIP_S) * client->ledger.schema.game.tick_rate_hz;
+    client->clock.pace.round_trip = PD_MIN((double)round_trip_ns * 1e-9, LONGEST_ROUND_TRIP_S) *
+                                    client->ledger.schema.game.tick_rate_hz;
     return pd_client_done(client, (pd_call){PD_CALL_SET_ROUND_TRIP, .number = round_trip_ns});
 }

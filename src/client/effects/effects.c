@@ -12,12 +12,12 @@ void pd_effects_lay_out(pd_effects *effects, pd_arena *arena, pd_entities *entit
 static void raise_effect(pd_effects *effects, pred_event_kind kind, const pred_effect *effect,
                          double age_ticks)
 {
-    pd_entities_raise(effects->entities,
-                    &(pred_event){.kind = kind,
-                                  .tick = effect->tick,
-                                  .entity = effect->entity,
-                                  .age_s = (float)PD_MAX(age_ticks, 0) * effects->ledger->schema.tick_s,
-                                  .effect = *effect});
+    pd_entities_raise(effects->entities, &(pred_event){.kind = kind,
+                                                       .tick = effect->tick,
+                                                       .entity = effect->entity,
+                                                       .age_s = (float)PD_MAX(age_ticks, 0) *
+                                                                effects->ledger->schema.tick_s,
+                                                       .effect = *effect});
 }
 
 static void end_effect(pd_effects *effects, pd_live_effect *live, pred_event_kind how)
@@ -33,8 +33,7 @@ static pd_live_effect *find_twin(pd_effects *effects, const pred_effect *effect,
 {
     pd_live_effect *twin = NULL;
     double nearest = INFINITY;
-    for (pd_live_effect *live = effects->live; live < effects->live + effects->count;
-         live++) {
+    for (pd_live_effect *live = effects->live; live < effects->live + effects->count; live++) {
         const pred_effect *other = &live->effect;
         if (other->entity != effect->entity || other->type != effect->type ||
             other->key != effect->key)
@@ -42,8 +41,9 @@ static pd_live_effect *find_twin(pd_effects *effects, const pred_effect *effect,
         double shift = fabs(pd_tick_gap(other->tick, effect->tick));
         bool recurs = (shift == 0 || effect->command) && live->pass != effects->pass;
         bool free = emitted ? live->open || recurs : !live->ended;
-        bool same = effect->command || other->command ? effect->command == other->command
-                                                      : shift <= effects->ledger->spans.effect_match;
+        bool same = effect->command || other->command
+                        ? effect->command == other->command
+                        : shift <= effects->ledger->spans.effect_match;
         if (free && same && shift < nearest) {
             twin = live;
             nearest = shift;
@@ -63,7 +63,8 @@ static pd_live_effect *add_effect(pd_effects *effects, const pred_effect *effect
 pred_result pd_effects_emit(pd_effects *effects, const pred_effect *effect)
 {
     bool tight = effects->count + effects->staged_count >= effects->capacity;
-    if (effects->staged_count == effects->capacity || (tight && !find_twin(effects, effect, true))) {
+    if (effects->staged_count == effects->capacity ||
+        (tight && !find_twin(effects, effect, true))) {
         effects->ledger->stats.effects_dropped++;
         return PRED_ERROR_FULL;
     }
@@ -80,8 +81,7 @@ void pd_effects_commit(pd_effects *effects, pred_tick newest)
             raise_effect(effects, PRED_EVENT_EFFECT_STARTED, effect,
                          pd_tick_gap(newest, effect->tick));
         if (live)
-            *live = (pd_live_effect){*effect, live->room_tick, effects->pass,
-                                       .ended = live->ended};
+            *live = (pd_live_effect){*effect, live->room_tick, effects->pass, .ended = live->ended};
         else
             effects->ledger->stats.effects_dropped++;
     }
@@ -136,7 +136,8 @@ void pd_effects_hear(pd_effects *effects, const pred_report *report)
 
 void pd_effects_judge(pd_effects *effects, pred_tick tick, bool mispredicted)
 {
-    for (uint32_t i = 0; i < effects->count && !(effects->ledger->session.duties & PRED_DUTY_EFFECTS); i++) {
+    for (uint32_t i = 0;
+         i < effects->count && !(effects->ledger->session.duties & PRED_DUTY_EFFECTS); i++) {
         pd_live_effect *live = &effects->live[i];
         if (live->effect.tick > tick || live->ended || live->dropped)
             continue;
@@ -147,7 +148,8 @@ void pd_effects_judge(pd_effects *effects, pred_tick tick, bool mispredicted)
 }
 
 /* Plays an effect that the client did not predict, if its time has come. */
-static bool play_told(pd_effects *effects, const pred_effect *effect, pred_tick newest, double shown_at)
+static bool play_told(pd_effects *effects, const pred_effect *effect, pred_tick newest,
+                      double shown_at)
 {
     const pd_known *maker = pd_entities_get(effects->entities, effect->entity);
     bool predicted = maker && (maker->predicted || maker->withheld);
@@ -180,8 +182,8 @@ static bool is_over(const pd_effects *effects, const pd_live_effect *live)
     pred_tick settled = effects->ledger->progress.judged;
     if (effects->ledger->session.duties & PRED_DUTY_EFFECTS)
         settled = PD_MIN(settled, effects->told_through);
-    bool awaits_verdict =
-        effect->command >= effects->ledger->commands.unanswered && effect->command < effects->ledger->commands.next;
+    bool awaits_verdict = effect->command >= effects->ledger->commands.unanswered &&
+                          effect->command < effects->ledger->commands.next;
     return !awaits_verdict && live->room_tick <= settled &&
            effect->tick + effects->ledger->spans.effect_match <= settled;
 }
@@ -190,7 +192,8 @@ void pd_effects_present(pd_effects *effects, pred_tick newest, double shown_at)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < effects->told_count; i++)
-        if (!confirm(effects, &effects->told[i]) && !play_told(effects, &effects->told[i], newest, shown_at))
+        if (!confirm(effects, &effects->told[i]) &&
+            !play_told(effects, &effects->told[i], newest, shown_at))
             effects->told[kept++] = effects->told[i];
     effects->told_count = kept;
 

@@ -5,11 +5,11 @@
 #include "world/world.h"
 
 typedef struct pd_incoming {
-    pd_world given; /* The rows to write: views of the message, or of `sorted`. */
-    pd_table named; /* Every entity that it names, unless it is `steady` and `names_all`. */
-    bool names_all; /* Of those that the world has. */
-    bool steady;    /* It has whole columns of the world, and changes nothing but their values. */
-    bool exclusive; /* What it does not give is gone. */
+    pd_world given;  /* The rows to write: views of the message, or of `sorted`. */
+    pd_table named;  /* Every entity that it names, unless it is `steady` and `names_all`. */
+    bool names_all;  /* Of those that the world has. */
+    bool steady;     /* It has whole columns of the world, and changes nothing but their values. */
+    bool exclusive;  /* What it does not give is gone. */
     pd_table losses; /* Rows of pd_loss. */
 
     pd_world sorted;

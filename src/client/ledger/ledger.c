@@ -31,11 +31,12 @@ void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
     pd_commands_lay_out(&ledger->commands, arena, schema);
     ledger->relays = pd_relays_make(
         arena, schema, config->flags & PRED_CLIENT_IGNORE_RELAYS ? 0 : config->max_relayed);
-    ledger->records = pd_records_make(arena, &ledger->store, PD_MAX(records, (uint32_t)FEWEST_RECORDS),
-                                      predicted, config->host_state_size);
+    ledger->records =
+        pd_records_make(arena, &ledger->store, PD_MAX(records, (uint32_t)FEWEST_RECORDS), predicted,
+                        config->host_state_size);
     /* An alias outlasts its spawn's time in the predicted set, so there is room for two sets. */
-    pd_states_lay_out(&ledger->states, arena, &ledger->store, PD_MAX(states, (uint32_t)FEWEST_STATES),
-                      config->max_states, 2 * predicted);
+    pd_states_lay_out(&ledger->states, arena, &ledger->store,
+                      PD_MAX(states, (uint32_t)FEWEST_STATES), config->max_states, 2 * predicted);
     ledger->events = pd_events_make(arena, config, pd_ledger_most_known(ledger));
 }
 

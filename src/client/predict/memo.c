@@ -89,8 +89,10 @@ static bool rides_a_mover(pred_step *step, pred_entity entity)
 static bool surroundings_hold(pd_changes *changes, pred_step *step, const pd_memo_entry *entry,
                               const pred_memo *memo, const pd_body *body)
 {
-    return changes->since && entry->serial >= changes->since && !rides_a_mover(step, memo->entity) &&
-           !pd_changes_near(pd_changes_find(changes, step), pd_box_at(body->position), memo->reach_m);
+    return changes->since && entry->serial >= changes->since &&
+           !rides_a_mover(step, memo->entity) &&
+           !pd_changes_near(pd_changes_find(changes, step), pd_box_at(body->position),
+                            memo->reach_m);
 }
 
 bool pd_memos_call(pd_memos *memos, pred_step *step, const pred_memo *memo, uint64_t pass,

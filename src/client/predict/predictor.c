@@ -23,7 +23,8 @@ static pred_result side_spawn(pred_step *step, pred_entity entity, pred_entity s
         return PRED_OK;
     /* The room passes over an id that is in use, as one from before a rejoin may be. */
     const pd_state *before = pd_states_by_tick(states, step->tick - 1);
-    if (before->tick < step->tick && pd_states_get(states, before->number, entity, PRED_WHOLE_ENTITY) &&
+    if (before->tick < step->tick &&
+        pd_states_get(states, before->number, entity, PRED_WHOLE_ENTITY) &&
         !pd_table_has(step->predicted, entity))
         return PRED_ERROR_EXISTS;
     bool known = pd_presence_expect(predictor->entities, entity, step->tick, predictor->tick);
@@ -109,7 +110,8 @@ static inline void aim_step(pd_predictor *predictor, pd_world *world, pred_tick 
     step->rerun = kind != PD_FIRST_RUN;
     step->order_count = 0;
     pd_effects_begin(predictor->effects);
-    step->delta_s = pd_inputs_prepare(&predictor->ledger->inputs, tick, predictor->input, step->user);
+    step->delta_s =
+        pd_inputs_prepare(&predictor->ledger->inputs, tick, predictor->input, step->user);
 }
 
 void pd_predictor_step(pd_predictor *predictor, pd_world *world, pred_tick tick, pd_run_kind kind)

@@ -18,7 +18,7 @@ typedef struct pd_predictor {
     pd_effects *effects;
     pred_tick tick; /* The newest predicted. */
     pd_world world; /* The predicted set at that tick. */
-    bool selects;   /* A correction may re-run only what it disturbs, so records note their travel. */
+    bool selects; /* A correction may re-run only what it disturbs, so records note their travel. */
 
     pred_step step;
     pd_run_kind kind;

@@ -42,7 +42,8 @@ static bool is_judged(const comparison *it, pred_entity entity)
 
 static bool is_marked(const comparison *it, pred_entity entity, uint32_t trait)
 {
-    const pd_ruling *ruling = it->finding->deliberate ? pd_map_get(&it->judge->rulings, entity) : NULL;
+    const pd_ruling *ruling =
+        it->finding->deliberate ? pd_map_get(&it->judge->rulings, entity) : NULL;
     return ruling && ruling->marked & pd_bit(trait);
 }
 
@@ -71,7 +72,8 @@ static pred_correction *note_difference(const comparison *it, pred_entity entity
         ruling->mispredicted |= whole ? UINT64_MAX : pd_bit(trait);
     }
     if (it->ledger->relays.count)
-        finding->peer_differs |= pd_ledger_is_peers(it->ledger, pd_world_role(it->recorded, entity));
+        finding->peer_differs |=
+            pd_ledger_is_peers(it->ledger, pd_world_role(it->recorded, entity));
     if (!first)
         return NULL;
     finding->first = (pred_correction){.tick = it->actual->state->tick,
@@ -259,7 +261,8 @@ static void judge_trait(const comparison *it, uint32_t trait)
             judge_having(it, diff.entity, trait);
 }
 
-void pd_judge_state(pd_judge *judge, pd_world *recorded, const pd_picture *actual, pd_finding *finding)
+void pd_judge_state(pd_judge *judge, pd_world *recorded, const pd_picture *actual,
+                    pd_finding *finding)
 {
     pd_predictor *predictor = judge->predictor;
     *finding = (pd_finding){

@@ -42,6 +42,7 @@ typedef struct pd_judge {
 void pd_judge_lay_out(pd_judge *judge, pd_arena *arena, pd_predictor *predictor);
 
 /* `recorded` may be null: nothing is found then. */
-void pd_judge_state(pd_judge *judge, pd_world *recorded, const pd_picture *actual, pd_finding *finding);
+void pd_judge_state(pd_judge *judge, pd_world *recorded, const pd_picture *actual,
+                    pd_finding *finding);
 
 #endif

@@ -14,7 +14,8 @@ void pd_marks_hear(pd_marks *marks, pd_predictor *predictor, const pred_mark *ma
 {
     pred_tick judged = predictor->ledger->progress.judged;
     /* In sequence mode, several states can name one tick. */
-    bool shown = pd_ledger_in_sequence(predictor->ledger) ? mark->tick < judged : mark->tick <= judged;
+    bool shown =
+        pd_ledger_in_sequence(predictor->ledger) ? mark->tick < judged : mark->tick <= judged;
     bool predicted = pd_table_has(&predictor->choice.chosen, mark->entity) ||
                      pd_table_has(&predictor->world.roster, mark->entity);
     if (shown || !predicted || mark->kind == PRED_MARK_REPLACED || marks->count == marks->capacity)

@@ -20,9 +20,10 @@ void pd_profile_rerun(pd_profile *profile, pd_ledger *ledger, int64_t began_ns,
     ledger->stats.rerun_last_ns = took_ns;
     profile->slowest_ns[0] = PD_MAX(profile->slowest_ns[0], took_ns);
     if (frame_s > 0 && (double)took_ns * 1e-9 > frame_s / 4 && now_s >= profile->warns_after_s) {
-        pd_events_warn(&ledger->events, work->tick + work->rerun_ticks, PRED_WARNING_SLOW_RERUN,
-                       "re-running %u entities for %u ticks took %.2f ms, over a quarter of a frame",
-                       work->rerun_entities, work->rerun_ticks, (double)took_ns * 1e-6);
+        pd_events_warn(
+            &ledger->events, work->tick + work->rerun_ticks, PRED_WARNING_SLOW_RERUN,
+            "re-running %u entities for %u ticks took %.2f ms, over a quarter of a frame",
+            work->rerun_entities, work->rerun_ticks, (double)took_ns * 1e-6);
         profile->warns_after_s = now_s + 1;
     }
 }

@@ -6,7 +6,8 @@ static bool is_complete(pd_predictor *predictor, const pd_picture *actual)
     pd_table *roster = &actual->world->roster;
     const pd_role *roles = pd_table_row(roster, 0);
     for (uint32_t row = 0;
-         !actual->state->all_fresh && (row = pd_roster_next_role(roster, row)) < roster->count; row++)
+         !actual->state->all_fresh && (row = pd_roster_next_role(roster, row)) < roster->count;
+         row++)
         if (roles[row].owner == ledger->session.player &&
             !pd_picture_is_fresh(actual, roster->ids[row]))
             return false;

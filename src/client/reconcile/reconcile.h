@@ -1,5 +1,5 @@
-/* The reconciler: it takes the newest state that is ready, chooses the predicted set from it, judges
- * it against the record, decides, and then restores and re-runs. */
+/* The reconciler: it takes the newest state that is ready, chooses the predicted set from it,
+ * judges it against the record, decides, and then restores and re-runs. */
 #ifndef PD_CLIENT_RECONCILE_H
 #define PD_CLIENT_RECONCILE_H
 

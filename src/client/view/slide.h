@@ -111,9 +111,9 @@ static inline void pd_slide_apply(const pd_slide *slide, double now_s, const pd_
 {
     const pd_pose *offset = &slide->offset;
     float left = pd_slide_share_left(slide, now_s);
-    if (trait == offset->position_trait)
+    if (shape->position && trait == offset->position_trait)
         pd_field_move(shape->position, value, pd_vec3_scale(offset->position, left));
-    if (trait != offset->facing_trait)
+    if (!shape->facing || trait != offset->facing_trait)
         return;
     uint32_t at = shape->facing->offset;
     if (shape->facing->type == PRED_ANGLE)

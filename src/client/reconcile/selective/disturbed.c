@@ -51,7 +51,8 @@ void pd_disturbed_add_differences(pd_disturbed *disturbed, pd_world *old, const 
             pd_disturbed_seed(disturbed, old, diff.entity);
 }
 
-static void disturb_maker(pd_disturbed *disturbed, const pd_stretch *tick, const pred_effect *effect)
+static void disturb_maker(pd_disturbed *disturbed, const pd_stretch *tick,
+                          const pred_effect *effect)
 {
     if (pd_world_role(tick->before, effect->entity) || pd_world_role(tick->after, effect->entity))
         disturb(disturbed, tick->after, effect->entity);
@@ -113,19 +114,22 @@ static void tie_by_room(pd_disturbed *disturbed, const pd_stretch *tick)
         disturb_if_present(disturbed, tick->before, changed->ids[row]);
     for (uint32_t row = pd_table_seek(roster, PD_SPAWNED); row < roster->count; row++)
         if (!pd_table_has(&disturbed->predictor->choice.chosen, roster->ids[row]) &&
-            pd_world_role(pd_predictor_outside_world(disturbed->predictor, tick->number), roster->ids[row]))
+            pd_world_role(pd_predictor_outside_world(disturbed->predictor, tick->number),
+                          roster->ids[row]))
             disturb(disturbed, tick->before, roster->ids[row]);
 }
 
 /* Disturbs `other` if `entity` is disturbed or has changed. */
-static bool tie(pd_disturbed *disturbed, const pd_stretch *tick, pred_entity entity, pred_entity other)
+static bool tie(pd_disturbed *disturbed, const pd_stretch *tick, pred_entity entity,
+                pred_entity other)
 {
     return (pd_table_has(&disturbed->table, entity) ||
             pd_table_has(&disturbed->predictor->changes.entities, entity)) &&
            disturb_if_present(disturbed, tick->before, other);
 }
 
-static bool tie_by_references(pd_disturbed *disturbed, const pd_stretch *tick, const pd_world *world, uint64_t traits)
+static bool tie_by_references(pd_disturbed *disturbed, const pd_stretch *tick,
+                              const pd_world *world, uint64_t traits)
 {
     const pd_schema *schema = &disturbed->predictor->ledger->schema;
     bool grew = false;
@@ -135,8 +139,8 @@ static bool tie_by_references(pd_disturbed *disturbed, const pd_stretch *tick, c
             pred_entity other;
             for (pd_references walk = {.layout = schema->traits[trait].layout};
                  pd_references_next(&walk, pd_table_row(table, row), &other);)
-                grew |= other &&
-                        (tie(disturbed, tick, table->ids[row], other) || tie(disturbed, tick, other, table->ids[row]));
+                grew |= other && (tie(disturbed, tick, table->ids[row], other) ||
+                                  tie(disturbed, tick, other, table->ids[row]));
         }
     }
     return grew;
@@ -198,7 +202,8 @@ static bool scan(pd_disturbed *disturbed, const pd_stretch *tick)
         all = pd_box_join(all, it->paths);
     }
     for (uint32_t row = 0; row < disturbed->predictor->changes.entities.count; row++)
-        all = pd_box_join(all, *(const pd_box *)pd_table_row(&disturbed->predictor->changes.entities, row));
+        all = pd_box_join(
+            all, *(const pd_box *)pd_table_row(&disturbed->predictor->changes.entities, row));
 
     bool grew = false;
     float margin = tick->record->travel + schema->game.reach_m;
@@ -250,8 +255,9 @@ bool pd_disturbed_add_touched(pd_disturbed *disturbed, const pd_stretch *tick, p
         grew |= tie_by_references(disturbed, tick, tick->before, traits);
         grew |= tie_by_references(disturbed, tick, tick->after, traits);
         grew |= stepped && tie_by_references(disturbed, tick, stepped, traits);
-        grew |=
-            tie_by_references(disturbed, tick, outside, outside->store->schema->streamed & disturbed->predictor->step.outside_reads);
+        grew |= tie_by_references(disturbed, tick, outside,
+                                  outside->store->schema->streamed &
+                                      disturbed->predictor->step.outside_reads);
     }
     return ever;
 }

@@ -31,8 +31,8 @@ typedef struct pd_stretch {
 
 void pd_disturbed_clear(pd_disturbed *disturbed);
 
-/* An entity is about to come out otherwise than `old` has it. */
-void pd_disturbed_seed(pd_disturbed *disturbed, pd_world *old, pred_entity entity);
+/* An entity is about to come out otherwise than the old run left it in a world. */
+void pd_disturbed_seed(pd_disturbed *disturbed, pd_world *world, pred_entity entity);
 
 /* Takes in every entity that is not the same in two worlds. */
 void pd_disturbed_add_differences(pd_disturbed *disturbed, pd_world *old, const pd_world *now);

@@ -16,7 +16,8 @@ void pd_selective_lay_out(pd_selective *selective, pd_arena *arena, pd_predictor
     uint32_t most = predictor->selects ? pd_ledger_most_predicted(predictor->ledger) : 0;
     selective->disturbed = (pd_disturbed){
         predictor, .table = pd_table_make(arena, DISTURBED_SETS * most, sizeof(pd_disturbance))};
-    selective->part = pd_world_make(arena, &predictor->ledger->store, predictor->world.traits, most);
+    selective->part =
+        pd_world_make(arena, &predictor->ledger->store, predictor->world.traits, most);
 }
 
 /* For a tick that is known to have a record. */
