@@ -83,7 +83,10 @@ pred_result pd_past_rewind(pd_entities *entities, const pred_command *command, p
 {
     pd_ledger *ledger = entities->ledger;
     pd_states *states = &ledger->states;
-    uint64_t shown = pd_states_by_when(states, pd_moment_shown(&command->seen))->number;
+    /* Only the riding rule asks what was shown. */
+    uint64_t shown = ledger->schema.riding
+                         ? pd_states_by_when(states, pd_moment_shown(&command->seen))->number
+                         : states->newest;
     double at = pd_moment_tick(&command->seen) - (double)ledger->session.origin;
     pd_past past = {.side = entities,
                     .command = command,

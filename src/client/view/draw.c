@@ -57,8 +57,8 @@ static bool list_recorded(pd_looks *looks, const pd_interpolator *plain, uint32_
     pd_world *from = pd_records_drawn(records, 0, 0);
     pd_world *to = pd_records_drawn(records, looks->share > 0 ? 1 : 0, 0);
     if (!out->values || !from || !to || !present->count ||
-        pd_table_lacks(present, plain->table, NULL) ||
-        pd_table_lacks(present, &plain->trail->latest, NULL) ||
+        !pd_table_same_ids(present, plain->table) ||
+        (!plain->trail->home && pd_table_lacks(present, &plain->trail->latest, NULL)) ||
         !pd_table_same_ids(&from->tables[trait], present) ||
         !pd_table_same_ids(&to->tables[trait], present))
         return false;
@@ -83,14 +83,14 @@ uint32_t pd_draw_rows(pd_looks *looks, uint32_t trait, pred_entity *entities, vo
     static const pd_table none;
     pd_listing out = {entities, trait == PRED_WHOLE_ENTITY ? NULL : values, 0, capacity};
     pd_interpolator plain = pd_interpolator_make(&looks->timeline, looks->entities, trait);
-    /* A predicted entity has the trait if the present or the drawn tick does. */
-    pd_world *drawn = pd_records_drawn(&looks->ledger->records, looks->share > 0 ? 1 : 0, 0);
-    const pd_table *present = pd_world_table(&looks->predictor->world, trait);
-    const pd_table *recorded = drawn ? pd_world_table(drawn, trait) : &none;
     /* Until the host has been told of them, the states may have entities that are not drawn. */
     bool told = pd_entities_all_told(looks->entities);
     if (told && list_recorded(looks, &plain, trait, &out))
         return out.count;
+    /* A predicted entity has the trait if the present or the drawn tick does. */
+    pd_world *drawn = pd_records_drawn(&looks->ledger->records, looks->share > 0 ? 1 : 0, 0);
+    const pd_table *present = pd_world_table(&looks->predictor->world, trait);
+    const pd_table *recorded = drawn ? pd_world_table(drawn, trait) : &none;
     for (uint32_t now = 0, then = 0, look = 0; out.count < capacity;) {
         pred_entity predicted = PD_MIN(pd_table_id(present, now), pd_table_id(recorded, then));
         pred_entity entity = PD_MIN(predicted, pd_interpolator_next(&plain));

@@ -6,22 +6,6 @@
  * states that are kept. */
 #define LONGEST_LAG_S 0.4
 
-pd_interpolator pd_interpolator_make(const pd_timeline *timeline, const pd_entities *entities,
-                                     uint32_t trait)
-{
-    static const pred_layout no_fields;
-    static const pd_shape roster = {.layout = &no_fields};
-    pd_states *states = &timeline->ledger->states;
-    const pd_shape *shape =
-        trait == PRED_WHOLE_ENTITY ? &roster : &timeline->ledger->schema.traits[trait];
-    return (pd_interpolator){timeline,
-                             entities,
-                             shape,
-                             pd_world_table(&states->world, trait),
-                             pd_states_trail(states, trait),
-                             .is_pose = shape->position || shape->facing};
-}
-
 /* How much of a change has been drawn: 0 or less is none, and over 1 is extrapolation. */
 static float share_of(const pd_interpolator *it, pd_change change)
 {

@@ -27,8 +27,21 @@ typedef struct pd_interpolator {
     uint32_t row, change; /* The first of each that has not been passed. */
 } pd_interpolator;
 
-pd_interpolator pd_interpolator_make(const pd_timeline *timeline, const pd_entities *entities,
-                                     uint32_t trait);
+static inline pd_interpolator pd_interpolator_make(const pd_timeline *timeline,
+                                                   const pd_entities *entities, uint32_t trait)
+{
+    static const pred_layout no_fields;
+    static const pd_shape roster = {.layout = &no_fields};
+    pd_states *states = &timeline->ledger->states;
+    const pd_shape *shape =
+        trait == PRED_WHOLE_ENTITY ? &roster : &timeline->ledger->schema.traits[trait];
+    return (pd_interpolator){timeline,
+                             entities,
+                             shape,
+                             pd_world_table(&states->world, trait),
+                             pd_states_trail(states, trait),
+                             .is_pose = shape->position || shape->facing};
+}
 
 /* The least id that has not been passed, or UINT64_MAX. */
 static inline pred_entity pd_interpolator_next(const pd_interpolator *it)
