@@ -56,7 +56,7 @@ void pd_table_truncate(pd_table *table, uint32_t count)
 {
     PD_ASSERT(count <= table->capacity);
     if (count != table->count)
-        table->stamps = (pd_stamps){0, 0};
+        table->stamps = pd_stamps_none();
     table->count = count;
 }
 

@@ -19,6 +19,11 @@ typedef struct pd_stamps {
     uint64_t lineup, version;
 } pd_stamps;
 
+static inline pd_stamps pd_stamps_none(void)
+{
+    return (pd_stamps){0, 0};
+}
+
 /* Hands out the stamps of all tables that may meet. */
 typedef struct pd_stamper {
     uint64_t last;
@@ -158,7 +163,7 @@ static inline void *pd_table_append(pd_table *table, pred_entity entity)
 {
     PD_ASSERT(table->count < table->capacity);
     PD_ASSERT(table->count == 0 || table->ids[table->count - 1] < entity);
-    table->stamps = (pd_stamps){0, 0};
+    table->stamps = pd_stamps_none();
     table->ids[table->count] = entity;
     return pd_table_row(table, table->count++);
 }
@@ -179,7 +184,7 @@ bool pd_table_drop(pd_table *table, pred_entity entity);
 static inline void pd_table_clear(pd_table *table)
 {
     table->count = 0;
-    table->stamps = (pd_stamps){0, 0};
+    table->stamps = pd_stamps_none();
 }
 
 /* To filter a table, move each row that stays down to its place, then truncate. */

@@ -185,13 +185,13 @@ def uses_of_the_whole_client(sources: dict[str, str], uses: list[Use]) -> Iterat
 
 
 def with_deprecated_stamps(header: str) -> str:
-    struct = re.search(r"\bstruct pd_table\s*\{.*?\}", header, re.S)
+    struct = re.search(r"\bstruct pd_stamps\s*\{.*?\}", header, re.S)
     body = struct[0] if struct else ""
     marked, count = re.subn(
         rf"\b({'|'.join(STAMPS)})\b", r'\1 __attribute__((deprecated("table stamp")))', body
     )
     if count != len(STAMPS):
-        sys.exit(f"layers.py: {TABLE_HEADER} has no pd_table with {' and '.join(STAMPS)}.")
+        sys.exit(f"layers.py: {TABLE_HEADER} has no pd_stamps with {' and '.join(STAMPS)}.")
     return f'#line 1 "{Path(TABLE_HEADER).resolve()}"\n{header.replace(body, marked)}'
 
 

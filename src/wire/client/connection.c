@@ -280,6 +280,12 @@ static void connection_receive(pred_client *client, int64_t now_ns, void *user)
     pred_packet packet;
     for (uint32_t i = 0; i < MOST_PACKETS && transport->receive(&packet, transport->user); i++)
         take_packet(self, &packet);
+    /* A client that started over from a far-off state has forgotten all that rests. An ordered
+     * stream has restated it by then, but on datagrams only a new session sends it again. */
+    bool was_running = clock.tick != 0;
+    if (was_running && self->phase == PD_PHASE_PLAYING && !self->channel.ordered &&
+        pred_client_clock(client, &clock) == PRED_OK && clock.player && !clock.tick)
+        lose_connection(self, PRED_LEAVE_TIMEOUT, "the client has lost track of the room's time");
     if (self->phase != PD_PHASE_WAITING && self->phase != PD_PHASE_OUT &&
         pd_channel_timed_out(&self->channel, frame_s, self->config.timeout_s))
         lose_connection(self, PRED_LEAVE_TIMEOUT, "the room does not answer");

@@ -424,6 +424,32 @@ static void a_game_whose_entity_could_never_be_sent_is_refused(void **state)
     assert_listen_refuses(&rig->config, &rig->listen, "one entity");
 }
 
+/* As when a machine sleeps with its clock stopped: the room's next states are far in its future. */
+static void a_client_that_starts_over_gets_what_rests_again(void **state)
+{
+    test_rig *rig = *state;
+    rig->clients[0].config.history_s = 0.5F;
+    rig->listen.timeout_s = 10;
+    rig->game.max_entities = 128;
+    rig_client *me = warm_up(rig);
+    spawn_body(rig, (pred_role){.entity = CRATE}, (Body){.position.x = 7});
+    rig_run(rig, SECOND);
+    rig_set_conditions(rig, (pred_sim_conditions){.round_trip_ms = 100, .loss_pct = 100});
+    me->sleep_until_ns = rig->now_ns + 4 * SECOND;
+    me->offset_ns -= 4 * SECOND;
+    /* A state's first part is refused for its report, so it takes another part to reach the core. */
+    for (pred_entity entity = CRATE + 1; entity < CRATE + 100; entity++)
+        spawn_body(rig, (pred_role){.entity = entity}, (Body){{(float)entity, 3, 5}, .facing = 1});
+    rig_run(rig, 4 * SECOND);
+    rig_set_conditions(rig, (pred_sim_conditions){.round_trip_ms = 100});
+    rig_run(rig, 4 * SECOND);
+    assert_true(rig_count(me, PRED_EVENT_FORGOTTEN) > 0);
+    Body crate;
+    assert_ok(pred_client_drawn(me->handle, CRATE, BODY, &crate));
+    assert_near(crate.position.x, 7, 0.01);
+    assert_plays(rig, me);
+}
+
 int test_faults(void)
 {
     const struct CMUnitTest tests[] = {
@@ -444,6 +470,7 @@ int test_faults(void)
         RIG_BOTH(memory_is_taken_at_create_as_foretold_and_each_allocation_may_fail),
         RIG_ORDERED(a_wrong_setting_is_refused_by_name),
         RIG_DATAGRAM(a_game_whose_entity_could_never_be_sent_is_refused),
+        RIG_DATAGRAM(a_client_that_starts_over_gets_what_rests_again),
     };
     return cmocka_run_group_tests_name("faults", tests, use_the_wire, NULL);
 }

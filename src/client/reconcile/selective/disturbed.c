@@ -6,7 +6,7 @@ void pd_disturbed_clear(pd_disturbed *disturbed)
 {
     pd_table_clear(&disturbed->table);
     disturbed->clearance = 0;
-    disturbed->tied_roster = (pd_stamps){0};
+    disturbed->tied_roster = pd_stamps_none();
 }
 
 /* True if the entity was not disturbed until now. `old` has it as the old run left it. */
