@@ -132,10 +132,12 @@ typedef struct pred_client_config {
     float max_extrapolation_s; /* How long a starved timeline runs on before it holds; 0.05. */
     float effect_match_s;      /* How far an effect may shift and be the same one; 0.1. */
 
-    uint32_t max_owned;       /* Entities that the player controls or spawned; 64. */
-    uint32_t max_unowned;     /* The cap on other predicted entities; 64. */
-    uint32_t max_relayed;     /* Other players whose relayed input is kept; 16. */
-    uint32_t max_states;      /* Kept to draw from. 0, the default, is 2/3 s; 1.1 s to rewind. */
+    uint32_t max_owned;   /* Entities that the player controls or spawned; 64. */
+    uint32_t max_unowned; /* The cap on other predicted entities; 64. */
+    uint32_t max_relayed; /* Other players whose relayed input is kept; 16. */
+    /* Kept to draw from. 0, the default, is 2/3 s; 1.1 s to rewind. While most of a large world
+     * moves, it is then only `min_interpolation_s` or half of `max_interpolation_s`. */
+    uint32_t max_states;
     uint32_t max_effects;     /* Not yet ended. Past it, emitting fails; 256. */
     uint32_t max_memos;       /* Kept for each tick. Later calls always run; 16. */
     uint32_t max_events;      /* Unread, besides those that have room of their own; 256. */

@@ -18,10 +18,9 @@ static pred_result enter_link(pred_client *client)
 pred_result pred_client_receive(pred_client *client, int64_t now_ns)
 {
     pred_result result = enter_link(client);
-    pd_ledger *ledger = &client->ledger;
-    if (result == PRED_OK && ledger->config.link.receive) {
+    if (result == PRED_OK && client->ledger.config.link.receive) {
         client->in_link = true;
-        ledger->config.link.receive(client, now_ns, ledger->config.link.user);
+        client->ledger.config.link.receive(client, now_ns, client->ledger.config.link.user);
         client->in_link = false;
     }
     return result;
@@ -30,10 +29,9 @@ pred_result pred_client_receive(pred_client *client, int64_t now_ns)
 pred_result pred_client_send(pred_client *client)
 {
     pred_result result = enter_link(client);
-    pd_ledger *ledger = &client->ledger;
-    if (result == PRED_OK && ledger->config.link.send) {
+    if (result == PRED_OK && client->ledger.config.link.send) {
         client->in_link = true;
-        ledger->config.link.send(client, ledger->config.link.user);
+        client->ledger.config.link.send(client, client->ledger.config.link.user);
         client->in_link = false;
     }
     return result;

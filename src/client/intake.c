@@ -1,6 +1,7 @@
 /* The room's states and reports, on their way in. */
 #include "base/traffic.h"
 #include "client/client.h"
+#include "client/ledger/apply.h"
 
 /* If only far-off states come for this long, it is the client that is far off. */
 #define FAR_PATIENCE_S 1.0
@@ -137,7 +138,7 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
     pd_ledger *ledger = &client->ledger;
     bool first = !pd_states_any(&ledger->states);
     uint64_t when = when_of(client, message);
-    if (!pd_states_take(&ledger->states, message, when, &why))
+    if (!pd_states_take(&ledger->states, message, when, first ? 0 : time_of(client, when), &why))
         return drop_message(client, "state", why);
 
     if (first) {
@@ -146,7 +147,6 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
         pd_inputs_restart(&ledger->inputs, message->tick);
     }
     pd_state *state = pd_states_newest(&ledger->states);
-    state->time = time_of(client, when);
     /* Later states inherit this, so a claim to input that was never made must not stand. */
     state->input_tick = PD_MIN(state->input_tick, ledger->inputs.newest);
     /* A backlog that waited through a pause must not use up the reach that the pause gave. */

@@ -26,7 +26,6 @@ pred_result pred_client_tune(pred_client *client, pred_entity entity, const pred
     if (!known)
         return PRED_ERROR_NOT_FOUND;
     pd_entities_tune(&client->entities, known, tuning);
-    pd_view_settle(&client->view);
     return pd_client_done(client, (pd_call){PD_CALL_TUNE, .entity = entity, tuning});
 }
 

@@ -62,7 +62,7 @@ static void validate_states(pd_audit *audit, const pd_states *states)
     pd_audit_table(audit, &states->aliases);
     if (!pd_states_any(states))
         return;
-    PD_ASSERT(states->newest - states->oldest < states->capacity);
+    PD_ASSERT(states->newest - states->oldest < states->plan.capacity);
     PD_ASSERT(states->namings.count <= states->world.roster.count);
     for (uint64_t number = states->oldest; number < states->newest; number++) {
         const pd_state *earlier = pd_states_at(states, number);

@@ -67,7 +67,8 @@ pd_known *pd_entities_meet(pd_entities *entities, pred_entity entity, pred_tick 
 /* Whether the host has been told of exactly those that the timeline shows. */
 static inline bool pd_entities_all_told(const pd_entities *entities)
 {
-    return !entities->unswept && entities->overfull_in < entities->shown;
+    return !entities->unswept && entities->overfull_in < entities->shown &&
+           entities->shown >= entities->ledger->states.oldest;
 }
 
 /* Has the next sweep look at an entity. */

@@ -1,14 +1,34 @@
 #include "client/ledger/ledger.h"
 
+#include "client/ledger/apply.h"
+
 /* How long states are kept by default: for the timeline and its riders, or else for as far as a
  * room lets a command look back, and the wait for its verdict to be judged. */
 #define DRAWN_STATES_S (2.0F / 3)
 #define REWOUND_STATES_S 1.1F
+/* Waiting for turns may use this much of the greatest delay. The rest is left for the link. */
+#define TURNS_SHARE 0.75
 
 enum {
     FEWEST_RECORDS = 5, /* The newest few ticks are kept to be drawn, whatever the setting. */
     FEWEST_STATES = 2   /* To draw between. */
 };
+
+static pd_states_plan plan_states(const pd_schema *schema, const pred_client_config *config,
+                                  uint32_t predicted)
+{
+    /* An alias outlasts its spawn's time in the predicted set, so there is room for two sets. */
+    pd_states_plan plan = {config->max_states, config->max_states, 2 * predicted,
+                           TURNS_SHARE * config->max_interpolation_s * schema->game.tick_rate_hz};
+    if (config->max_states)
+        return plan;
+    /* Should all of a large world move, it can still be drawn as far back as it usually is. */
+    float usual_delay_s = PD_MAX(config->min_interpolation_s, config->max_interpolation_s / 2);
+    plan.fewest_copies = pd_schema_ticks(schema, usual_delay_s) + FEWEST_STATES;
+    plan.capacity = pd_schema_ticks(schema, schema->rewinds ? REWOUND_STATES_S : DRAWN_STATES_S);
+    plan.capacity = PD_MAX(plan.capacity, plan.fewest_copies);
+    return plan;
+}
 
 void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
 {
@@ -16,9 +36,6 @@ void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
     const pred_client_config *config = &ledger->config;
     uint32_t predicted = pd_ledger_most_predicted(ledger);
     uint32_t records = pd_schema_ticks(schema, PD_MIN(config->record_s, config->history_s)) + 1;
-    uint32_t states = config->max_states;
-    if (!states)
-        states = pd_schema_ticks(schema, schema->rewinds ? REWOUND_STATES_S : DRAWN_STATES_S);
     ledger->store.schema = schema;
     ledger->spans = (pd_spans){
         .history = pd_schema_ticks(schema, config->history_s),
@@ -34,9 +51,8 @@ void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
     ledger->records =
         pd_records_make(arena, &ledger->store, PD_MAX(records, (uint32_t)FEWEST_RECORDS), predicted,
                         config->host_state_size);
-    /* An alias outlasts its spawn's time in the predicted set, so there is room for two sets. */
-    pd_states_lay_out(&ledger->states, arena, &ledger->store,
-                      PD_MAX(states, (uint32_t)FEWEST_STATES), config->max_states, 2 * predicted);
+    const pd_states_plan plan = plan_states(schema, config, predicted);
+    pd_states_lay_out(&ledger->states, arena, &ledger->store, &plan);
     ledger->events = pd_events_make(arena, config, pd_ledger_most_known(ledger));
 }
 

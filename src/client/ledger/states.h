@@ -15,10 +15,11 @@ typedef struct pd_state {
     uint64_t number; /* Counts the states that were taken, from 1. */
     uint64_t serial; /* Rises with every message taken. */
     pred_tick tick, input_tick;
-    uint64_t when;  /* What orders states: the tick, or in sequence mode the server's time. */
-    double time;    /* The same in ticks since the session's first state. */
-    uint64_t parts; /* That have arrived. */
-    uint64_t spans; /* Bit n - 1 says that it changed a pose over a span of n states. */
+    uint64_t when;    /* What orders states: the tick, or in sequence mode the server's time. */
+    double time;      /* The same in ticks since the session's first state. */
+    uint64_t parts;   /* That have arrived. */
+    double turn_wait; /* How much further back than usual its poses are drawn from. */
+    uint64_t incomplete_at; /* Its serial, when it was found to lack too much to be judged. */
     uint32_t part_count;
     bool all_fresh; /* Every entity's values are this tick's. */
 } pd_state;
@@ -36,16 +37,25 @@ typedef struct pd_easel {
     uint64_t number, serial; /* Of the state that it shows, and of the last message by then. */
 } pd_easel;
 
+typedef struct pd_states_plan {
+    uint32_t capacity;
+    uint32_t fewest_copies; /* Of the whole world, that the trails hold however large it is. */
+    uint32_t aliases;
+    double longest_wait; /* The longest turn that the timeline waits out, in ticks. */
+} pd_states_plan;
+
 typedef struct pd_states {
+    pd_states_plan plan;
     pd_world world;
     pd_trail *trails; /* By trait, and then the roster's. */
     pd_state *ring;   /* By number. It also has the PD_LONGEST_TURN before the oldest. */
-    uint32_t mask, capacity;
+    uint32_t mask;
     uint64_t oldest, newest; /* Numbers. The oldest is the greater if none is kept. */
     uint64_t serial;
     bool overflows;          /* Some state has had to give way. */
     pd_map namings;          /* Of pd_naming, from the states that were not fresh for all. */
     uint64_t last_all_fresh; /* Before the newest. */
+    double lags_until;       /* The end of the last change that lags. */
     pd_table aliases;        /* A server's id for a spawn, to the spawn. */
 
     pd_table arrived, departed; /* The ids that the last message brought and took. */
@@ -59,18 +69,11 @@ typedef struct pd_naming {
     uint64_t states; /* Bit n is for n states before that one. */
 } pd_naming;
 
-/* With `copies` of 0, the trails get as much room as is worth their memory. */
-void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store, uint32_t capacity,
-                       uint32_t copies, uint32_t aliases);
+void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store,
+                       const pd_states_plan *plan);
 
 /* An easel for the roster and some traits. */
 pd_easel pd_easel_make(pd_arena *arena, pd_store *store, uint64_t traits);
-
-void pd_states_clear(pd_states *states);
-
-/* Adds a message to the newest state if it has that `when`, or else as a new state. False, with the
- * reason and nothing changed, if it is dropped. */
-bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, pred_drop *why);
 
 void pd_states_drop_alias(pd_states *states, pred_entity spawned);
 

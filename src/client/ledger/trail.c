@@ -2,12 +2,16 @@
 
 #include "base/maths.h"
 
+enum { SHORT_LIFE = 4, FEW_ENTITIES = 512 };
+
 pd_trail pd_trail_make(pd_arena *arena, uint32_t rows, uint32_t size, uint32_t copies)
 {
     /* A run of blocks also keeps the newest rows here. */
     pd_trail trail = {.size = size, .capacity = rows * (copies + 1)};
-    /* For a full table, and as many again that have gone. */
-    trail.latest = pd_table_make(arena, 2 * rows, sizeof(pd_change));
+    /* For a full table, and all that have gone from it even if each lasts only a few states. */
+    uint32_t gone =
+        PD_MAX(trail.capacity / SHORT_LIFE, PD_MIN(trail.capacity, (uint32_t)FEW_ENTITIES));
+    trail.latest = pd_table_make(arena, rows + gone, sizeof(pd_change));
     trail.rows = pd_arena_take(arena, trail.capacity, size);
     trail.earlier = PD_TAKE(arena, trail.capacity, pd_change);
     trail.made_in = PD_TAKE(arena, trail.capacity, uint32_t);
@@ -89,7 +93,7 @@ void pd_trail_end_blocks(pd_trail *trail, pd_table *table, uint64_t oldest)
         uint32_t slot =
             pd_trail_blocks_back(trail, trail->last_slot, (uint32_t)(trail->last_block - state));
         for (uint32_t row = 0; row < table->count; row++)
-            link_slot(trail, &changes[row], (pd_change){state, slot + row, 1, 1});
+            link_slot(trail, &changes[row], (pd_change){state, slot + row, .span = 1, .turn = 1});
     }
     table->rows = memcpy(trail->home, table->rows, (size_t)table->count * table->size);
     trail->home = NULL;

@@ -15,6 +15,7 @@ typedef struct pd_change {
     uint32_t slot;  /* Of the row that it replaced, and of the entity's change before it. */
     uint8_t span;   /* Over how many states it is drawn. 0 if there was no row to replace. */
     uint8_t turn;   /* How many states it had been since the entity was given. */
+    uint16_t lag;   /* How long after its state it is drawn to its end, in PD_LAG_STEPS. */
 } pd_change;
 
 typedef struct pd_trail {
@@ -53,8 +54,9 @@ static inline const void *pd_trail_before(const pd_trail *trail, pd_change chang
 /* The last change of the entity in a row of `latest`. */
 static inline pd_change pd_trail_change(const pd_trail *trail, uint32_t row)
 {
-    return trail->home ? (pd_change){trail->last_block, trail->last_slot + row, 1, 1}
-                       : ((const pd_change *)trail->latest.rows)[row];
+    return trail->home
+               ? (pd_change){trail->last_block, trail->last_slot + row, .span = 1, .turn = 1}
+               : ((const pd_change *)trail->latest.rows)[row];
 }
 
 static inline pd_change pd_trail_latest(pd_trail *trail, pred_entity entity)
@@ -78,7 +80,8 @@ static inline pd_change pd_trail_earlier(const pd_trail *trail, pd_change change
         return trail->earlier[change.slot];
     if (change.state == trail->first_block)
         return ((const pd_change *)trail->latest.rows)[change.slot % trail->latest.count];
-    return (pd_change){change.state - 1, pd_trail_blocks_back(trail, change.slot, 1), 1, 1};
+    return (pd_change){change.state - 1, pd_trail_blocks_back(trail, change.slot, 1), .span = 1,
+                       .turn = 1};
 }
 
 /* Undoes a change that gave `row`, and those before it, back to a kept state. */

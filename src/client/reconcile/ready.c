@@ -51,10 +51,11 @@ bool pd_ready_state(pd_readiness *readiness, pd_predictor *predictor, pd_picture
     pd_states *states = &ledger->states;
     bool waited = false;
     for (uint64_t number = states->newest; number >= states->oldest; number--) {
-        const pd_state *state = pd_states_at(states, number);
+        pd_state *state = pd_states_at(states, number);
         if (state->serial <= ledger->progress.judged_serial)
             break;
-        if (state->tick > predictor->tick || !(state->parts & pd_bit(0)))
+        if (state->tick > predictor->tick || !(state->parts & pd_bit(0)) ||
+            state->incomplete_at == state->serial)
             continue;
         pred_tick since = readiness->waits_since ? readiness->waits_since : state->tick;
         if (must_wait(ledger, state, since)) {
@@ -67,6 +68,7 @@ bool pd_ready_state(pd_readiness *readiness, pd_predictor *predictor, pd_picture
             readiness->waits_since = waited ? since : 0;
             return true;
         }
+        state->incomplete_at = state->serial;
     }
     return false;
 }

@@ -1,10 +1,13 @@
 #include "client/view/interpolate.h"
 
+#include "client/ledger/turns.h"
 #include "world/blend.h"
 
-/* The longest that a late change is spread over. With the timeline's delay, it is still within the
- * states that are kept. */
-#define LONGEST_LAG_S 0.4
+/* Whether a change is drawn from one state to the next, as most are. */
+static inline bool is_prompt(pd_change change)
+{
+    return change.span <= 1 && !change.lag;
+}
 
 /* How much of a change has been drawn: 0 or less is none, and over 1 is extrapolation. */
 static float share_of(const pd_interpolator *it, pd_change change)
@@ -13,22 +16,15 @@ static float share_of(const pd_interpolator *it, pd_change change)
     const pd_states *states = &timeline->ledger->states;
     if (change.state <= states->oldest)
         return 1;
-    if (change.span <= 1 && change.state == timeline->to)
+    if (is_prompt(change) && change.state == timeline->to)
         return (float)timeline->share;
-    if (change.span <= 1)
+    if (is_prompt(change))
         return change.state < timeline->to ? 1 : 0;
-
-    double end = pd_states_at(states, change.state)->time;
-    double start = pd_states_at(states, change.state - change.span)->time;
-    double length = end - start;
-    if (length > pd_timeline_longest_turn(timeline)) {
-        double longest =
-            it->is_pose ? LONGEST_LAG_S * timeline->ledger->schema.game.tick_rate_hz : 0;
-        start = pd_states_at(states, change.state - 1)->time;
-        length = PD_MAX(PD_MIN(length, longest), end - start);
-    }
-    double share = (timeline->at - start) / length;
-    return (float)(change.state == states->newest ? share : PD_MIN(share, 1));
+    double start = pd_change_start(states, it->trail, change);
+    double end = pd_change_end(states, change);
+    if (timeline->at >= end && (change.state < states->newest || end <= start))
+        return 1;
+    return end > start ? (float)((timeline->at - start) / (end - start)) : 0;
 }
 
 /* Whether a change must be drawn as a jump at its end. */
@@ -52,23 +48,16 @@ static bool draw_any(const pd_interpolator *it, pred_entity entity, const void *
 {
     for (float share; (share = share_of(it, change)) != 1;) {
         const void *before = pd_trail_before(it->trail, change);
-        pd_change earlier = pd_trail_earlier(it->trail, change);
-        if (share > 0 && !is_cut(it, entity, change, before, after)) {
-            /* A late change may still be under way. This one then starts from wherever that is. */
-            PD_ALIGNED uint8_t start[PRED_MAX_TRAIT_SIZE];
-            float lagging = earlier.span > 1 ? share_of(it, earlier) : 1;
-            const void *first = lagging < 1 ? pd_trail_before(it->trail, earlier) : NULL;
-            if (first && !is_cut(it, entity, earlier, first, before)) {
-                pd_blend(it->shape, first, before, lagging, start);
-                before = start;
-            }
+        bool passed = change.state <= it->timeline->shown;
+        bool cut = (share > 0 || passed) && is_cut(it, entity, change, before, after);
+        if (cut && passed)
+            break;
+        if (!cut && share > 0) {
             pd_blend(it->shape, before, after, share, value);
             return true;
         }
-        if (change.state <= it->timeline->shown)
-            break;
         after = before;
-        change = earlier;
+        change = pd_trail_earlier(it->trail, change);
     }
     if (after)
         pd_copy_row(value, after, it->shape->size);
@@ -85,8 +74,7 @@ static inline bool draw_changed(const pd_interpolator *it, pred_entity entity, c
         after = pd_trail_before(it->trail, change);
     const void *before = pd_trail_before(it->trail, change);
     if (change.state != timeline->to || change.span != 1 || !after ||
-        timeline->to == timeline->ledger->states.oldest ||
-        (!it->trail->home && it->trail->earlier[change.slot].span > 1) ||
+        timeline->to == timeline->ledger->states.oldest || change.lag ||
         pd_entities_may_leap(it->entities, timeline->from_tick, it->shape, before, after))
         return draw_any(it, entity, after, change, value);
     pd_blend(it->shape, before, after, (float)timeline->share, value);
@@ -121,7 +109,7 @@ void pd_interpolate_rows(pd_interpolator *it, pred_entity until, pd_listing *out
     PD_ALIGNED uint8_t unwanted[PRED_MAX_TRAIT_SIZE];
     for (pred_entity entity; (entity = pd_table_id(latest, it->change)) < until; it->change++) {
         pd_change change = pd_trail_change(it->trail, it->change);
-        if (change.span <= 1 ? change.state < it->timeline->to : change.state <= oldest)
+        if (is_prompt(change) ? change.state < it->timeline->to : change.state <= oldest)
             continue; /* It has been drawn to its end. */
         if (pd_table_id(it->table, it->row) < entity)
             list_resting(it, entity, out);

@@ -1,8 +1,5 @@
-/* Drawing an entity between its own values, as its trail has them.
- *
- * A change is drawn over its span: from the state that last gave the entity to the one that changed
- * it. If that is longer than the timeline waits, the change comes too late for it. A pose is then
- * drawn from the moment that it is known, over as long again: late, but evenly. */
+/* Drawing an entity between its own values, as its trail has them, over the times that
+ * ledger/turns.h gives each change. */
 #ifndef PD_CLIENT_INTERPOLATE_H
 #define PD_CLIENT_INTERPOLATE_H
 
@@ -23,7 +20,6 @@ typedef struct pd_interpolator {
     const pd_shape *shape;
     pd_table *table;
     pd_trail *trail;
-    bool is_pose;
     uint32_t row, change; /* The first of each that has not been passed. */
 } pd_interpolator;
 
@@ -40,7 +36,7 @@ static inline pd_interpolator pd_interpolator_make(const pd_timeline *timeline,
                              shape,
                              pd_world_table(&states->world, trait),
                              pd_states_trail(states, trait),
-                             .is_pose = shape->position || shape->facing};
+                             .row = 0};
 }
 
 /* The least id that has not been passed, or UINT64_MAX. */

@@ -35,7 +35,7 @@ bool pd_looks_sample_states(pd_looks *looks, pred_entity entity, const pd_look *
     pd_states *states = &looks->ledger->states;
     if (look->basis == PD_FROM_TIMELINE)
         return pd_interpolate(&looks->timeline, looks->entities, entity, trait, value);
-    if (look->basis == PD_FROM_NOWHERE)
+    if (look->basis == PD_FROM_NOWHERE || !pd_states_any(states))
         return false;
     const void *row = pd_world_get(&states->world, entity, trait);
     if (look->basis == PD_FROM_FIRST_STATE) {

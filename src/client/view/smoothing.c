@@ -7,13 +7,16 @@ typedef struct held_pose {
     uint32_t reasons;
     uint64_t traits; /* That it may be in. */
     const pd_known *known;
+    pd_look *look; /* While it is released. */
 } held_pose;
 
 pd_smoothing pd_smoothing_make(pd_arena *arena, pd_looks *looks)
 {
     uint32_t most = pd_ledger_most_known(looks->ledger);
-    pd_table held = pd_table_make(arena, most, sizeof(held_pose));
-    return (pd_smoothing){looks, held, pd_table_make(arena, most, 0)};
+    pd_smoothing smoothing = {looks, .held = pd_map_make(arena, most, sizeof(held_pose))};
+    smoothing.order = PD_TAKE(arena, most, pd_ranked);
+    smoothing.newcomers = pd_table_make(arena, most, 0);
+    return smoothing;
 }
 
 static void read_sampled(pd_looks *looks, pred_entity entity, const pd_look *look, uint32_t trait,
@@ -50,12 +53,12 @@ static void hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t trai
                       uint32_t reasons)
 {
     pd_looks *looks = smoothing->looks;
-    held_pose *held = pd_table_get(&smoothing->held, entity);
+    held_pose *held = pd_map_get(&smoothing->held, entity);
     if (!held) {
         const pd_known *known = pd_entities_get(looks->entities, entity);
         if (!known)
             return;
-        held = pd_table_put(&smoothing->held, entity);
+        held = pd_map_row(&smoothing->held, pd_map_add(&smoothing->held, entity));
         held->known = known;
         held->pose = pd_pose_none();
         if (known->drawn)
@@ -147,9 +150,9 @@ static float slide_length(pd_looks *looks, pred_entity entity, const held_pose *
     return shortest + (tuning->slide_max_s - shortest) * PD_MIN(PD_MAX(far, turned), 1);
 }
 
-static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *held, pd_look *look)
+static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *held)
 {
-    pd_slide *slide = &look->slide;
+    pd_slide *slide = &held->look->slide;
     if (held->reasons & PD_TELEPORTED) {
         *slide = (pd_slide){0};
         return;
@@ -158,7 +161,7 @@ static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *he
         return;
     pd_pose after;
     pd_pose error;
-    find_pose(looks, entity, look, held->traits, &after);
+    find_pose(looks, entity, held->look, held->traits, &after);
     if (!pd_pose_error(&held->pose, &after, &error))
         return;
     /* Only the new error decides on a jump, and a small one does not hurry a slide under way. */
@@ -168,24 +171,36 @@ static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *he
     pd_slide_add(slide, &error, length_s, looks->presented_s);
 }
 
+/* Gives each held entity a look, those that are new in one merge. */
+static void find_looks(pd_smoothing *smoothing)
+{
+    const pd_map *all = &smoothing->held;
+    pd_table *table = &smoothing->looks->table;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < all->count; slot++)
+        if (!pd_table_has(table, all->ids[slot]))
+            smoothing->order[count++] = (pd_ranked){all->ids[slot], 0};
+    pd_table_gather(&smoothing->newcomers, smoothing->order, count);
+    pd_table_merge(table, &smoothing->newcomers);
+}
+
 void pd_smoothing_release(pd_smoothing *smoothing)
 {
     pd_looks *looks = smoothing->looks;
-    pd_table *all = &smoothing->held;
-    pd_table_unite(&looks->table, all, &smoothing->spare);
+    pd_map *all = &smoothing->held;
+    find_looks(smoothing);
     /* All bases first, since a rider's pose depends on its base's. */
-    for (uint32_t row = 0; row < all->count; row++) {
-        held_pose *held = pd_table_row(all, row);
-        pd_look *look = pd_table_get(&looks->table, all->ids[row]);
+    for (uint32_t slot = 0; slot < all->count; slot++) {
+        held_pose *held = pd_map_row(all, slot);
         pd_basis basis = pd_basis_of(held->known);
-        if (basis != look->basis) {
+        held->look = pd_table_get(&looks->table, all->ids[slot]);
+        if (basis != held->look->basis) {
             held->reasons |= PD_SWITCHED;
-            look->course.base = 0;
+            held->look->course.base = 0;
         }
-        look->basis = basis;
+        held->look->basis = basis;
     }
-    for (uint32_t row = 0; row < all->count; row++)
-        start_slide(looks, all->ids[row], pd_table_row(all, row),
-                    pd_table_get(&looks->table, all->ids[row]));
-    pd_table_clear(all);
+    for (uint32_t slot = 0; slot < all->count; slot++)
+        start_slide(looks, all->ids[slot], pd_map_row(all, slot));
+    pd_map_clear(all);
 }

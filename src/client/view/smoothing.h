@@ -15,7 +15,9 @@ enum {
 
 typedef struct pd_smoothing {
     pd_looks *looks;
-    pd_table held, spare;
+    pd_map held;
+    pd_ranked *order; /* For those that have no look yet. */
+    pd_table newcomers;
 } pd_smoothing;
 
 pd_smoothing pd_smoothing_make(pd_arena *arena, pd_looks *looks);

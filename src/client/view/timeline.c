@@ -1,9 +1,9 @@
 #include "client/view/timeline.h"
 
+#include <float.h>
+
 /* Covers rounding, so that a perfectly steady link never starves. */
 #define TIMELINE_MARGIN_S 0.001
-/* Waiting for turns may use this much of the greatest delay. The rest is left for the link. */
-#define TURNS_SHARE 0.75
 
 enum {
     TIMELINE_EPISODES = 3,    /* Twice may be chance. */
@@ -36,12 +36,9 @@ static void find_shown(pd_timeline *timeline)
     timeline->from_tick = earlier->tick;
     double gap = state_time(timeline, timeline->to) - from;
     timeline->share = gap > 0 ? pd_clamp((timeline->at - from) / gap, 0, LONGEST_EXTRAPOLATION) : 0;
-}
-
-double pd_timeline_longest_turn(const pd_timeline *timeline)
-{
-    const pd_ledger *ledger = timeline->ledger;
-    return TURNS_SHARE * ledger->config.max_interpolation_s * ledger->schema.game.tick_rate_hz;
+    /* It must not be rounded up to the later state before that is shown. */
+    if (timeline->shown < timeline->to)
+        timeline->share = PD_MIN(timeline->share, 1 - FLT_EPSILON / 2.0);
 }
 
 void pd_timeline_hear_state(pd_timeline *timeline)
@@ -52,12 +49,7 @@ void pd_timeline_hear_state(pd_timeline *timeline)
     for (uint64_t it = newest; it > states->oldest && it + INTERVAL_GAPS > newest; it--)
         timeline->send_interval = PD_MIN(timeline->send_interval,
                                          state_time(timeline, it) - state_time(timeline, it - 1));
-    PD_EACH_BIT (skipped, pd_states_newest(states)->spans) {
-        double last_given = state_time(timeline, newest - 1 - skipped);
-        if (state_time(timeline, newest) - last_given <= pd_timeline_longest_turn(timeline))
-            timeline->turn_wait =
-                PD_MAX(timeline->turn_wait, state_time(timeline, newest - 1) - last_given);
-    }
+    timeline->turn_wait = PD_MAX(timeline->turn_wait, pd_states_newest(states)->turn_wait);
     /* Otherwise the two that are drawn are as they were. */
     if (timeline->shown + 1 >= newest || timeline->shown < states->oldest)
         find_shown(timeline);

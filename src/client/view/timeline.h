@@ -23,9 +23,6 @@ typedef struct pd_timeline {
     pd_envelope staleness; /* How far the values to draw towards are behind `local`. */
 } pd_timeline;
 
-/* The longest time between two values of an entity that the timeline waits out. */
-double pd_timeline_longest_turn(const pd_timeline *timeline);
-
 void pd_timeline_hear_state(pd_timeline *timeline);
 void pd_timeline_advance(pd_timeline *timeline, const pd_pace *pace, double now_s);
 

@@ -15,7 +15,7 @@ void pd_view_reset(pd_view *view)
 {
     pd_looks *looks = &view->looks;
     pd_table_clear(&looks->table);
-    pd_table_clear(&view->smoothing.held);
+    pd_map_clear(&view->smoothing.held);
     looks->timeline = (pd_timeline){.ledger = looks->ledger};
     looks->predicted_at = looks->share = 0;
 }

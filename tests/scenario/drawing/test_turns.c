@@ -121,6 +121,16 @@ static void an_entity_that_rests_and_sets_off_is_never_drawn_early(void **state)
     }
 }
 
+static void an_entity_whose_long_turns_end_catches_up_without_a_jump(void **state)
+{
+    rig_client *client = start_in_turns(*state, 20, 3);
+    server.turn = 1;
+    speed_range drawn = watch_speed(client, CRATE, 120);
+    assert_between(drawn.least, 2.8, 3.2);
+    assert_between(drawn.most, 3.2, 6.2);
+    assert_near(drawn_ahead(client, 3), 0, 0.002);
+}
+
 int test_turns(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +138,7 @@ int test_turns(void)
         RIG_BOTH(a_turn_too_long_to_wait_for_is_drawn_late_but_evenly),
         RIG_BOTH(an_entity_with_no_speed_moves_evenly_once_its_turns_are_regular),
         RIG_BOTH(an_entity_that_rests_and_sets_off_is_never_drawn_early),
+        RIG_BOTH(an_entity_whose_long_turns_end_catches_up_without_a_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

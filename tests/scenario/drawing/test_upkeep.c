@@ -264,6 +264,68 @@ static void memory_grows_by_far_fewer_copies_than_there_are_states(void **state)
     assert_between(copies, 8, 15);
 }
 
+/* Keeps a few sparks alive, each for a few ticks. */
+static void throw_sparks(test_rig *rig)
+{
+    enum { FIRST_SPARK = 1000, SPARKS = 4 };
+    pred_entity spark = FIRST_SPARK + pred_room_tick(rig->room);
+    pred_room_despawn(rig->room, spark - SPARKS);
+    assert_ok(pred_room_spawn(rig->room, &(pred_role){.entity = spark}));
+    assert_ok(pred_room_set(rig->room, spark, TOY_HEALTH, &(toy_number){1}));
+}
+
+static void assert_rows_are_what_appeared(rig_client *client)
+{
+    pred_entity entities[8];
+    toy_number values[8];
+    uint32_t count = pred_client_drawn_rows(client->handle, TOY_HEALTH, entities, values, 8);
+    for (uint32_t i = 0; i < count; i++)
+        assert_ok(pred_client_drawn(client->handle, entities[i], TOY_HEALTH, values));
+}
+
+static void short_lives_in_a_small_trait_leave_the_rest_evenly_drawn(void **state)
+{
+    test_rig *rig = *state;
+    static pred_trait traits[PRED_MAX_TRAITS];
+    memcpy(traits, rig->game.traits, rig->game.trait_count * sizeof *traits);
+    traits[TOY_HEALTH].capacity = 5;
+    rig->game.traits = traits;
+    rig->clients[0].config.min_interpolation_s = 0.15F;
+    rig->clients[0].frame_hz = 120;
+    rig_client *client = rig_settle(rig);
+    spawn_mover(rig, CRATE, 0, 5, 3);
+    rig->after_tick = throw_sparks;
+    client->after_frame = assert_rows_are_what_appeared;
+    rig_run(rig, 2 * SECOND);
+    speed_range drawn = watch_speed(client, CRATE, 120);
+    assert_between(drawn.least, 2.8, 3.2);
+    assert_between(drawn.most, 2.8, 3.2);
+}
+
+/* Frames fall right on the states, where a share can be rounded up to 1. The backlog then pushes
+ * the shown state out before any frame has been presented. */
+static void rows_list_only_entities_that_have_appeared(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *client = &rig->clients[0];
+    pred_session session = {.player = 1};
+    client->config.min_interpolation_s = 0.1F;
+    rig_open(rig);
+    assert_ok(pred_client_join(client->handle, &session));
+    for (pred_tick tick = 1; tick < 700; tick++) {
+        pred_entity first = tick < 600 ? tick : 600;
+        const pred_entity sparks[] = {first, first + 1};
+        const toy_number values[] = {{1}, {2}};
+        const pred_column column = {sparks, values, 2, TOY_HEALTH, sizeof *values};
+        assert_ok(pred_client_receive_state(
+            client->handle, &(pred_state){tick, .columns = &column, .column_count = 1,
+                                          .omitted = PRED_OMITTED_GONE}));
+        if (tick <= 600)
+            assert_ok(pred_client_update(client->handle, (int64_t)tick * SECOND / 60));
+        assert_rows_are_what_appeared(client);
+    }
+}
+
 int test_upkeep(void)
 {
     const struct CMUnitTest tests[] = {
@@ -276,6 +338,8 @@ int test_upkeep(void)
         RIG_BOTH(an_effect_that_meets_a_full_queue_is_not_started_again_by_a_rerun),
         RIG_BOTH(a_new_entity_that_leaves_the_predicted_set_at_once_stays_drawn),
         cmocka_unit_test(memory_grows_by_far_fewer_copies_than_there_are_states),
+        RIG_BOTH(short_lives_in_a_small_trait_leave_the_rest_evenly_drawn),
+        RIG_BOTH(rows_list_only_entities_that_have_appeared),
     };
     return cmocka_run_group_tests_name("upkeep", tests, NULL, NULL);
 }

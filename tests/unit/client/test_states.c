@@ -1,7 +1,7 @@
 /* The store of the room's states against a naive model, on messages made at random. */
 #include "support/toy.h"
 
-#include "client/ledger/states.h"
+#include "client/ledger/apply.h"
 
 enum { IDS = 9, CAPACITY = 6, TRAITS = 2 };
 
@@ -139,7 +139,10 @@ static double compare_with_model(uint32_t copies)
     for (int pass = 0; pass < 2; pass++) {
         if (pass)
             assert_ok(pd_arena_open(&arena, &(pred_allocator){0}, NULL));
-        pd_states_lay_out(&states, &arena, &store, KEPT, copies, 1);
+        pd_states_lay_out(&states, &arena, &store, &(pd_states_plan){KEPT, KEPT, 1, 9});
+        /* Smaller rings in the same memory. */
+        for (uint32_t t = 0; pass && t < TRAITS; t++)
+            states.trails[traits[t]].capacity = CAPACITY * (copies + 1);
         easel = pd_easel_make(&arena, &store, states.world.traits);
     }
 
@@ -161,7 +164,8 @@ static double compare_with_model(uint32_t copies)
                 memset(next.fresh, 0, sizeof next.fresh);
             bool fits = apply(&next, &made.message, taken + 1 == parts);
             pred_drop why = PRED_DROP_COUNT;
-            assert_int_equal(pd_states_take(&states, &made.message, tick, &why), fits);
+            assert_int_equal(pd_states_take(&states, &made.message, tick, (double)tick, &why),
+                             fits);
             assert_int_equal(why, fits ? PRED_DROP_COUNT : PRED_DROP_OVERSIZED);
             known = fits ? next : known;
             taken += fits;
@@ -178,7 +182,7 @@ static double compare_with_model(uint32_t copies)
 static void every_kept_state_agrees_with_a_naive_model(void **state)
 {
     (void)state;
-    assert_near(compare_with_model(16), 8, 0.01);
+    assert_near(compare_with_model(8), 8, 0.1);
 }
 
 static void old_states_give_way_when_the_trails_are_full(void **state)

@@ -1,0 +1,231 @@
+#include "client/ledger/apply.h"
+
+#include "client/ledger/turns.h"
+
+enum {
+    /* A purge is a pass over a trail, so it comes once in this many states. */
+    PURGE_EVERY = 16,
+    /* Rows that are looked at to see whether a table is mostly moving, at first and as often. */
+    DENSITY_SAMPLES = 8
+};
+
+static void end_blocks(pd_states *states, uint32_t trait)
+{
+    if (pd_states_trail(states, trait)->home)
+        pd_trail_end_blocks(&states->trails[trait], &states->world.tables[trait], states->oldest);
+}
+
+static void purge_trails(pd_states *states)
+{
+    pd_trail_purge(pd_states_trail(states, PRED_WHOLE_ENTITY), states->oldest);
+    PD_EACH_BIT (trait, states->world.traits)
+        pd_trail_purge(&states->trails[trait], states->oldest);
+}
+
+void pd_states_clear(pd_states *states)
+{
+    states->oldest = states->newest + 1;
+    states->overflows = false;
+    states->lags_until = -INFINITY;
+    PD_EACH_BIT (trait, states->world.traits)
+        end_blocks(states, trait);
+    purge_trails(states);
+    pd_world_clear(&states->world);
+    pd_map_clear(&states->namings);
+    pd_table_clear(&states->aliases);
+}
+
+static void keep_at_most(pd_states *states, uint64_t before_newest)
+{
+    if (states->newest - states->oldest > before_newest) {
+        states->oldest = states->newest - before_newest;
+        states->overflows = true;
+    }
+}
+
+/* Gives a trail a latest change for some entities, for which old states may have to give way. False
+ * if all did, so that there is nothing to remember for. */
+static bool enrol(pd_states *states, pd_trail *trail, const pd_table *entities)
+{
+    for (bool purged = false; states->oldest < states->newest; purged = true) {
+        if (pd_table_unite(&trail->latest, entities, &states->incoming.spare))
+            return true;
+        if (purged)
+            keep_at_most(states, states->newest - states->oldest - 1);
+        pd_trail_purge(trail, states->oldest);
+    }
+    return false;
+}
+
+/* Keeps the rows that `rewrites` lists. */
+static void remember(pd_states *states, uint32_t trait)
+{
+    pd_trail *trail = pd_states_trail(states, trait);
+    keep_at_most(states, pd_trail_reach(trail, states->newest, states->rewrites.count));
+    if (enrol(states, trail, &states->rewrites))
+        pd_trail_note(trail, pd_world_table(&states->world, trait), &states->rewrites,
+                      states->newest);
+}
+
+/* Whether about half or more of two tables' rows differ, going by a few. */
+static bool mostly_differ(const pd_table *a, const pd_table *b)
+{
+    uint32_t stride = a->count / DENSITY_SAMPLES + 1;
+    int32_t balance = 0;
+    for (uint32_t row = stride / 2; row < a->count; row += stride)
+        balance += pd_same_row(pd_table_row(a, row), pd_table_row(b, row), a->size) ? -1 : 1;
+    return balance >= 0;
+}
+
+/* Writes a new state's whole column as a block. False if it is better done row by row. */
+static bool write_block(pd_states *states, uint32_t trait)
+{
+    pd_table *table = &states->world.tables[trait];
+    const pd_table *given = &states->incoming.given.tables[trait];
+    pd_trail *trail = &states->trails[trait];
+    uint64_t state = states->newest;
+    bool goes_on = trail->home && trail->last_block + 1 == state;
+    if ((!goes_on || state % PURGE_EVERY == 0) && !mostly_differ(table, given))
+        return false;
+    if (!goes_on) {
+        end_blocks(states, trait);
+        if (!enrol(states, trail, table) || trail->latest.count != table->count)
+            return false;
+        keep_at_most(states, pd_trail_start_blocks(trail, table, state));
+    }
+    keep_at_most(states, pd_trail_add_block(trail, table, given->rows, state));
+    return true;
+}
+
+static void remove_rows(pd_states *states, uint32_t trait)
+{
+    pd_table *table = pd_world_table(&states->world, trait);
+    const pd_table *lost = pd_incoming_lost(&states->incoming, &states->world, trait);
+    if (!lost->count)
+        return;
+    end_blocks(states, trait);
+    pd_table_clear(&states->rewrites);
+    for (uint32_t i = 0, row = 0; i < lost->count; i++) {
+        row = pd_table_advance(table, row, lost->ids[i]);
+        *(pd_rewrite *)pd_table_append(&states->rewrites, lost->ids[i]) = (pd_rewrite){row, 0};
+    }
+    remember(states, trait);
+    pd_table_subtract(table, lost);
+    if (trait == PRED_WHOLE_ENTITY)
+        pd_table_append_all(&states->departed, lost);
+}
+
+/* Lists the given rows that the table lacks or has otherwise. The ids that it lacks go in `added`.
+ */
+static void list_rewrites(const pd_table *table, const pd_table *given, pd_table *rewrites,
+                          pd_table *added)
+{
+    pd_table_clear(rewrites);
+    pd_table_clear(added);
+    if (pd_table_same_ids(table, given)) {
+        const pd_run all = {.count = table->count};
+        for (uint32_t row = 0; (row = pd_run_differs(table, given, &all, row)) < all.count; row++)
+            *(pd_rewrite *)pd_table_append(rewrites, table->ids[row]) = (pd_rewrite){row, row};
+        return;
+    }
+    for (uint32_t i = 0, row = 0; i < given->count; i++) {
+        pred_entity entity = given->ids[i];
+        pd_rewrite rewrite = {PD_NO_ROW, i};
+        row = pd_table_advance(table, row, entity);
+        if (row == table->count || table->ids[row] != entity)
+            pd_table_append(added, entity);
+        else if (pd_same_row(pd_table_row(table, rewrite.row = row++), pd_table_row(given, i),
+                             table->size))
+            continue;
+        *(pd_rewrite *)pd_table_append(rewrites, entity) = rewrite;
+    }
+}
+
+static void write_rows(pd_states *states, uint32_t trait)
+{
+    pd_table *table = pd_world_table(&states->world, trait);
+    const pd_table *given = pd_world_table(&states->incoming.given, trait);
+    pd_table *rewrites = &states->rewrites;
+    pd_table *added = trait == PRED_WHOLE_ENTITY ? &states->arrived : &states->incoming.batch;
+    list_rewrites(table, given, rewrites, added);
+    if (!rewrites->count)
+        return;
+    end_blocks(states, trait);
+    remember(states, trait);
+    if (trait != PRED_WHOLE_ENTITY && pd_turns_matter(states))
+        pd_turns_note(states, trait, rewrites);
+
+    const pd_rewrite *rewrite = pd_table_row(rewrites, 0);
+    pd_table_merge(table, added);
+    for (uint32_t i = 0, row = 0, inserted = 0; i < rewrites->count; i++, row++) {
+        bool is_new = rewrite[i].row == PD_NO_ROW;
+        row = is_new ? pd_table_advance(table, row, rewrites->ids[i]) : rewrite[i].row + inserted;
+        inserted += is_new ? 1 : 0;
+        pd_copy_row(pd_table_edit(table, row), pd_table_row(given, rewrite[i].given), table->size);
+    }
+}
+
+static void write_message(pd_states *states, bool further)
+{
+    pd_incoming *incoming = &states->incoming;
+    pd_table_clear(&states->arrived);
+    pd_table_clear(&states->departed);
+    if (!incoming->steady) {
+        remove_rows(states, PRED_WHOLE_ENTITY);
+        write_rows(states, PRED_WHOLE_ENTITY);
+        PD_EACH_BIT (trait, states->world.traits)
+            remove_rows(states, trait);
+        for (uint32_t i = 0; i < states->departed.count; i++)
+            pd_map_drop(&states->namings, states->departed.ids[i]);
+    }
+    bool blocks = incoming->steady && !further && !pd_turns_matter(states);
+    PD_EACH_BIT (trait, incoming->given.traits)
+        if (!blocks || !write_block(states, trait))
+            write_rows(states, trait);
+}
+
+static pd_state *open_state(pd_states *states, const pred_state *message, uint64_t when,
+                            double time)
+{
+    const pd_state *last = pd_states_any(states) ? pd_states_newest(states) : NULL;
+    /* The first state has no earlier one for an entity to have waited since. */
+    if (!last || last->all_fresh)
+        states->last_all_fresh = states->newest + (last ? 0 : 1);
+    pd_state *state = pd_states_at(states, ++states->newest);
+    *state = (pd_state){.number = states->newest,
+                        .tick = message->tick,
+                        .input_tick = last ? last->input_tick : 0,
+                        .when = when,
+                        .time = time,
+                        .part_count = PD_MAX(message->part_count, 1U)};
+    keep_at_most(states, states->plan.capacity - 1);
+    if (state->number % PURGE_EVERY == 0)
+        purge_trails(states);
+    return state;
+}
+
+bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, double time,
+                    pred_drop *why)
+{
+    pd_state *state = pd_states_any(states) ? pd_states_newest(states) : NULL;
+    bool further = state && state->when == when;
+    if (further && message->part < PRED_MAX_PARTS && state->parts & pd_bit(message->part)) {
+        *why = PRED_DROP_OLD;
+        return false;
+    }
+    if (further &&
+        (state->part_count != PD_MAX(message->part_count, 1U) || state->tick != message->tick)) {
+        *why = PRED_DROP_MALFORMED;
+        return false;
+    }
+    if (!pd_incoming_prepare(&states->incoming, message, &states->world, &states->aliases, why))
+        return false;
+    if (!further)
+        state = open_state(states, message, when, time);
+    state->serial = ++states->serial;
+    state->parts |= pd_bit(message->part);
+    state->input_tick = PD_MAX(state->input_tick, message->input_tick);
+    write_message(states, further);
+    pd_turns_note_named(states, message);
+    return true;
+}
