@@ -20,10 +20,11 @@ typedef struct pd_slide {
     pd_pose offset;
 } pd_slide;
 
-static inline pd_pose pd_pose_none(void)
+static inline void pd_pose_clear(pd_pose *pose)
 {
-    return (pd_pose){
-        .rotation = pd_quat_identity(), .position_trait = PD_NO_TRAIT, .facing_trait = PD_NO_TRAIT};
+    static const pd_pose none = {
+        .rotation.w = 1, .position_trait = PD_NO_TRAIT, .facing_trait = PD_NO_TRAIT};
+    *pose = none;
 }
 
 /* Takes the position and the facing that the pose still lacks from a trait between two rows. */

@@ -2,6 +2,8 @@
 
 #include "client/view/riders.h"
 
+#include <float.h>
+
 typedef struct held_pose {
     pd_pose pose;
     uint32_t reasons;
@@ -32,7 +34,7 @@ static inline void find_pose(pd_looks *looks, pred_entity entity, const pd_look 
                              uint64_t traits, pd_pose *pose)
 {
     const pd_schema *schema = &looks->ledger->schema;
-    *pose = pd_pose_none();
+    pd_pose_clear(pose);
     for (uint64_t left = traits & (schema->placed | schema->turning); left;) {
         uint32_t trait = pd_lowest_bit(left);
         const void *rows[2];
@@ -60,9 +62,10 @@ static void hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t trai
             return;
         held = pd_map_row(&smoothing->held, pd_map_add(&smoothing->held, entity));
         held->known = known;
-        held->pose = pd_pose_none();
         if (known->drawn)
             find_pose(looks, entity, pd_looks_get(looks, entity), traits, &held->pose);
+        else
+            pd_pose_clear(&held->pose);
     }
     held->reasons |= reasons;
     held->traits |= traits;
@@ -146,8 +149,9 @@ static float slide_length(pd_looks *looks, pred_entity entity, const held_pose *
         return 0;
     if (held->reasons & PD_SHOVED)
         return shortest;
-    float far = distance > 0 ? distance / PD_MAX(tuning->jump_distance_m, distance) : 0;
-    return shortest + (tuning->slide_max_s - shortest) * PD_MIN(PD_MAX(far, turned), 1);
+    float far = distance / (tuning->jump_distance_m + FLT_MIN);
+    float size = PD_MAX(far, turned);
+    return shortest + (tuning->slide_max_s - shortest) * PD_MIN(size, 1.0F);
 }
 
 static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *held)
