@@ -39,11 +39,14 @@ typedef struct pd_table {
 
 pd_table pd_table_make(pd_arena *arena, uint32_t capacity, uint32_t size);
 
-/* Somebody else's arrays as a table, only to be read. The ids rise. */
-static inline pd_table pd_table_view(const pred_entity *ids, const void *rows, uint32_t count,
-                                     uint32_t size)
+/* Makes a table show somebody else's arrays, only to be read. The ids rise. */
+static inline void pd_table_look_at(pd_table *table, const pred_entity *ids, const void *rows,
+                                    uint32_t count)
 {
-    return (pd_table){(pred_entity *)ids, (uint8_t *)rows, .count = count, count, size};
+    table->stamps = pd_stamps_none();
+    table->ids = (pred_entity *)ids;
+    table->rows = (uint8_t *)rows;
+    table->count = table->capacity = count;
 }
 
 /* Copies from one to four words' worth of bytes as four words, which may overlap. */
@@ -91,7 +94,8 @@ static inline void *pd_table_row(const pd_table *table, uint32_t row)
 static inline pd_table pd_table_slice(const pd_table *table, uint32_t first, uint32_t end)
 {
     PD_ASSERT(first <= end && end <= table->count);
-    return pd_table_view(table->ids + first, pd_table_row(table, first), end - first, table->size);
+    return (pd_table){table->ids + first, pd_table_row(table, first), .count = end - first,
+                      end - first, table->size};
 }
 
 /* The first row whose id is not below `entity`. */

@@ -99,7 +99,7 @@ static bool take_column(pd_incoming *incoming, const pred_column *column, pd_wor
 {
     const pd_schema *schema = world->store->schema;
     pd_table *given = &incoming->given.tables[column->trait];
-    *given = pd_table_view(column->entities, column->data, column->count, column->size);
+    pd_table_look_at(given, column->entities, column->data, column->count);
     if (!aliases->count && pd_table_same_ids(given, &world->tables[column->trait])) {
         incoming->names_all |= given->count == world->roster.count;
         return true;
@@ -114,7 +114,7 @@ static bool take_column(pd_incoming *incoming, const pred_column *column, pd_wor
         return false;
     if (aliases->count && schema->referring & pd_bit(column->trait))
         resolve_references(sorted, schema->traits[column->trait].layout, aliases);
-    *given = pd_table_slice(sorted, 0, sorted->count);
+    pd_table_look_at(given, sorted->ids, sorted->rows, sorted->count);
     return true;
 }
 
@@ -195,7 +195,7 @@ static void add_empty_roles(pd_incoming *incoming, const pd_table *roster)
     pd_losses_list(&incoming->losses, PRED_WHOLE_ENTITY, batch);
     pd_table_intersect(batch, &incoming->named);
     pd_table_unite(roles, batch, &incoming->spare);
-    incoming->given.roster = pd_table_slice(roles, 0, roles->count);
+    pd_table_look_at(&incoming->given.roster, roles->ids, roles->rows, roles->count);
 }
 
 const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait)

@@ -3,7 +3,9 @@
 enum {
     /* The trails of a small world hold every kept state whole. Those of a larger one stop at this
      * many bytes, since most of it rests. */
-    TRAIL_BUDGET = 4 << 20,
+    TRAIL_BUDGET = 3 << 19,
+    /* A rewind reaches about three times as far back as anything is drawn. */
+    REWINDING_TRAIL_BUDGET = 3 * TRAIL_BUDGET,
     /* Entities come and go far less often than they move. */
     ROSTER_COPIES = 8
 };
@@ -14,7 +16,8 @@ static uint32_t copies_worth_keeping(const pd_schema *schema, const pd_states_pl
     PD_EACH_BIT (trait, schema->all & ~schema->local)
         copy += (size_t)schema->traits[trait].capacity *
                 (schema->traits[trait].size + PD_TRAIL_OVERHEAD);
-    return (uint32_t)PD_MIN(PD_MAX(TRAIL_BUDGET / copy, plan->fewest_copies), plan->capacity);
+    size_t budget = schema->rewinds ? REWINDING_TRAIL_BUDGET : TRAIL_BUDGET;
+    return (uint32_t)PD_MIN(PD_MAX(budget / copy, plan->fewest_copies), plan->capacity);
 }
 
 void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store,

@@ -265,8 +265,9 @@ void pd_judge_state(pd_judge *judge, pd_world *recorded, const pd_picture *actua
                     pd_finding *finding)
 {
     pd_predictor *predictor = judge->predictor;
-    *finding = (pd_finding){
-        .first = {.tick = actual->state->tick, .trait = PRED_WHOLE_ENTITY, .field = PRED_NO_FIELD}};
+    /* Most states differ in nothing, so the report is cleared only as far as they need. */
+    memset(finding, 0, offsetof(pd_finding, first.predicted));
+    finding->first.error_m = 0;
     const comparison it = {judge, predictor->ledger, &predictor->choice, recorded, actual, finding};
     if (judge->rulings.count)
         pd_map_clear(&judge->rulings);

@@ -13,7 +13,7 @@ typedef struct pd_finding {
     bool structural;   /* Who is in the set, or has what, differs. */
     bool peer_differs; /* Another player's entity is among the differences. */
     pred_cause deliberate_cause;
-    pred_correction first;
+    pred_correction first; /* Only its `entity` and `error_m` are set until something differs. */
 } pd_finding;
 
 /* The same for one entity that differs. */

@@ -295,6 +295,9 @@ static pd_decision weigh(pd_reconciler *reconciler, judged_state *it)
 
     it->kind = kind_of(reconciler, it);
     pd_need need = need_of(reconciler, it);
+    if (need != PD_NEEDS_NOTHING && !it->finding.first.entity)
+        it->finding.first =
+            (pred_correction){tick, .trait = PRED_WHOLE_ENTITY, .field = PRED_NO_FIELD};
     if (need == PD_NEEDS_CORRECTION)
         it->finding.first.cause = explain(reconciler, it);
     if (predictor->effects->count)
