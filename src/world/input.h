@@ -42,7 +42,7 @@ static inline const uint8_t *pd_input_stand_in(const pd_schema *schema, const ui
     return missing <= schema->repeat_ticks ? last : schema->rest_input;
 }
 
-/* Whether a command stamped `tick` keeps to its type's rate; if so, it is charged to `paid_until`.
+/* Whether a command for `tick` keeps to its type's rate; if so, it is charged to `paid_until`.
  */
 static inline bool pd_rate_admit(const pd_command_rule *rule, double *paid_until, uint64_t tick)
 {

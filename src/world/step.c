@@ -199,9 +199,9 @@ pred_result pred_step_emit(pred_step *step, const pred_effect *effect)
 {
     if (!step || !effect)
         return PRED_ERROR_ARGUMENT;
-    pred_effect stamped = *effect;
-    stamped.tick = step->tick;
-    return step->side->emit ? step->side->emit(step, &stamped) : PRED_OK;
+    pred_effect dated = *effect;
+    dated.tick = step->tick;
+    return step->side->emit ? step->side->emit(step, &dated) : PRED_OK;
 }
 
 uint32_t pred_step_random(const pred_step *step, pred_entity entity, uint32_t draw)

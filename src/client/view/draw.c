@@ -62,8 +62,7 @@ static bool list_recorded(pd_looks *looks, const pd_interpolator *plain, uint32_
         !pd_table_same_ids(&from->tables[trait], present) ||
         !pd_table_same_ids(&to->tables[trait], present))
         return false;
-    for (uint32_t look = 0; out->count < PD_MIN(present->count, out->capacity);
-         out->count++, look++) {
+    for (uint32_t look = 0; out->count < PD_MIN(present->count, out->capacity); out->count++) {
         pred_entity entity = present->ids[out->count];
         const void *rows[] = {pd_table_row(&from->tables[trait], out->count),
                               pd_table_row(&to->tables[trait], out->count)};
@@ -71,7 +70,9 @@ static bool list_recorded(pd_looks *looks, const pd_interpolator *plain, uint32_
         look = pd_table_advance(&looks->table, look, entity);
         pd_looks_cut_leap(looks, entity, plain->shape, rows);
         pd_blend(plain->shape, rows[0], rows[1], looks->share, value);
-        add_offsets(looks, entity, pd_table_row(&looks->table, look), trait, value);
+        const pd_look *own = pd_table_take(&looks->table, &look, entity);
+        if (own)
+            add_offsets(looks, entity, own, trait, value);
         out->entities[out->count] = entity;
     }
     return true;

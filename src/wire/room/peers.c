@@ -1,4 +1,4 @@
-/* Admitting peers, hearing them, and acks them to their limits. */
+/* Admitting peers, hearing them, and holding them to their limits. */
 #include "base/maths.h"
 #include "wire/room/listener.h"
 

@@ -437,7 +437,8 @@ static void a_client_that_starts_over_gets_what_rests_again(void **state)
     rig_set_conditions(rig, (pred_sim_conditions){.round_trip_ms = 100, .loss_pct = 100});
     me->sleep_until_ns = rig->now_ns + 4 * SECOND;
     me->offset_ns -= 4 * SECOND;
-    /* A state's first part is refused for its report, so it takes another part to reach the core. */
+    /* A state's first part is refused for its report, so it takes another part to reach the core.
+     */
     for (pred_entity entity = CRATE + 1; entity < CRATE + 100; entity++)
         spawn_body(rig, (pred_role){.entity = entity}, (Body){{(float)entity, 3, 5}, .facing = 1});
     rig_run(rig, 4 * SECOND);
