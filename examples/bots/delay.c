@@ -27,7 +27,7 @@ struct delay_meter {
     match *watched;
     bool measuring;
     mean lead_s, peer_s;
-    histogram trip_s;
+    histogram trip_s, state_age_s;
     stepper room, crowd, bots[];
 };
 
@@ -46,6 +46,7 @@ delay_meter *delay_create(match *watched)
     if (self) {
         self->watched = watched;
         self->trip_s.step = 25e-6;
+        self->state_age_s.step = 250e-6;
         self->room.tick = watched->plan.chosen->start_tick;
         network_observe(watched->net, hear_packet, self);
     }
@@ -95,6 +96,15 @@ static void sample_peers(delay_meter *self, uint32_t bot, double drawn_at, doubl
         add_sample(self, &self->peer_s, now_s - stepped_s, 1);
 }
 
+/* A state from before the stamps that are kept is at least as old as the oldest of them. */
+static void sample_state_age(delay_meter *self, pred_tick tick, double now_s)
+{
+    const bool kept = tick + STAMPS > self->room.tick;
+    const stamp stepped = stamp_of(&self->room, kept ? tick : self->room.tick + 1 - STAMPS);
+    if (stepped.count)
+        histogram_add(&self->state_age_s, now_s - stepped.time_s);
+}
+
 void delay_bot_updated(delay_meter *self, uint32_t bot, int64_t now_ns)
 {
     const pred_client *client = self->watched->players[bot].client;
@@ -116,6 +126,8 @@ void delay_bot_updated(delay_meter *self, uint32_t bot, int64_t now_ns)
     }
     side->tick = clock.tick;
     side->stepped = stats.ticks;
+    if (clock.state_tick && self->measuring)
+        sample_state_age(self, clock.state_tick, now_s);
     if (clock.interpolated_at > 0)
         sample_peers(self, bot, clock.interpolated_at, now_s);
 }
@@ -141,4 +153,5 @@ void delay_report(const delay_meter *self, cJSON *figures)
     figures_add(figures, "trip_ticks", trip);
     figures_add(figures, "wait_ticks", lead - trip);
     figures_add(figures, "peer_delay_ms", self->peer_s.sum / self->peer_s.count * 1000);
+    figures_add(figures, "state_age_p99_ms", histogram_quantile(&self->state_age_s, 0.99) * 1000);
 }

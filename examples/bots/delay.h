@@ -17,7 +17,7 @@ void delay_measure(delay_meter *self, bool measuring);
 void delay_bot_updated(delay_meter *self, uint32_t bot, int64_t now_ns);
 void delay_room_updated(delay_meter *self, int64_t now_ns);
 
-/* Adds lead_ticks, trip_ticks, wait_ticks and peer_delay_ms. */
+/* Adds lead_ticks, trip_ticks, wait_ticks, peer_delay_ms and state_age_p99_ms. */
 void delay_report(const delay_meter *self, cJSON *figures);
 
 #endif

@@ -58,6 +58,9 @@ static const option table[] = {
     {"loss", "PCT", "packets lost, each way (0)", ALL, INTO(REAL, loss_pct, 0, 100)},
     {"stall", "MS/EVERY_MS", "hold all packets for the last MS of every period", ALL,
      INTO(PAIR, stall_ms, 0, 1e7)},
+    {"bandwidth", "DOWN[/UP]", "each client's bottleneck, in kbit/s (none)", ALL,
+     INTO(PAIR, bandwidth_kbps, 0, 1e9)},
+    {"queue", "KB", "what the bottleneck holds (128)", ALL, INTO(REAL, queue_kb, 1, 10000)},
     {"trace", "FILE", "delays from a CSV: time_ms,up_ms,down_ms", ALL, INTO(TEXT, trace, 0, 0)},
     {"lead", "adaptive|window|rtt", "the estimator (adaptive)", ALL, INTO(CHOICE, estimator, 0, 0)},
     {"caution", "X", "0 is least delay, 1 least late input", ALL, INTO(REAL, caution, 0, 1)},
@@ -113,6 +116,9 @@ static bool read_value(const option *spec, const char *text, void *value, pred_e
         return read_choice(spec, text, value, error);
     if (spec->kind == PAIR) {
         double *pair = value;
+        /* The hint has the second in brackets if it may be left out. */
+        if (strchr(spec->hint, '[') && read_number(spec, text, '\0', &pair[0]))
+            return true;
         const char *sign = read_number(spec, text, *strpbrk(spec->hint, "/@"), &pair[0]);
         return (sign && read_number(spec, sign + 1, '\0', &pair[1])) ||
                fail(error, "--%s takes %s, each from 0 to %.15g, not '%s'.", spec->name, spec->hint,
@@ -254,6 +260,12 @@ static bool settle_counts(options *chosen, program which, const bool *given, pre
 
 static bool settle_link(options *chosen, pred_error *error)
 {
+    for (size_t way = 0; way < PRED_COUNT(chosen->bandwidth_kbps); way++)
+        if (chosen->bandwidth_kbps[way] > 0 && chosen->bandwidth_kbps[way] < 1)
+            return fail(error, "--bandwidth must be at least 1 kbit/s, or 0 for no limit.");
+    chosen->link = (pred_sim_conditions){.down_kbps = (float)chosen->bandwidth_kbps[0],
+                                         .up_kbps = (float)chosen->bandwidth_kbps[1],
+                                         .queue_kb = (float)chosen->queue_kb};
     if (chosen->trace) {
         const bool good =
             trace_read(chosen->trace, &chosen->samples, &chosen->link.trace_count, error);
@@ -262,11 +274,11 @@ static bool settle_link(options *chosen, pred_error *error)
     }
     if (chosen->stall_ms[0] > 0 && chosen->stall_ms[0] >= chosen->stall_ms[1])
         return fail(error, "--stall must be shorter than its period, as in 300/4000.");
-    chosen->link = (pred_sim_conditions){.round_trip_ms = (float)chosen->rtt_ms,
-                                         .jitter_ms = (float)chosen->jitter_ms,
-                                         .loss_pct = (float)chosen->loss_pct,
-                                         .stall_ms = (float)chosen->stall_ms[0],
-                                         .stall_every_ms = (float)chosen->stall_ms[1]};
+    chosen->link.round_trip_ms = (float)chosen->rtt_ms;
+    chosen->link.jitter_ms = (float)chosen->jitter_ms;
+    chosen->link.loss_pct = (float)chosen->loss_pct;
+    chosen->link.stall_ms = (float)chosen->stall_ms[0];
+    chosen->link.stall_every_ms = (float)chosen->stall_ms[1];
     return true;
 }
 

@@ -27,6 +27,8 @@ typedef struct options {
     double seconds; /* Infinite for a program that runs until it is stopped. */
     double warmup_s, fps, room_speed, caution;
     double rtt_ms, jitter_ms, loss_pct;
+    double bandwidth_kbps[2]; /* Down and up. */
+    double queue_kb;
     double stall_ms[2]; /* How long, and how often. */
     double pause_ms[2]; /* How long, and when. */
     uint32_t transport; /* A TRANSPORT_ value. */

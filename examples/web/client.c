@@ -12,7 +12,8 @@
 
 const char *web_start(const char *url, const char *scene_name, uint32_t tick_rate_hz,
                       uint32_t max_players, float round_trip_ms, float jitter_ms, float loss_pct,
-                      float stall_ms, float stall_every_ms);
+                      float stall_ms, float stall_every_ms, float down_kbps, float up_kbps,
+                      float queue_kb);
 void web_pump(double now_ms);
 void web_frame(double now_ms, void (*path)(const pred_vec2 *, uint32_t, float, uint32_t, void *),
                void (*text)(const char *, float, float, float, float, uint32_t, void *));
@@ -35,7 +36,8 @@ static void set_link(const pred_sim_conditions *link, void *user)
 EMSCRIPTEN_KEEPALIVE const char *web_start(const char *url, const char *scene_name,
                                            uint32_t tick_rate_hz, uint32_t max_players,
                                            float round_trip_ms, float jitter_ms, float loss_pct,
-                                           float stall_ms, float stall_every_ms)
+                                           float stall_ms, float stall_every_ms, float down_kbps,
+                                           float up_kbps, float queue_kb)
 {
     static pred_error error;
     const scene *played = strcmp(scene_name, open_scene.name) == 0 ? &open_scene : &arena_scene;
@@ -48,7 +50,10 @@ EMSCRIPTEN_KEEPALIVE const char *web_start(const char *url, const char *scene_na
                                             .jitter_ms = jitter_ms,
                                             .loss_pct = loss_pct,
                                             .stall_ms = stall_ms,
-                                            .stall_every_ms = stall_every_ms};
+                                            .stall_every_ms = stall_every_ms,
+                                            .down_kbps = down_kbps,
+                                            .up_kbps = up_kbps,
+                                            .queue_kb = queue_kb};
     pred_browser *browser = NULL;
     if (pred_browser_connect(NULL, url, &browser, &error) != PRED_OK ||
         pred_sim_wrap(&link, pred_browser_client(browser), &sim, &error) != PRED_OK)

@@ -23,9 +23,11 @@ static bool suits_a_browser(const options *chosen, pred_error *error)
 /* What the page passes to web_start. */
 static bool write_settings(const options *chosen, pred_error *error)
 {
-    const double numbers[] = {chosen->tick_rate_hz,       chosen->players,  chosen->rtt_ms,
-                              chosen->jitter_ms,          chosen->loss_pct, chosen->link.stall_ms,
-                              chosen->link.stall_every_ms};
+    const double numbers[] = {
+        chosen->tick_rate_hz,        chosen->players,        chosen->rtt_ms,
+        chosen->jitter_ms,           chosen->loss_pct,       chosen->link.stall_ms,
+        chosen->link.stall_every_ms, chosen->link.down_kbps, chosen->link.up_kbps,
+        chosen->link.queue_kb};
     cJSON *settings = cJSON_CreateObject();
     cJSON_AddStringToObject(settings, "scene", chosen->scene->name);
     cJSON_AddItemToObject(settings, "numbers",

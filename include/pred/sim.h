@@ -1,5 +1,6 @@
-/* A simulated link: seeded delay, jitter, loss and stalls, in memory or around a real transport.
- * It is the library libpredict-sim, and reads no clock: time is what its ends are polled with. */
+/* A simulated link: seeded delay, jitter, loss, stalls and bottlenecks, in memory or around a real
+ * transport. It is the library libpredict-sim, and reads no clock: time is what its ends are polled
+ * with. */
 #ifndef PRED_SIM_H
 #define PRED_SIM_H
 
@@ -29,6 +30,12 @@ typedef struct pred_sim_conditions {
     float duplicate_pct;  /* Datagrams only. */
     float stall_ms;       /* All packets are held, both ways, for the last `stall_ms` */
     float stall_every_ms; /* of every such period. */
+    /* A bottleneck each way, in kbit/s with the headers of UDP or TCP. 0 is none. */
+    float down_kbps;
+    float up_kbps;
+    /* What each holds, in thousands of bytes; 0 is 128. Past that a datagram is lost, and an
+     * ordered sender gets PRED_ERROR_FULL. */
+    float queue_kb;
 } pred_sim_conditions;
 
 typedef struct pred_sim_config {
@@ -79,7 +86,7 @@ PRED_API void pred_sim_restart_server(pred_sim *sim);
 
 #define PRED_SIM_ALL_CLIENTS UINT32_MAX
 
-/* Applies to packets sent from now on. */
+/* Applies to packets sent from now on, and a new bandwidth also to those that are queued. */
 PRED_API pred_result pred_sim_set_conditions(pred_sim *sim, uint32_t client,
                                              const pred_sim_conditions *conditions,
                                              pred_error *error);

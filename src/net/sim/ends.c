@@ -24,7 +24,7 @@ static pred_result side_send(const pred_sim *sim, pd_side *side, const void *dat
         pd_net_check_send(side->state == PD_SIDE_OPEN, data, size, sim->config.max_message_size);
     if (result)
         return result;
-    if (!pd_pipe_fits_message(&side->out, size))
+    if (!pd_pipe_fits_message(&side->out, size, now_ns))
         return PRED_ERROR_FULL;
     pred_packet packet = {.kind = PRED_PACKET_MESSAGE, .data = data, .size = size};
     pd_pipe_send(&side->out, side->connection, &packet, now_ns);

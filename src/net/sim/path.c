@@ -3,16 +3,29 @@
 #include "base/hash.h"
 #include "net/common/rules.h"
 
+#include <limits.h>
+
 enum {
     MAX_DELAY_MS = 3600000, /* An hour, which outlasts every timeout. */
     MAX_TRIES = 10000       /* Of a reliable packet, before it counts as not getting through. */
 };
+
+/* The least bandwidth and the largest queue keep any wait under a day. */
+#define LEAST_KBPS 1
+#define MOST_KBPS 1e9
+#define MOST_QUEUE_KB 10000
+#define USUAL_QUEUE_KB 128 /* A home router's. */
 
 #define MAX_TIME_MS 1e10 /* About four months. Sums of such times in nanoseconds fit 64 bits. */
 
 static int64_t to_ns(double ms)
 {
     return (int64_t)(ms * PD_NET_NS_PER_MS + 0.5);
+}
+
+static double byte_ns(float kbps)
+{
+    return kbps > 0 ? CHAR_BIT * PD_NET_NS_PER_MS / (double)kbps : 0;
 }
 
 /* Uniform in [0, 1), from the 53 bits that a double holds. */
@@ -68,6 +81,9 @@ pred_result pd_path_make(pd_path *path, const pred_sim_conditions *conditions, p
         PD_SETTING(conditions, duplicate_pct, 0, 100),
         PD_SETTING(conditions, stall_every_ms, 0, MAX_TIME_MS),
         PD_SETTING(conditions, stall_ms, 0, (double)conditions->stall_every_ms),
+        PD_SETTING(conditions, down_kbps, conditions->down_kbps > 0 ? LEAST_KBPS : 0, MOST_KBPS),
+        PD_SETTING(conditions, up_kbps, conditions->up_kbps > 0 ? LEAST_KBPS : 0, MOST_KBPS),
+        PD_SETTING(conditions, queue_kb, 0, MOST_QUEUE_KB),
     };
     if (pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error))
         return PRED_ERROR_SETTING;
@@ -80,6 +96,10 @@ pred_result pd_path_make(pd_path *path, const pred_sim_conditions *conditions, p
         .stall_every_ns = to_ns(conditions->stall_every_ms),
         .loss = (double)conditions->loss_pct / 100,
         .duplicate = (double)conditions->duplicate_pct / 100,
+        .down_byte_ns = byte_ns(conditions->down_kbps),
+        .up_byte_ns = byte_ns(conditions->up_kbps),
+        .queue_bytes =
+            1000 * (conditions->queue_kb > 0 ? (double)conditions->queue_kb : USUAL_QUEUE_KB),
     };
     return path->trace_count ? use_trace(path, error) : PRED_OK;
 }

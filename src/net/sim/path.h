@@ -13,7 +13,9 @@ typedef struct pd_path {
     int64_t trace_period_ns;
     int64_t round_trip_ns; /* With a trace, its mean. */
     int64_t jitter_ns, stall_ns, stall_every_ns;
-    double loss, duplicate; /* From 0 to 1. */
+    double loss, duplicate;          /* From 0 to 1. */
+    double down_byte_ns, up_byte_ns; /* What a byte takes at the bottleneck; 0 if there is none. */
+    double queue_bytes;
 } pd_path;
 
 /* Checks the conditions and works out the path. */

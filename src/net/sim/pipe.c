@@ -6,15 +6,19 @@ enum { SPARE_FLIGHTS = 8, FLIGHTS_PER_CONNECTION = 3 };
 
 pd_pipe pd_pipe_take(pd_arena *arena, uint32_t bytes, uint32_t packets)
 {
-    pd_pipe pipe = {.capacity = packets + SPARE_FLIGHTS, .floor_ns = INT64_MIN};
+    pd_pipe pipe = {.capacity = packets + SPARE_FLIGHTS,
+                    .floor_ns = INT64_MIN,
+                    .bottleneck.free_ns = INT64_MIN};
     pipe.bytes = pd_bytes_take(arena, bytes);
     pipe.flights = PD_TAKE(arena, pipe.capacity, pd_flight);
     pipe.arrivals = PD_TAKE(arena, pipe.capacity, uint32_t);
     return pipe;
 }
 
-bool pd_pipe_fits_message(const pd_pipe *pipe, uint32_t size)
+bool pd_pipe_fits_message(const pd_pipe *pipe, uint32_t size, int64_t now_ns)
 {
+    if (pipe->ordered && !pd_bottleneck_has_room(&pipe->bottleneck, 0, now_ns))
+        return false;
     return pipe->flight_count + SPARE_FLIGHTS < pipe->capacity &&
            size <= pd_bytes_free(&pipe->bytes);
 }
@@ -64,19 +68,24 @@ static bool schedule(pd_pipe *pipe, pd_flight *flight, uint32_t ahead, int64_t n
     return true;
 }
 
+/* Puts a flight among the first `n` + 1 arrivals. Jitter moves a packet past only a few others, so
+ * insertion is the cheapest sort. */
+static void place_arrival(pd_pipe *pipe, uint32_t n, uint32_t index)
+{
+    for (; n > 0 && arrival_of(pipe, n - 1) > pipe->flights[index].arrival_ns; n--)
+        *nth_arrival(pipe, n) = *nth_arrival(pipe, n - 1);
+    *nth_arrival(pipe, n) = index;
+}
+
 static void launch(pd_pipe *pipe, pd_flight flight, const void *data)
 {
-    if (!schedule(pipe, &flight, pipe->arrival_count, flight.sent_ns))
+    if (!schedule(pipe, &flight, pipe->arrival_count, flight.leaves_ns))
         return;
     PD_ASSERT(pipe->flight_count < pipe->capacity);
     flight.at = pd_bytes_push(&pipe->bytes, data, flight.size);
     uint32_t index = wrap(pipe, pipe->first_flight + pipe->flight_count++);
     pipe->flights[index] = flight;
-    /* Jitter moves a packet past only a few others, so insertion is the cheapest sort. */
-    uint32_t n = pipe->arrival_count++;
-    for (; n > 0 && arrival_of(pipe, n - 1) > flight.arrival_ns; n--)
-        *nth_arrival(pipe, n) = *nth_arrival(pipe, n - 1);
-    *nth_arrival(pipe, n) = index;
+    place_arrival(pipe, pipe->arrival_count++, index);
 }
 
 void pd_pipe_send(pd_pipe *pipe, uint32_t connection, const pred_packet *packet, int64_t now_ns)
@@ -88,19 +97,53 @@ void pd_pipe_send(pd_pipe *pipe, uint32_t connection, const pred_packet *packet,
         .size = packet->size <= pd_bytes_free(&pipe->bytes) ? packet->size : 0,
         .kind = (uint8_t)packet->kind,
     };
+    bool datagram = !pipe->ordered && packet->kind == PRED_PACKET_MESSAGE;
+    uint32_t bytes = pd_size_on_the_path(flight.size, pipe->ordered);
+    if (datagram && !pd_bottleneck_has_room(&pipe->bottleneck, bytes, now_ns))
+        return;
+    flight.leaves_ns = pd_bottleneck_pass(&pipe->bottleneck, bytes, now_ns);
     launch(pipe, flight, packet->data);
-    if (!pipe->ordered && packet->kind == PRED_PACKET_MESSAGE &&
-        pd_path_doubles(pipe->path, &pipe->random) && pd_pipe_fits_message(pipe, packet->size))
+    if (datagram && pd_path_doubles(pipe->path, &pipe->random) &&
+        pd_pipe_fits_message(pipe, packet->size, now_ns))
         launch(pipe, flight, packet->data);
 }
 
-void pd_pipe_resend(pd_pipe *pipe, int64_t now_ns)
+/* Each queued packet keeps the delay that it drew for the rest of its way. */
+static void retime_queue(pd_pipe *pipe, double byte_ns, int64_t now_ns)
 {
+    for (uint32_t n = 0; n < pipe->arrival_count; n++) {
+        uint32_t index = *nth_arrival(pipe, n);
+        pd_flight *flight = &pipe->flights[index];
+        int64_t leaves_ns =
+            pd_bottleneck_retime(&pipe->bottleneck, flight->leaves_ns, byte_ns, now_ns);
+        bool was_floor = flight->arrival_ns == pipe->floor_ns;
+        if (flight->arrival_ns != PD_NEVER)
+            flight->arrival_ns += leaves_ns - flight->leaves_ns;
+        flight->leaves_ns = leaves_ns;
+        if (n > 0 && (pipe->ordered || flight->kind != PRED_PACKET_MESSAGE))
+            flight->arrival_ns = later(flight->arrival_ns, arrival_of(pipe, n - 1));
+        if (pipe->ordered ? n + 1 == pipe->arrival_count : was_floor)
+            pipe->floor_ns = flight->arrival_ns;
+        place_arrival(pipe, n, index);
+    }
+    pipe->bottleneck.free_ns =
+        pd_bottleneck_retime(&pipe->bottleneck, pipe->bottleneck.free_ns, byte_ns, now_ns);
+}
+
+void pd_pipe_follow_path(pd_pipe *pipe, int64_t now_ns)
+{
+    double byte_ns = pipe->up ? pipe->path->up_byte_ns : pipe->path->down_byte_ns;
+    if (byte_ns != pipe->bottleneck.byte_ns)
+        retime_queue(pipe, byte_ns, now_ns);
+    pipe->bottleneck.byte_ns = byte_ns;
+    pipe->bottleneck.queue_bytes = pipe->path->queue_bytes;
     if (pipe->floor_ns == PD_NEVER)
         pipe->floor_ns = INT64_MIN;
-    for (uint32_t n = 0; n < pipe->arrival_count; n++)
-        if (arrival_of(pipe, n) == PD_NEVER)
-            schedule(pipe, &pipe->flights[*nth_arrival(pipe, n)], n, now_ns);
+    for (uint32_t n = 0; n < pipe->arrival_count; n++) {
+        pd_flight *flight = &pipe->flights[*nth_arrival(pipe, n)];
+        if (flight->arrival_ns == PD_NEVER)
+            schedule(pipe, flight, n, later(now_ns, flight->leaves_ns));
+    }
 }
 
 pred_packet pd_pipe_read(const pd_pipe *pipe, const pd_flight *flight, void *buffer)

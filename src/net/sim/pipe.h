@@ -6,6 +6,7 @@
 #define PD_SIM_PIPE_H
 
 #include "net/common/ring.h"
+#include "net/sim/bottleneck.h"
 #include "net/sim/path.h"
 
 typedef struct pd_observer {
@@ -15,6 +16,7 @@ typedef struct pd_observer {
 
 typedef struct pd_flight {
     int64_t sent_ns, arrival_ns;
+    int64_t leaves_ns;   /* The bottleneck. */
     uint32_t connection; /* Which of its client's connections it belongs to. */
     uint32_t at, size;   /* Of its bytes. */
     uint8_t kind;        /* A pred_packet_kind. Opening and closing are reliable and in order. */
@@ -27,6 +29,7 @@ typedef struct pd_pipe {
     uint32_t client;
     bool up, ordered;
     uint64_t random;
+    pd_bottleneck bottleneck;
 
     pd_bytes bytes;
     pd_flight *flights; /* A ring in order of sending, which is the order of the bytes. */
@@ -37,7 +40,8 @@ typedef struct pd_pipe {
 
 pd_pipe pd_pipe_take(pd_arena *arena, uint32_t bytes, uint32_t packets);
 
-bool pd_pipe_fits_message(const pd_pipe *pipe, uint32_t size);
+/* An ordered sender is also held while the bottleneck is full. */
+bool pd_pipe_fits_message(const pd_pipe *pipe, uint32_t size, int64_t now_ns);
 
 /* Whether one more connection can be opened and closed. Messages leave room for some. */
 bool pd_pipe_fits_connection(const pd_pipe *pipe);
@@ -45,8 +49,9 @@ bool pd_pipe_fits_connection(const pd_pipe *pipe);
 /* Sends a packet that fits. A datagram may be lost or doubled. */
 void pd_pipe_send(pd_pipe *pipe, uint32_t connection, const pred_packet *packet, int64_t now_ns);
 
-/* After the path has changed, sends again the reliable packets that could not get through. */
-void pd_pipe_resend(pd_pipe *pipe, int64_t now_ns);
+/* Takes up its path, which may have changed: what is queued leaves at the new rate, and the
+ * reliable packets that could not get through are sent again. */
+void pd_pipe_follow_path(pd_pipe *pipe, int64_t now_ns);
 
 /* The first packet to have arrived by `now_ns`, or null. It stays until pd_pipe_pop. */
 static inline const pd_flight *pd_pipe_peek(const pd_pipe *pipe, int64_t now_ns)

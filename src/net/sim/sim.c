@@ -69,6 +69,7 @@ static void join_pipe(pred_sim *sim, uint32_t client, bool up)
     pipe->up = up;
     pipe->ordered = sim->config.delivery == PRED_ORDERED;
     pipe->random = pd_hash(pd_hash(pd_hash(0, sim->config.seed), client), up);
+    pd_pipe_follow_path(pipe, 0);
 }
 
 static pred_result create(const pred_sim_config *given, const pred_transport *inner, pred_sim **out,
@@ -161,8 +162,8 @@ pred_result pred_sim_set_conditions(pred_sim *sim, uint32_t client,
         if (client != PRED_SIM_ALL_CLIENTS && client != i)
             continue;
         sim->links[i].path = path;
-        pd_pipe_resend(&sim->links[i].client.out, sim->latest_ns);
-        pd_pipe_resend(&sim->links[i].server.out, sim->latest_ns);
+        pd_pipe_follow_path(&sim->links[i].client.out, sim->latest_ns);
+        pd_pipe_follow_path(&sim->links[i].server.out, sim->latest_ns);
     }
     return PRED_OK;
 }

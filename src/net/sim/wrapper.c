@@ -43,7 +43,7 @@ static void pass_down(pred_sim *sim, int64_t host_ns)
     pd_side *server = &sim->links[0].server;
     inner->poll(host_ns, inner->user);
     pred_packet packet;
-    while (pd_pipe_fits_message(&server->out, inner->max_message_size) &&
+    while (pd_pipe_fits_message(&server->out, inner->max_message_size, sim->now_ns) &&
            inner->receive(&packet, inner->user)) {
         if (server->state == PD_SIDE_CLOSED || packet.size > inner->max_message_size)
             continue;

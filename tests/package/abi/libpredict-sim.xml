@@ -185,7 +185,7 @@
         <var-decl name='message' type-id='116ad34e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_sim_conditions' size-in-bits='320' is-struct='yes' visibility='default' id='62686b49'>
+    <class-decl name='pred_sim_conditions' size-in-bits='384' is-struct='yes' visibility='default' id='62686b49'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='trace' type-id='fed176b4' visibility='default'/>
       </data-member>
@@ -210,8 +210,17 @@
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='stall_every_ms' type-id='a6c45d85' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='down_kbps' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='up_kbps' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='queue_kb' type-id='a6c45d85' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='pred_sim_config' size-in-bits='768' is-struct='yes' visibility='default' id='556709c5'>
+    <class-decl name='pred_sim_config' size-in-bits='832' is-struct='yes' visibility='default' id='556709c5'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -221,22 +230,22 @@
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='conditions' type-id='d3786fee' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
+      <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='allocator' type-id='79c45849' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
+      <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
+      <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='max_clients' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='672'>
+      <data-member access='public' layout-offset-in-bits='736'>
         <var-decl name='max_message_size' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='queue_bytes' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='736'>
+      <data-member access='public' layout-offset-in-bits='800'>
         <var-decl name='queue_packets' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>

@@ -263,126 +263,7 @@
     </function-decl>
     <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd74'/>
   </abi-instr>
-  <abi-instr address-size='64' path='client.c' language='LANG_C11'>
-    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='1280' id='96a7173e'>
-      <subrange length='160' type-id='f0981eec' id='d20f9a26'/>
-    </array-type-def>
-    <class-decl name='pred_correction' size-in-bits='1792' is-struct='yes' visibility='default' id='2a91633b'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='entity' type-id='4ba4e92f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='predicted' type-id='a308508d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='actual' type-id='a308508d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1536'>
-        <var-decl name='trait' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1568'>
-        <var-decl name='field' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1600'>
-        <var-decl name='element' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1632'>
-        <var-decl name='cause' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1664'>
-        <var-decl name='rerun_ticks' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1696'>
-        <var-decl name='rerun_entities' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1728'>
-        <var-decl name='tolerance' type-id='a6c45d85' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1760'>
-        <var-decl name='error_m' type-id='a6c45d85' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='pred_event' size-in-bits='3968' is-struct='yes' visibility='default' id='d12bd551'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='entity' type-id='4ba4e92f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='pointer' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='detail' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='age_s' type-id='a6c45d85' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='verdict' type-id='57e51f75' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='effect' type-id='03d16b3d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
-        <var-decl name='correction' type-id='0213d39c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2688'>
-        <var-decl name='text' type-id='96a7173e' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='pred_correction' type-id='2a91633b' id='0213d39c'/>
-    <typedef-decl name='pred_event' type-id='d12bd551' id='6976582c'/>
-    <pointer-type-def type-id='6976582c' size-in-bits='64' id='fa9d8b19'/>
-    <function-decl name='pred_client_receive' mangled-name='pred_client_receive' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_receive'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_send' mangled-name='pred_client_send' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_send'>
-      <parameter type-id='c69c30a2'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_advance' mangled-name='pred_client_advance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_advance'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='9da381c4'/>
-      <parameter type-id='90421557'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_reconcile' mangled-name='pred_client_reconcile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_reconcile'>
-      <parameter type-id='c69c30a2'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_step' mangled-name='pred_client_step' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_step'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='a6c45d85'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_present' mangled-name='pred_client_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_present'>
-      <parameter type-id='c69c30a2'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_update' mangled-name='pred_client_update' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_update'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_next_event' mangled-name='pred_client_next_event' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_next_event'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='fa9d8b19'/>
-      <return type-id='c894953d'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='config.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='create.c' language='LANG_C11'>
     <enum-decl name='pred_presence' id='d9619585'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PRED_PRESENCE_APPEARED' value='0'/>
@@ -585,7 +466,6 @@
     <pointer-type-def type-id='eeab5b97' size-in-bits='64' id='74c16a87'/>
     <pointer-type-def type-id='2ff32286' size-in-bits='64' id='d35bd9e8'/>
     <pointer-type-def type-id='c69c30a2' size-in-bits='64' id='2fe06618'/>
-    <pointer-type-def type-id='8d1d2812' size-in-bits='64' id='2aa7e5f3'/>
     <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
     <pointer-type-def type-id='448057e4' size-in-bits='64' id='fdf88d5e'/>
     <pointer-type-def type-id='106b73ef' size-in-bits='64' id='3c75475b'/>
@@ -594,12 +474,6 @@
     <pointer-type-def type-id='016084c4' size-in-bits='64' id='2186f50e'/>
     <pointer-type-def type-id='21c92224' size-in-bits='64' id='fb653606'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
-    <function-decl name='pred_client_config_init' mangled-name='pred_client_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_config_init'>
-      <parameter type-id='2aa7e5f3'/>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='d94633cc'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
     <function-decl name='pred_client_memory' mangled-name='pred_client_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_memory'>
       <parameter type-id='ad8702b8'/>
       <return type-id='b59d7dce'/>
@@ -670,6 +544,125 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='frame.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='1280' id='96a7173e'>
+      <subrange length='160' type-id='f0981eec' id='d20f9a26'/>
+    </array-type-def>
+    <class-decl name='pred_correction' size-in-bits='1792' is-struct='yes' visibility='default' id='2a91633b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='entity' type-id='4ba4e92f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='predicted' type-id='a308508d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='actual' type-id='a308508d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='trait' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1568'>
+        <var-decl name='field' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='element' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1632'>
+        <var-decl name='cause' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='rerun_ticks' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1696'>
+        <var-decl name='rerun_entities' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='tolerance' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1760'>
+        <var-decl name='error_m' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_event' size-in-bits='3968' is-struct='yes' visibility='default' id='d12bd551'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='entity' type-id='4ba4e92f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='pointer' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='detail' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='age_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='verdict' type-id='57e51f75' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='effect' type-id='03d16b3d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='correction' type-id='0213d39c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2688'>
+        <var-decl name='text' type-id='96a7173e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pred_correction' type-id='2a91633b' id='0213d39c'/>
+    <typedef-decl name='pred_event' type-id='d12bd551' id='6976582c'/>
+    <pointer-type-def type-id='6976582c' size-in-bits='64' id='fa9d8b19'/>
+    <function-decl name='pred_client_receive' mangled-name='pred_client_receive' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_receive'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_send' mangled-name='pred_client_send' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_send'>
+      <parameter type-id='c69c30a2'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_advance' mangled-name='pred_client_advance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_advance'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='90421557'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_reconcile' mangled-name='pred_client_reconcile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_reconcile'>
+      <parameter type-id='c69c30a2'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_step' mangled-name='pred_client_step' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_step'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='a6c45d85'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_present' mangled-name='pred_client_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_present'>
+      <parameter type-id='c69c30a2'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_update' mangled-name='pred_client_update' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_update'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_next_event' mangled-name='pred_client_next_event' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_next_event'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='fa9d8b19'/>
+      <return type-id='c894953d'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='intake.c' language='LANG_C11'>
     <qualified-type-def type-id='322f5856' const='yes' id='007b4c66'/>
@@ -860,6 +853,21 @@
       <parameter type-id='bde59c44'/>
       <return type-id='5f2984cd'/>
     </function-decl>
+    <function-decl name='pred_client_drawn' mangled-name='pred_client_drawn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_drawn'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='4ba4e92f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_drawn_rows' mangled-name='pred_client_drawn_rows' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_drawn_rows'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='31e9c54a'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
     <function-decl name='pred_client_received' mangled-name='pred_client_received' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_received'>
       <parameter type-id='c69c30a2'/>
       <parameter type-id='4ba4e92f'/>
@@ -896,12 +904,10 @@
       <parameter type-id='8f92235e'/>
       <return type-id='e7af4fd0'/>
     </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='choose.c' language='LANG_C11'>
-    <function-decl name='pred_client_set_predicting' mangled-name='pred_client_set_predicting' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_set_predicting'>
+    <function-decl name='pred_client_pointer' mangled-name='pred_client_pointer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_pointer'>
       <parameter type-id='c69c30a2'/>
-      <parameter type-id='c894953d'/>
-      <return type-id='5f2984cd'/>
+      <parameter type-id='4ba4e92f'/>
+      <return type-id='eaa32e2f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='session.c' language='LANG_C11'>
@@ -922,7 +928,16 @@
       <return type-id='5f2984cd'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='residents.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='settings.c' language='LANG_C11'>
+    <pointer-type-def type-id='8d1d2812' size-in-bits='64' id='2aa7e5f3'/>
+    <function-decl name='pred_client_config_init' mangled-name='pred_client_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_config_init'>
+      <parameter type-id='2aa7e5f3'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='d94633cc'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='tuning.c' language='LANG_C11'>
     <qualified-type-def type-id='bf53fce5' const='yes' id='7299bf75'/>
     <pointer-type-def type-id='7299bf75' size-in-bits='64' id='c708428d'/>
     <function-decl name='pred_client_tune' mangled-name='pred_client_tune' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_tune'>
@@ -937,27 +952,10 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='5f2984cd'/>
     </function-decl>
-    <function-decl name='pred_client_pointer' mangled-name='pred_client_pointer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_pointer'>
+    <function-decl name='pred_client_set_predicting' mangled-name='pred_client_set_predicting' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_set_predicting'>
       <parameter type-id='c69c30a2'/>
-      <parameter type-id='4ba4e92f'/>
-      <return type-id='eaa32e2f'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='view.c' language='LANG_C11'>
-    <function-decl name='pred_client_drawn' mangled-name='pred_client_drawn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_drawn'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='4ba4e92f'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='c894953d'/>
       <return type-id='5f2984cd'/>
-    </function-decl>
-    <function-decl name='pred_client_drawn_rows' mangled-name='pred_client_drawn_rows' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_drawn_rows'>
-      <parameter type-id='c69c30a2'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='31e9c54a'/>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='8f92235e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='check.c' language='LANG_C11'>

@@ -103,6 +103,8 @@ static void delays_are_those_of_the_link(void **state)
     /* The lead, the way down, and one to two sends of interpolation. */
     const double arrival_ms = figures_get(figures, "lead_ticks") * 1000 / 60 + 100;
     expect(figures, "peer_delay_ms", arrival_ms + 10, arrival_ms + 40);
+    /* The way down, and at most one send. */
+    expect(figures, "state_age_p99_ms", 100, 118);
     cJSON_Delete(figures);
 }
 

@@ -11,7 +11,7 @@ static void options_reach_their_settings(void **state)
     assert_true(parse_line(&chosen, PROGRAM_BOTS,
                            "--scene=open --transport sim --delivery datagram --lead rtt --rtt 30 "
                            "--jitter 2.5 --stall 300/4000 --pause 600000@10 --seconds 1 "
-                           "--start-tick 4294967196",
+                           "--start-tick 4294967196 --bandwidth 500 --queue 32",
                            &error));
     assert_ptr_equal(chosen.scene, &open_scene);
     assert_int_equal(chosen.delivery, PRED_DATAGRAM);
@@ -19,6 +19,8 @@ static void options_reach_their_settings(void **state)
     assert_int_equal(chosen.start_tick, 4294967196U);
     assert_true(chosen.link.round_trip_ms == 30 && chosen.link.jitter_ms == 2.5F);
     assert_true(chosen.link.stall_ms == 300 && chosen.link.stall_every_ms == 4000);
+    assert_true(chosen.link.down_kbps == 500 && chosen.link.up_kbps == 0 &&
+                chosen.link.queue_kb == 32);
     assert_true(chosen.pause_ms[0] == 600000 && chosen.pause_ms[1] == 10);
     assert_true(chosen.warmup_s == 0.5);
     options_free(&chosen);
@@ -46,6 +48,8 @@ static void a_bad_option_is_named(void **state)
         {"--lead win", "adaptive|window|rtt"},
         {"--stall 300", "MS/EVERY_MS"},
         {"--stall 300/300", "--stall"},
+        {"--bandwidth 500/", "DOWN[/UP]"},
+        {"--bandwidth 500/0.5", "--bandwidth"},
         {"--pause 300/300", "MS@AT_MS"},
         {"--delivery datagram", "--delivery"},
         {"--connect 127.0.0.1:1", "URL"},

@@ -375,6 +375,67 @@ static void wrong_settings_are_refused_by_name(void **state)
     assert_refused((pred_sim_conditions){0}, "size");
 }
 
+/* At 800 kbit/s, each of these takes 10 ms with its headers. */
+static pred_result send_kilobyte_at(pred_transport end, int64_t ms, uint32_t number)
+{
+    uint32_t words[250] = {number};
+    poll_at(end, ms);
+    return end.send(0, words, end.delivery == PRED_ORDERED ? 960 : 972, end.user);
+}
+
+static void expect_kilobyte(pred_transport end, uint32_t number, int64_t ms)
+{
+    assert_true(receive_at(end, 100000));
+    assert_memory_equal(packet.data, &number, sizeof number);
+    assert_int_equal(100000 * MS - packet.waited_ns, ms * MS);
+}
+
+static void a_full_bottleneck_drops_datagrams_and_leaves_the_other_way_free(void **state)
+{
+    (void)state;
+    config.delivery = PRED_DATAGRAM;
+    connect_with((pred_sim_conditions){.round_trip_ms = 100, .down_kbps = 800, .queue_kb = 3});
+    for (uint32_t number = 0; number < 5; number++) {
+        assert_ok(send_kilobyte_at(server, 0, number));
+        assert_ok(send_kilobyte_at(client, 0, number));
+    }
+    assert_ok(send_kilobyte_at(server, 10, 5));
+    for (uint32_t number = 0; number < 5; number++)
+        expect_kilobyte(server, number, 50);
+    expect_kilobyte(client, 0, 60);
+    expect_kilobyte(client, 1, 70);
+    expect_kilobyte(client, 2, 80);
+    expect_kilobyte(client, 5, 90);
+    assert_false(receive_at(client, 100000));
+}
+
+static void a_full_bottleneck_holds_an_ordered_sender_and_loses_nothing(void **state)
+{
+    (void)state;
+    connect_with((pred_sim_conditions){.round_trip_ms = 100, .up_kbps = 800, .queue_kb = 2.5F});
+    for (uint32_t number = 0; number < 3; number++)
+        assert_ok(send_kilobyte_at(client, 0, number));
+    assert_int_equal(send_kilobyte_at(client, 4, 3), PRED_ERROR_FULL);
+    assert_ok(send_kilobyte_at(client, 5, 3));
+    for (uint32_t number = 0; number < 4; number++)
+        expect_kilobyte(server, number, 60 + 10 * number);
+}
+
+static void a_queue_drains_at_the_new_rate(void **state)
+{
+    (void)state;
+    for (config.delivery = PRED_ORDERED; config.delivery <= PRED_DATAGRAM; config.delivery++) {
+        connect_with((pred_sim_conditions){.round_trip_ms = 100, .up_kbps = 80});
+        for (uint32_t number = 0; number < 4; number++)
+            assert_ok(send_kilobyte_at(client, 0, number));
+        poll_at(client, 100);
+        set_conditions((pred_sim_conditions){.round_trip_ms = 100, .up_kbps = 800});
+        assert_ok(send_kilobyte_at(client, 100, 4));
+        for (uint32_t number = 0; number < 5; number++)
+            expect_kilobyte(server, number, 150 + 10 * number);
+    }
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int test_sim(void)
@@ -388,6 +449,9 @@ int test_sim(void)
         TEST(an_ordered_link_sends_again_and_holds_up_the_rest),
         TEST(total_loss_holds_an_ordered_link_until_it_ends),
         TEST(a_stall_holds_the_end_of_each_period),
+        TEST(a_full_bottleneck_drops_datagrams_and_leaves_the_other_way_free),
+        TEST(a_full_bottleneck_holds_an_ordered_sender_and_loses_nothing),
+        TEST(a_queue_drains_at_the_new_rate),
         TEST(a_trace_gives_the_delay_and_loops),
         TEST(an_ordered_link_gets_past_a_lost_row),
         TEST(a_peer_that_stops_polling_fills_its_queue_and_loses_nothing),
