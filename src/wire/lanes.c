@@ -373,7 +373,7 @@ static inline uint32_t read_miss(const uint8_t *in, size_t *at, size_t order)
         number = (word >> 1 >> steps & mask) + mask - low_masks[order];
         *at += 2 * steps + order + 1;
     } else {
-        size_t length = pd_low_bits(word >> PD_NUMBER_STEPS, PD_NUMBER_LENGTH);
+        size_t length = (size_t)pd_low_bits(word >> PD_NUMBER_STEPS, PD_NUMBER_LENGTH);
         uint64_t mask = low_masks[length];
         number = (word >> (PD_NUMBER_STEPS + PD_NUMBER_LENGTH) & mask) + mask + 1;
         *at += PD_NUMBER_STEPS + PD_NUMBER_LENGTH + length;
