@@ -31,7 +31,8 @@ foreach layer : ['base', 'world', 'room', 'client', 'wire', 'diagnose']
 endforeach
 
 library_kwargs = {
-  'version': meson.project_version(),
+  # Names the binary interface, not the release. Raise it when a released ABI record is broken.
+  'version': '1.0.0',
   'include_directories': [public_include, private_include],
   'gnu_symbol_visibility': 'hidden',
   'install': true,

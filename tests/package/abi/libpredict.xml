@@ -1,4 +1,4 @@
-<abi-corpus version='2.1' soname='libpredict.so.0'>
+<abi-corpus version='2.1' soname='libpredict.so.1'>
   <elf-function-symbols>
     <elf-symbol name='pred_cause_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_check_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
