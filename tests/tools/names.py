@@ -37,7 +37,7 @@ def main(what: str, *names: str) -> None:
     names = names or tuple(found)
     if what != "functions":
         print("\n".join(f"#include <pred/{name}>" for name in names))
-    entries = [entry for name in names for entry in found[name]]
+    entries = [entry for name in names for entry in found.get(name, [])]
     lines = {"functions": functions, "constants": constants, "padding": padding}[what](entries)
     if not lines:
         sys.exit(f"names.py: no {what} in {names}")
