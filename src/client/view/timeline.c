@@ -77,7 +77,12 @@ void pd_timeline_advance(pd_timeline *timeline, const pd_pace *pace, double now_
     double rate = config->game->tick_rate_hz;
     double newest = state_time(timeline, ledger->states.newest);
     /* Frames alone would hide the worst for as long as their phase happens to miss it. */
-    double staleness = PD_MAX(pace->local - newest, pace->worst_staleness) + timeline->turn_wait;
+    double staleness = PD_MAX(pace->local - newest, pace->worst_staleness);
+    double lately = PD_MAX(staleness, timeline->last_staleness);
+    timeline->last_staleness = staleness;
+    /* An entity's turn ends just as a state comes, when the one before it is at its stalest. */
+    if (timeline->turn_wait > 0)
+        staleness = PD_MAX(lately, pace->lag + timeline->send_interval) + timeline->turn_wait;
     pd_envelope_add(&timeline->staleness, now_s, staleness, TIMELINE_EPISODES);
     timeline->turn_wait = 0;
 

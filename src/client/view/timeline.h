@@ -20,6 +20,7 @@ typedef struct pd_timeline {
     double local;  /* At the last frame. */
     double send_interval;
     double turn_wait;      /* What entities that come in turns add to the next frame's staleness. */
+    double last_staleness; /* At the last frame, without that. */
     pd_envelope staleness; /* How far the values to draw towards are behind `local`. */
 } pd_timeline;
 

@@ -131,6 +131,24 @@ static void an_entity_whose_long_turns_end_catches_up_without_a_jump(void **stat
     assert_near(drawn_ahead(client, 3), 0, 0.002);
 }
 
+static void turns_of_any_length_are_even_at_any_rates(void **state)
+{
+    static const double frame_rates[] = {30, 60, 144};
+    uint64_t seed = 1;
+    for (uint32_t round = 0; round < 40; round++) {
+        test_rig *rig = rig_renew(state);
+        uint32_t ticks_between_sends = 1 + test_random(&seed) % 3;
+        uint32_t sends = 2 + test_random(&seed) % (21 / ticks_between_sends);
+        rig->config.send_rate_hz = 60 / ticks_between_sends;
+        rig->hides_waits = test_random(&seed) % 2;
+        rig->clients[0].frame_hz = frame_rates[test_random(&seed) % PRED_COUNT(frame_rates)];
+        rig_client *client = start_in_turns(rig, sends * ticks_between_sends, 3);
+        speed_range drawn = watch_speed(client, CRATE, 120);
+        assert_between(drawn.least, 2.7, 3.3);
+        assert_between(drawn.most, 2.7, 3.3);
+    }
+}
+
 int test_turns(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +157,7 @@ int test_turns(void)
         RIG_BOTH(an_entity_with_no_speed_moves_evenly_once_its_turns_are_regular),
         RIG_BOTH(an_entity_that_rests_and_sets_off_is_never_drawn_early),
         RIG_BOTH(an_entity_whose_long_turns_end_catches_up_without_a_jump),
+        RIG_BOTH(turns_of_any_length_are_even_at_any_rates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
