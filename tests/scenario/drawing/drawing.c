@@ -60,6 +60,16 @@ static bool drop_effects(letter *sent, void *user)
     return true;
 }
 
+void assert_story(const rig_client *client, uint32_t type, const char *wanted)
+{
+    char story[16] = "";
+    size_t length = 0;
+    for (const pred_event *it = client->events; it < client->events + client->event_count; it++)
+        if (it->effect.type == type && length + 1 < sizeof story)
+            story[length++] = "SCXU"[it->kind - PRED_EVENT_EFFECT_STARTED];
+    assert_string_equal(story, wanted);
+}
+
 void list_no_effects(test_rig *rig)
 {
     rig->duties &= ~(uint32_t)PRED_DUTY_EFFECTS;

@@ -35,6 +35,9 @@ speed_range watch_speed(rig_client *client, pred_entity entity, uint32_t frames)
 
 uint32_t count_events(const rig_client *client, pred_event_kind kind, pred_entity entity);
 
+/* The events of a type in order, a letter each: Started, Confirmed, X for cancelled, Unverified. */
+void assert_story(const rig_client *client, uint32_t type, const char *wanted);
+
 /* Makes the server one that lists no effects. Before the rig starts. */
 void list_no_effects(test_rig *rig);
 

@@ -56,17 +56,6 @@ static void begin(rig_client *client, const cue *cues, uint32_t count, bool surp
     assert_ok(pred_room_set(rig->room, ME, TOY_TALLY, &tally));
 }
 
-/* The events of a type in order, a letter each: Started, Confirmed, X for cancelled, Unverified. */
-static void assert_story(const rig_client *client, uint32_t type, const char *wanted)
-{
-    char story[16] = "";
-    size_t length = 0;
-    for (const pred_event *it = client->events; it < client->events + client->event_count; it++)
-        if (it->effect.type == type && length + 1 < sizeof story)
-            story[length++] = "SCXU"[it->kind - PRED_EVENT_EFFECT_STARTED];
-    assert_string_equal(story, wanted);
-}
-
 static rig_client *perform(test_rig *rig, const cue *cues, uint32_t count, bool surprise)
 {
     rig_client *client = settle_with_rule(rig);

@@ -165,17 +165,6 @@ static void change_plan_at(test_rig *rig, pred_tick tick)
     assert_ok(pred_room_set(rig->room, ME, TOY_TALLY, &tally));
 }
 
-/* The events of a type in order, a letter each: Started, Confirmed, X for cancelled, Unverified. */
-static void assert_story(const rig_client *client, uint32_t type, const char *wanted)
-{
-    char story[16] = "";
-    size_t length = 0;
-    for (const pred_event *it = client->events; it < client->events + client->event_count; it++)
-        if (it->effect.type == type && length + 1 < sizeof story)
-            story[length++] = "SCXU"[it->kind - PRED_EVENT_EFFECT_STARTED];
-    assert_string_equal(story, wanted);
-}
-
 static void an_effect_that_shifts_from_before_a_rerun_into_it_is_the_same_one(void **state)
 {
     test_rig *rig = *state;
