@@ -74,8 +74,8 @@ typedef enum pred_warning {
 } pred_warning;
 
 typedef enum pred_event_kind {
-    PRED_EVENT_JOINED,
-    PRED_EVENT_LEFT,       /* `detail` is a pred_leave_reason; `text` says more. */
+    PRED_EVENT_JOINED,     /* See `flags`. */
+    PRED_EVENT_LEFT,       /* `detail` is a pred_leave_reason; see `text`, `code` and `flags`. */
     PRED_EVENT_DEGRADED,   /* The round trip is more than the greatest lead covers. */
     PRED_EVENT_RECOVERED,  /* It no longer is. */
     PRED_EVENT_JUDGED,     /* `detail` is a pred_update_kind. Off by default: one for each state. */
@@ -93,6 +93,14 @@ typedef enum pred_event_kind {
     PRED_EVENT_WARNING /* `detail` is a pred_warning; see `text`. */
 } pred_event_kind;
 
+/* What a client from pred_client_connect adds as it joins or leaves. */
+enum {
+    PRED_RETRYING = 1, /* It has left, and tries again by itself. */
+    /* It has left and asks to go on, or it has joined and does: after a break as the same player,
+     * after a move in the next room. No message is lost in between. */
+    PRED_RESUMING = 2
+};
+
 /* Members that a kind does not use are zero. */
 typedef struct pred_event {
     uint32_t size; /* Set it to sizeof the struct before reading into it. */
@@ -101,7 +109,9 @@ typedef struct pred_event {
     pred_entity entity;
     void *pointer; /* The host pointer of `entity`. */
     uint32_t detail;
-    float age_s; /* How long ago an effect should have started. */
+    float age_s;    /* How long ago an effect should have started. */
+    uint32_t flags; /* PRED_RETRYING and PRED_RESUMING. */
+    uint32_t code;  /* The host's own, of a refusal or a kick. */
     pred_verdict verdict;
     pred_effect effect;
     pred_correction correction;

@@ -55,7 +55,8 @@ typedef enum pred_leave_reason {
     PRED_LEAVE_REFUSED,   /* The room's join hook said no, or the room is full. */
     PRED_LEAVE_KICKED,    /* The room's host removed the player. */
     PRED_LEAVE_ABUSE,     /* The other side went past a limit. */
-    PRED_LEAVE_RESTART    /* The room no longer knows this connection. */
+    PRED_LEAVE_RESTART,   /* The room no longer knows this connection. */
+    PRED_LEAVE_MOVED      /* The room's host moved the player to another room. */
 } pred_leave_reason;
 
 PRED_API const char *pred_leave_reason_text(pred_leave_reason reason);

@@ -5,6 +5,7 @@
 #include <pred/character.h>
 #include <pred/check.h>
 #include <pred/client.h>
+#include <pred/match.h>
 #include <pred/record.h>
 #include <pred/room.h>
 #include <pred/wire.h>

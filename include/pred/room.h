@@ -155,7 +155,8 @@ PRED_API void *pred_room_pointer(pred_room *room, pred_entity entity);
 PRED_API pred_result pred_room_join(pred_room *room, const void *token, uint32_t token_size,
                                     pred_session *session);
 
-/* Removes a player. Use PRED_LEAVE_KICKED to throw one out. */
+/* Removes a player. Use PRED_LEAVE_KICKED to throw one out. The `join` and `leave` hooks may do so
+ * to any player but the one that they are called for. */
 PRED_API pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reason reason);
 
 /* Repeated inputs and commands are ignored. A message that is wrong is counted and dropped whole,
@@ -188,7 +189,7 @@ typedef struct pred_room_stats {
     uint64_t player_ticks;
     uint64_t late_inputs; /* Player ticks without their input, once a first input has come. */
     uint64_t commands[4]; /* By pred_outcome. */
-    uint64_t leaves[8];   /* By pred_leave_reason. For the whole room only. */
+    uint64_t leaves[16];  /* By pred_leave_reason. For the whole room only. */
     pred_traffic traffic; /* For the whole room only. */
     /* For one player: the rate that its link holds its state to, or 0 if that is not limiting. */
     double link_limit_kbps;

@@ -214,8 +214,9 @@ static inline float pd_pass_float(pd_bits *bits, float value)
 static inline uint32_t pd_pass_bytes(pd_bits *bits, void *data, uint32_t size, uint32_t most)
 {
     size = pd_pass_count(bits, size, most);
-    for (uint8_t *at = data; at < (uint8_t *)data + size; at++)
-        *at = (uint8_t)pd_pass_bits(bits, *at, 8);
+    uint8_t *bytes = data;
+    for (uint32_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)pd_pass_bits(bits, bytes[i], 8);
     return size;
 }
 

@@ -36,6 +36,7 @@ const char *pred_leave_reason_text(pred_leave_reason reason)
         [PRED_LEAVE_KICKED] = "removed by the room",
         [PRED_LEAVE_ABUSE] = "a limit was broken",
         [PRED_LEAVE_RESTART] = "the room no longer knows this connection",
+        [PRED_LEAVE_MOVED] = "moved to another room",
     };
     return PICK(lines, reason);
 }

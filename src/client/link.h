@@ -9,6 +9,18 @@
 /* The config as the client took it, with a copy of the game. */
 const pred_client_config *pd_client_config(const pred_client *client);
 
+/* Where a call that fails leaves its line. */
+pred_error *pd_client_error(pred_client *client);
+
+/* What a link adds to the event of a join or a leave. */
+typedef struct pd_link_news {
+    uint32_t flags, code;
+} pd_link_news;
+
+pred_result pd_client_join(pred_client *client, const pred_session *session, pd_link_news news);
+pred_result pd_client_leave(pred_client *client, pred_leave_reason reason, const char *text,
+                            pd_link_news news);
+
 /* The newest tick that was predicted, and what was for a tick. That is null if it is not kept. */
 pred_tick pd_client_predicted_tick(const pred_client *client);
 pd_world *pd_client_prediction(pred_client *client, pred_tick tick);

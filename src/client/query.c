@@ -8,6 +8,11 @@ const char *pred_client_error(const pred_client *client)
     return client ? client->error.message : "client is null";
 }
 
+pred_error *pd_client_error(pred_client *client)
+{
+    return &client->error;
+}
+
 pred_result pred_client_clock(const pred_client *client, pred_clock *clock)
 {
     if (!client || !pd_sized_ready(clock))

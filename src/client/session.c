@@ -31,9 +31,14 @@ void pd_client_start_over(pred_client *client)
     client->fills = 0;
 }
 
-static void end_session(pred_client *client, pred_leave_reason reason, const char *text)
+static void end_session(pred_client *client, pred_leave_reason reason, const char *text,
+                        pd_link_news news)
 {
-    pred_event event = {.kind = PRED_EVENT_LEFT, .tick = client->predictor.tick, .detail = reason};
+    pred_event event = {.kind = PRED_EVENT_LEFT,
+                        .tick = client->predictor.tick,
+                        .detail = reason,
+                        .flags = news.flags,
+                        .code = news.code};
     pd_text_copy(event.text, sizeof event.text, text ? text : pred_leave_reason_text(reason),
                  SIZE_MAX);
     pd_client_start_over(client);
@@ -42,6 +47,11 @@ static void end_session(pred_client *client, pred_leave_reason reason, const cha
 }
 
 pred_result pred_client_join(pred_client *client, const pred_session *session)
+{
+    return pd_client_join(client, session, (pd_link_news){0});
+}
+
+pred_result pd_client_join(pred_client *client, const pred_session *session, pd_link_news news)
 {
     pred_result result = pd_client_enter(client);
     if (result != PRED_OK)
@@ -53,7 +63,7 @@ pred_result pred_client_join(pred_client *client, const pred_session *session)
                        PRED_MAX_LEVEL_SIZE);
     pd_ledger *ledger = &client->ledger;
     if (ledger->session.player)
-        end_session(client, PRED_LEAVE_CLOSED, NULL);
+        end_session(client, PRED_LEAVE_CLOSED, NULL, (pd_link_news){0});
     ledger->session.player = client->predictor.step.player = session->player;
     ledger->session.duties = session->duties;
     client->predictor.step.seed = session->seed;
@@ -67,18 +77,24 @@ pred_result pred_client_join(pred_client *client, const pred_session *session)
         ledger->config.hooks.join(session, ledger->config.user);
         client->in_callback = false;
     }
-    pd_events_raise(&ledger->events, &(pred_event){.kind = PRED_EVENT_JOINED});
+    pd_events_raise(&ledger->events, &(pred_event){.kind = PRED_EVENT_JOINED, .flags = news.flags});
     return pd_client_done(client, (pd_call){PD_CALL_JOIN, .data = session});
 }
 
 pred_result pred_client_leave(pred_client *client, pred_leave_reason reason, const char *text)
 {
+    return pd_client_leave(client, reason, text, (pd_link_news){0});
+}
+
+pred_result pd_client_leave(pred_client *client, pred_leave_reason reason, const char *text,
+                            pd_link_news news)
+{
     pred_result result = pd_client_enter(client);
     if (result != PRED_OK)
         return result;
-    if ((uint32_t)reason > PRED_LEAVE_RESTART)
+    if ((uint32_t)reason > PRED_LEAVE_MOVED)
         return pd_fail(&client->error, PRED_ERROR_ARGUMENT, "the reason to leave is unknown");
-    end_session(client, reason, text);
+    end_session(client, reason, text, news);
     return pd_client_done(client, (pd_call){PD_CALL_LEAVE, reason, .data = text});
 }
 

@@ -90,18 +90,23 @@ bool pred_room_shows(pred_room *room, pred_player player, pred_entity entity, pr
     return shown;
 }
 
-void pd_room_forget_viewer(pred_room *room, pred_player player)
+void pd_room_forget_shown(pred_room *room, pred_player player)
+{
+    const pd_map *entities = &room->audiences.entities;
+    for (uint32_t slot = 0; pd_room_filters(&room->config) && slot < entities->issued; slot++)
+        pd_bitset_put(((entity_audience *)pd_map_row(entities, slot))->shown, player, false);
+    pd_notices_bar(&room->marks, player, room->tick);
+    pd_notices_bar(&room->effects, player, room->tick);
+}
+
+void pd_room_forget_owner(pred_room *room, pred_player player)
 {
     const pd_map *entities = &room->audiences.entities;
     for (uint32_t slot = 0; slot < entities->issued; slot++) {
         entity_audience *audience = pd_map_row(entities, slot);
         if (audience->owner == player)
             audience->owner = 0;
-        if (pd_room_filters(&room->config))
-            pd_bitset_put(audience->shown, player, false);
     }
-    pd_notices_bar(&room->marks, player, room->tick);
-    pd_notices_bar(&room->effects, player, room->tick);
     pd_sight_forget(&room->sight, player);
 }
 

@@ -30,8 +30,11 @@ void pd_room_note_spawn(pred_room *room, pred_entity entity, pred_tick tick);
 /* An entity is about to leave the world, as part of that tick. */
 void pd_room_note_despawn(pred_room *room, pred_entity entity, pred_tick tick);
 
-/* Whoever gets the player's number next has seen and may hear nothing of this one's. */
-void pd_room_forget_viewer(pred_room *room, pred_player player);
+/* The player's next client has seen nothing, and hears nothing that was for the last. */
+void pd_room_forget_shown(pred_room *room, pred_player player);
+
+/* Whoever gets the player's number next has owned nothing. */
+void pd_room_forget_owner(pred_room *room, pred_player player);
 
 void pd_room_post_mark(pred_room *room, const pred_mark *mark);
 void pd_room_post_effect(pred_room *room, const pred_effect *effect);

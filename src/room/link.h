@@ -9,6 +9,33 @@
 
 pd_world *pd_room_world(pred_room *room);
 
+const pred_room_link *pd_room_link(const pred_room *room);
+
+/* Where a call that fails leaves its line. */
+pred_error *pd_room_error(pred_room *room);
+
+/* Whether the room is inside none of its own callbacks. */
+bool pd_room_is_idle(const pred_room *room);
+
+/* While it is held, a room can be neither updated nor destroyed. Returns whether it was. */
+bool pd_room_hold(pred_room *room, bool held);
+bool pd_room_is_held(const pred_room *room);
+
+/* Whom the next join seats, or 0 if the room is full. */
+pred_player pd_room_free_player(const pred_room *room);
+
+pred_session pd_room_session(const pred_room *room, pred_player player);
+
+/* The player's client has gone or starts over. It keeps its entities and its commands' rates. */
+void pd_room_renew_seat(pred_room *room, pred_player player);
+
+/* Why pred_room_leave would fail, for any player. */
+pred_result pd_room_may_remove(pred_room *room, pred_player player);
+
+/* A player at the door is joining or leaving, and nobody else may remove it. */
+bool pd_room_is_at_door(const pred_room *room, pred_player player);
+void pd_room_set_at_door(pred_room *room, pred_player player, bool at_door);
+
 pd_eyes pd_room_eyes(pred_room *room, pred_player player);
 
 /* Whether some entities may be hidden from some players. */

@@ -24,6 +24,30 @@ static void add_seat_stats(pred_room_stats *total, const pred_room_stats *seat)
         total->commands[i] += seat->commands[i];
 }
 
+void pd_room_renew_seat(pred_room *room, pred_player player)
+{
+    pd_seat_renew(pd_room_seat(room, player), room->tick);
+    pd_room_note_limit(room, player, 0);
+    pd_room_forget_shown(room, player);
+}
+
+pred_session pd_room_session(const pred_room *room, pred_player player)
+{
+    return (pred_session){.seed = room->config.seed,
+                          .level = room->level,
+                          .level_size = room->config.level_size,
+                          .player = player,
+                          .duties = PRED_DUTY_ALL};
+}
+
+pred_player pd_room_free_player(const pred_room *room)
+{
+    pred_player player = 1;
+    while (pd_room_seat(room, player))
+        player++;
+    return player <= room->config.max_players ? player : 0;
+}
+
 static void vacate(pred_room *room, pred_player player)
 {
     const pd_table *roster = &room->world.roster;
@@ -31,11 +55,10 @@ static void vacate(pred_room *room, pred_player player)
         if (((const pd_role *)pd_table_row(roster, row))->owner == player)
             pred_room_despawn(room, roster->ids[row]);
     pd_seat *seat = &room->seats[player - 1];
-    seat->stats.commands[PRED_ABORTED] = seat->commands_queued - seat->commands_run;
-    pd_room_note_limit(room, player, 0);
+    pd_room_renew_seat(room, player);
     add_seat_stats(&room->stats, &seat->stats);
     seat->taken = false;
-    pd_room_forget_viewer(room, player);
+    pd_room_forget_owner(room, player);
 }
 
 pred_result pred_room_join(pred_room *room, const void *token, uint32_t token_size,
@@ -46,44 +69,54 @@ pred_result pred_room_join(pred_room *room, const void *token, uint32_t token_si
         return result;
     if (!session || (token_size && !token))
         return pd_fail(&room->error, PRED_ERROR_ARGUMENT, "session or token is null");
-    pred_player player = 1;
-    while (pd_room_seat(room, player))
-        player++;
-    if (player > room->config.max_players)
+    pred_player player = pd_room_free_player(room);
+    if (!player)
         return pd_fail(&room->error, PRED_ERROR_FULL, "the room is full");
 
-    pd_seat_take(&room->seats[player - 1], room->tick);
+    pd_seat *seat = &room->seats[player - 1];
+    pd_seat_take(seat, room->tick);
+    seat->at_door = true;
     room->call = PD_ROOM_IN_DOOR_HOOK;
     bool welcome = !room->config.hooks.join ||
                    room->config.hooks.join(room, player, token, token_size, room->config.user);
     room->call = PD_ROOM_IDLE;
+    seat->at_door = false;
     room->sight.current = false;
     if (!welcome) {
         vacate(room, player);
         return pd_fail(&room->error, PRED_ERROR_REFUSED, "the room's join hook refused");
     }
-    *session = (pred_session){.seed = room->config.seed,
-                              .level = room->level,
-                              .level_size = room->config.level_size,
-                              .player = player,
-                              .duties = PRED_DUTY_ALL};
+    *session = pd_room_session(room, player);
+    return PRED_OK;
+}
+
+pred_result pd_room_may_remove(pred_room *room, pred_player player)
+{
+    pred_result result = pd_room_enter(room, PD_ROOM_IN_DOOR_HOOK);
+    if (result != PRED_OK)
+        return result;
+    const pd_seat *seat = pd_room_seat(room, player);
+    if (!seat)
+        return pd_fail(&room->error, PRED_ERROR_NOT_FOUND, "there is no player %u", player);
+    if (seat->at_door)
+        return pd_fail(&room->error, PRED_ERROR_BUSY, "player %u is joining or leaving", player);
     return PRED_OK;
 }
 
 pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reason reason)
 {
-    pred_result result = pd_room_enter(room, PD_ROOM_IDLE);
+    pred_result result = pd_room_may_remove(room, player);
     if (result != PRED_OK)
         return result;
-    if (!pd_room_seat(room, player))
-        return pd_fail(&room->error, PRED_ERROR_NOT_FOUND, "there is no player %u", player);
-    if ((uint32_t)reason > PRED_LEAVE_RESTART)
+    if ((uint32_t)reason > PRED_LEAVE_MOVED)
         return pd_fail(&room->error, PRED_ERROR_ARGUMENT, "the reason to leave is unknown");
     room->stats.leaves[reason]++;
+    pd_room_set_at_door(room, player, true);
+    pd_room_call call = room->call;
     room->call = PD_ROOM_IN_DOOR_HOOK;
     if (room->config.hooks.leave)
         room->config.hooks.leave(room, player, reason, room->config.user);
-    room->call = PD_ROOM_IDLE;
+    room->call = call;
     vacate(room, player);
     PD_VALIDATE(pd_room_validate(room));
     if (room->config.link.left)

@@ -32,11 +32,19 @@ void pd_seat_lay_out(pd_seat *seat, pd_arena *arena, const pd_schema *schema,
 void pd_seat_take(pd_seat *seat, pred_tick tick)
 {
     memset(&seat->taken, 0, sizeof *seat - offsetof(pd_seat, taken));
-    memset(seat->slots, 0, seat->slot_count * sizeof *seat->slots);
     memset(seat->paid_until, 0, seat->schema->game.command_type_count * sizeof *seat->paid_until);
-    memset(seat->acknowledged, 0, seat->acknowledged_count * sizeof *seat->acknowledged);
     memcpy(seat->held, seat->schema->rest_input, sizeof seat->held);
     seat->taken = true;
+    pd_seat_renew(seat, tick);
+}
+
+void pd_seat_renew(pd_seat *seat, pred_tick tick)
+{
+    seat->stats.commands[PRED_ABORTED] += seat->commands_queued - seat->commands_run;
+    seat->stats.input_tick = 0;
+    memset(&seat->reported, 0, sizeof *seat - offsetof(pd_seat, reported));
+    memset(seat->slots, 0, seat->slot_count * sizeof *seat->slots);
+    memset(seat->acknowledged, 0, seat->acknowledged_count * sizeof *seat->acknowledged);
     seat->joined_tick = tick;
 }
 

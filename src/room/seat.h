@@ -24,15 +24,19 @@ typedef struct pd_seat {
     uint32_t slot_count, acknowledged_count;
     uint32_t max_early_ticks;
 
-    /* All from here on starts as zeros for each player. */
+    /* All from here on starts as zeros for each player, */
     bool taken;
+    bool at_door;     /* It is joining or leaving, so nobody else may remove it. */
+    uint64_t missing; /* Ticks in a row for which `held` has been a stand-in. */
+    PD_ALIGNED uint8_t held[PRED_MAX_INPUT_SIZE];
+    pred_room_stats stats;
+
+    /* and all from here on whenever its client starts over. */
     bool reported; /* Its player has been told of a tick. */
     pred_tick joined_tick;
     pred_tick state_tick;  /* The newest state that the player has ever acknowledged. */
     pred_tick held_tick;   /* Of the input being repeated. */
     pred_tick missed_tick; /* The newest stepped without its input. */
-    uint64_t missing;      /* Ticks in a row for which `held` has been a stand-in. */
-    PD_ALIGNED uint8_t held[PRED_MAX_INPUT_SIZE];
     PD_ALIGNED uint8_t input[PRED_MAX_INPUT_SIZE]; /* As this tick's systems see it. */
 
     /* The input with the least time to spare: first as it waits for the clock, then for a report.
@@ -50,7 +54,6 @@ typedef struct pd_seat {
     pred_tick verdict_told[PD_SEAT_LOG]; /* The first tick whose report must hold each. */
     pred_tick late_press_told[PD_SEAT_LOG];
     uint64_t verdict_count, late_press_count;
-    pred_room_stats stats;
 } pd_seat;
 
 /* `seat` is null while the arena measures. */
@@ -58,6 +61,9 @@ void pd_seat_lay_out(pd_seat *seat, pd_arena *arena, const pd_schema *schema,
                      uint32_t max_early_ticks, uint32_t past_ticks);
 
 void pd_seat_take(pd_seat *seat, pred_tick tick);
+
+/* For a player whose client starts over. The input and commands that wait are dropped. */
+void pd_seat_renew(pd_seat *seat, pred_tick tick);
 
 /* `next` is the tick that the room steps next. A repeated input is ignored. */
 void pd_seat_add_input(pd_seat *seat, const pred_input *input, pred_tick next, double waited_ticks);

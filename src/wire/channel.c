@@ -42,7 +42,7 @@ pd_channel pd_channel_start(const pred_transport *transport, pred_traffic *traff
     return (pd_channel){.transport = transport,
                         .traffic = traffic,
                         .peer = peer,
-                        .message_size = PD_MIN(transport->max_message_size, PD_LARGEST_MESSAGE),
+                        .message_size = pd_transport_message_size(transport),
                         .ordered = transport->delivery == PRED_ORDERED};
 }
 
@@ -181,6 +181,7 @@ uint32_t pd_pieces_add(pd_pieces *pieces, pd_bits *bits, uint32_t *size)
     }
     memcpy(pieces->data + start, bits->in + header_size, length);
     pieces->have |= pd_bit(index);
+    pieces->newest = index;
     if (index == last)
         pieces->size = (uint32_t)(start + length);
     if (pieces->have == pd_set_through(last))

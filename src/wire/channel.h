@@ -27,6 +27,7 @@ typedef enum pd_message_kind {
     PD_PIECE,
     PD_RESTATE,
     PD_NOTICES, /* Marks and effects that a state has no room for. */
+    PD_MAIL,    /* A chunk of the hosts' messages, and a receipt for the other side's. */
     /* Actions from a client, or a part of a state from a room. It travels as a flag, so its value
      * is one that the kind's bits cannot hold. */
     PD_PLAY = 16
@@ -61,6 +62,7 @@ typedef struct pd_pieces {
     uint32_t capacity;
     uint32_t header; /* All that the pieces of one message have in common. */
     uint32_t size;
+    uint32_t newest; /* The piece that was stored last. */
 } pd_pieces;
 
 /* The set of the numbers from 0 to `last`, which is below 64. */
@@ -72,6 +74,12 @@ static inline uint64_t pd_set_through(uint32_t last)
 /* Takes the host's transport, with the functions that a client or a server needs. */
 pred_result pd_transport_take(pred_transport *transport, const pred_transport *given, bool client,
                               pred_error *error);
+
+/* The most bytes that are handed to a transport at once. */
+static inline uint32_t pd_transport_message_size(const pred_transport *transport)
+{
+    return PD_MIN(transport->max_message_size, (uint32_t)PD_LARGEST_MESSAGE);
+}
 
 pd_channel pd_channel_start(const pred_transport *transport, pred_traffic *traffic, uint32_t peer);
 

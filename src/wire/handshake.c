@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/siphash.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ enum {
     TICK_RATE_BITS = 8,
     MESSAGE_SIZE_BITS = 16,
     TIME_BITS = 32,
+    MAIL_COUNT_BITS = 32,
     WHOLE_TICK_BITS = 48, /* Every tick is below PD_TICK_LIMIT. */
     /* These hashes only name a mismatch that the whole hash has found, so a few bits will do. */
     LAYOUT_HASH_BITS = 12,
@@ -54,6 +56,25 @@ static uint32_t pass_message_size(pd_bits *bits, uint32_t size)
     return size;
 }
 
+pd_resume pd_resume_make(const pd_seat_key *key, uint32_t turn, uint32_t mail)
+{
+    pd_resume resume = {.guest = key->guest, .turn = turn, .mail = mail};
+    for (uint64_t half = 0; half < PRED_COUNT(resume.proof); half++)
+        resume.proof[half] = pd_siphash(key->secret, (const uint64_t[]){half, turn, mail}, 3);
+    return resume;
+}
+
+static void pass_resume(pd_bits *bits, pd_resume *resume)
+{
+    resume->turn = pd_pass_count(bits, resume->turn, UINT32_MAX);
+    if (!resume->turn)
+        return;
+    resume->guest = pd_pass_count(bits, resume->guest, UINT32_MAX);
+    resume->mail = (uint32_t)pd_pass_bits(bits, resume->mail, MAIL_COUNT_BITS);
+    for (uint32_t half = 0; half < PRED_COUNT(resume->proof); half++)
+        resume->proof[half] = pd_pass_bits(bits, resume->proof[half], 64);
+}
+
 void pd_hello_pass(pd_bits *bits, pd_hello *hello)
 {
     pd_bits_require(bits, pd_pass_bits(bits, HELLO_MAGIC, MAGIC_BITS) == HELLO_MAGIC);
@@ -66,6 +87,12 @@ void pd_hello_pass(pd_bits *bits, pd_hello *hello)
     hello->sent_us = (uint32_t)pd_pass_bits(bits, hello->sent_us, TIME_BITS);
     hello->baseline_words = pd_pass_count(bits, hello->baseline_words, UINT32_MAX);
     hello->longest_wait = pd_pass_float(bits, hello->longest_wait);
+    hello->game_version = pd_pass_number(bits, hello->game_version, 0);
+    hello->takes_messages = pd_pass_flag(bits, hello->takes_messages);
+    pass_resume(bits, &hello->resume);
+    pd_bits ahead = *bits;
+    hello->token_too_long =
+        !bits->out && pd_pass_number(&ahead, 0, 0) > PRED_MAX_TOKEN_SIZE && !ahead.failed;
     hello->token_size = pd_pass_bytes(bits, hello->token, hello->token_size, PRED_MAX_TOKEN_SIZE);
     for (uint32_t group = 0; group < PD_GROUPS; group++) {
         uint32_t *count = &hello->layout_counts[group];
@@ -84,6 +111,14 @@ void pd_welcome_pass(pd_bits *bits, pd_welcome *welcome)
     welcome->tick = pd_pass_bits(bits, welcome->tick, WHOLE_TICK_BITS);
     welcome->send_rate_hz = (uint32_t)pd_pass_bits(bits, welcome->send_rate_hz, TICK_RATE_BITS);
     welcome->relays = pd_pass_flag(bits, welcome->relays);
+    welcome->takes_messages = pd_pass_flag(bits, welcome->takes_messages);
+    welcome->mail = pd_pass_count(bits, welcome->mail, UINT32_MAX);
+    pd_seat_key *key = &welcome->key;
+    if (pd_pass_flag(bits, pd_secret_is_set(key->secret))) {
+        key->guest = pd_pass_count(bits, key->guest, UINT32_MAX);
+        for (uint32_t half = 0; half < PRED_COUNT(key->secret); half++)
+            key->secret[half] = pd_pass_bits(bits, key->secret[half], 64);
+    }
     session->seed = pd_pass_bits(bits, session->seed, 64);
     session->player = pd_pass_count(bits, session->player, UINT32_MAX);
     session->duties = pd_pass_count(bits, session->duties, PRED_DUTY_ALL);
@@ -100,20 +135,37 @@ static void pass_line(pd_bits *bits, char *text, uint32_t capacity)
     pd_text_copy(text, capacity, text, length);
 }
 
-void pd_bye_pass(pd_bits *bits, pd_bye *bye)
+pd_bye pd_bye_make(pred_leave_reason reason, const char *text)
 {
-    bye->reason = pd_pass_count(bits, bye->reason, PRED_LEAVE_RESTART);
-    pass_line(bits, bye->text, sizeof bye->text);
+    pd_bye bye = {.reason = reason};
+    pd_text_copy(bye.text, sizeof bye.text, text, SIZE_MAX);
+    return bye;
 }
 
-void pd_channel_end(pd_channel *channel, pred_leave_reason reason, const char *text)
+void pd_bye_pass(pd_bits *bits, pd_bye *bye)
 {
-    uint8_t buffer[PD_HANDSHAKE_SIZE + PD_BITS_SLACK];
-    pd_bye bye = {.reason = reason};
-    pd_text_copy(bye.text, sizeof bye.text, text, sizeof bye.text);
-    pd_bits bits = pd_channel_begin(channel, PD_BYE, buffer, PD_HANDSHAKE_SIZE);
+    bye->reason = pd_pass_count(bits, bye->reason, PRED_LEAVE_MOVED);
+    pass_line(bits, bye->text, sizeof bye->text);
+    /* A bye with nothing to add is one that every version reads. */
+    if (bits->out ? !bye->code && !bye->full && !bye->held : pd_bits_complete(bits))
+        return;
+    bye->code = pd_pass_count(bits, bye->code, UINT32_MAX);
+    bye->full = pd_pass_flag(bits, bye->full);
+    bye->held = pd_pass_flag(bits, bye->held);
+}
+
+void pd_farewell_write(pd_farewell *farewell, const pd_channel *channel, pd_bye bye)
+{
+    pd_bits bits = pd_channel_begin(channel, PD_BYE, farewell->data, PD_HANDSHAKE_SIZE);
     pd_bye_pass(&bits, &bye);
-    pd_channel_close(channel, buffer, pd_bits_finish(&bits));
+    farewell->size = pd_bits_finish(&bits);
+}
+
+void pd_channel_end(pd_channel *channel, pd_bye bye)
+{
+    pd_farewell farewell;
+    pd_farewell_write(&farewell, channel, bye);
+    pd_channel_close(channel, farewell.data, farewell.size);
 }
 
 static void put_name(pd_bits *bits, const char *name)

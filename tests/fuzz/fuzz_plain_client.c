@@ -58,7 +58,7 @@ static pred_result join(play *it)
 
 static pred_result leave(play *it)
 {
-    uint32_t reason = tape_pick(&it->choices, PRED_LEAVE_RESTART + 2);
+    uint32_t reason = tape_pick(&it->choices, PRED_LEAVE_MOVED + 2);
     pred_result result = pred_client_leave(it->host.client, (pred_leave_reason)reason, "\a\377");
     if (result == PRED_OK)
         stages_note(&it->stages, INCIDENT_END);

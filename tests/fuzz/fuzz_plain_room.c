@@ -117,7 +117,7 @@ static pred_result join_or_leave(play *it)
     if (!tape_one_in(&it->choices, 4))
         return join(it);
     pred_player who = tape_pick(&it->choices, MOST_PLAYERS + 2);
-    uint32_t reason = tape_pick(&it->choices, PRED_LEAVE_RESTART + 2);
+    uint32_t reason = tape_pick(&it->choices, PRED_LEAVE_MOVED + 2);
     pred_result result = pred_room_leave(it->room, who, (pred_leave_reason)reason);
     if (result == PRED_OK)
         it->players[who - 1].id = 0;

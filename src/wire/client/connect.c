@@ -14,14 +14,16 @@ static void lay_out_connection(void *handle, pd_arena *arena)
     pd_connection *self = handle;
     pd_format_lay_out(&self->format, arena);
     self->receiver = (pd_receiver){&self->format, .channel = &self->channel, &self->log};
-    pd_receiver_lay_out(&self->receiver,
-                        pd_channel_start(&self->config.transport, NULL, 0).message_size,
+    pd_receiver_lay_out(&self->receiver, pd_transport_message_size(&self->config.transport),
                         self->predicted, arena);
     self->log.lanes =
         PD_TAKE(arena, (size_t)PD_INPUT_LOG * self->format.input.lanes.count, uint32_t);
     self->pieces.capacity = pd_part_limit(&self->format);
     self->pieces.data = PD_TAKE(arena, self->pieces.capacity, uint8_t);
     self->buffer = PD_TAKE(arena, PD_ACTIONS_CAPACITY + PD_BITS_SLACK, uint8_t);
+    self->token = PD_TAKE(arena, PRED_MAX_TOKEN_SIZE, uint8_t);
+    self->hello.token = PD_TAKE(arena, PRED_MAX_TOKEN_SIZE, uint8_t);
+    pd_mail_lay_out(&self->mail, self->config.message ? PD_MAIL_QUEUE : 0, arena);
 }
 
 static const pd_blueprint connection_blueprint = PD_BLUEPRINT(pd_connection, lay_out_connection);
@@ -48,7 +50,7 @@ static pred_result plan_connection(const pred_client_config *config,
                        "flags: a room does not serve PRED_CLIENT_SEQUENCE");
     const pred_connect_config *own = &plan->config;
     const pd_setting settings[] = {
-        PD_SETTING(own, flags, 0, PRED_CONNECT_NO_REJOIN),
+        PD_SETTING(own, flags, 0, PRED_CONNECT_NO_REJOIN | PRED_CONNECT_SLOW_LOAD),
         PD_SETTING(own, token_size, 0, own->token ? PRED_MAX_TOKEN_SIZE : 0),
         PD_SETTING(own, timeout_s, PD_SHORTEST_TIMEOUT_S, PD_LONGEST_TIMEOUT_S),
     };
@@ -63,9 +65,8 @@ static pred_result plan_connection(const pred_client_config *config,
     plan->predicted = (uint32_t)PD_MIN((uint64_t)core->max_owned + core->max_unowned,
                                        plan->format.schema.game.max_entities);
     pd_hello_init(&plan->hello, &plan->format.schema);
-    plan->hello.token_size = own->token_size;
-    if (own->token_size)
-        memcpy(plan->hello.token, own->token, own->token_size);
+    plan->hello.game_version = own->game_version;
+    plan->hello.takes_messages = own->message != NULL;
     return PRED_OK;
 }
 
@@ -96,9 +97,10 @@ pred_result pred_client_connect(const pred_client_config *config,
         return result;
     core.link = pd_connection_link(self);
     result = pred_client_create(&core, client, error);
-    if (result == PRED_OK)
-        self->client = self->receiver.client = *client;
-    else
+    if (result != PRED_OK) {
         pd_arena_close(&self->arena);
-    return result;
+        return result;
+    }
+    self->client = self->receiver.client = *client;
+    return pred_client_set_token(*client, connect->token, connect->token_size);
 }

@@ -9,7 +9,10 @@
 /* In one update, which bounds its time under a flood. */
 enum { MOST_PACKETS = 8192 };
 
-#define HELLO_INTERVAL_S 0.2    /* On datagrams. Longer than most round trips. */
+/* On datagrams. Longer than most round trips, and a hello with a long token waits as if at this
+ * many bytes a second. */
+#define HELLO_INTERVAL_S 0.2
+#define HELLO_RATE 8e3
 #define KEEP_ALIVE_S 0.25       /* Half of PD_SHORTEST_TIMEOUT_S. */
 #define RESTATE_INTERVAL_S 1.0  /* Time for the answer, which is the whole world, to arrive. */
 #define RECEIPT_DELAY_TICKS 1.5 /* How long a receipt waits for input to travel with. */
@@ -18,42 +21,69 @@ enum { MOST_PACKETS = 8192 };
 #define FIRST_BACKOFF_S 0.1
 #define LAST_BACKOFF_S 1.0
 
-static void wait_to_rejoin(pd_connection *self, pred_leave_reason reason)
+static bool is_failure(uint32_t reason)
 {
-    bool failure = reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT ||
-                   reason == PRED_LEAVE_RESTART;
-    self->phase =
-        failure && !(self->config.flags & PRED_CONNECT_NO_REJOIN) ? PD_PHASE_WAITING : PD_PHASE_OUT;
-    self->attempt_s = self->now_s + self->backoff_s;
-    self->backoff_s = pd_clamp(self->backoff_s * 2, FIRST_BACKOFF_S, LAST_BACKOFF_S);
+    return reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT;
 }
 
 /* Closes our end, telling the room why if it may be listening. */
 static void hang_up(pd_connection *self, pred_leave_reason reason)
 {
     const pred_transport *transport = &self->config.transport;
+    self->known &= is_failure(reason) && pd_secret_is_set(self->key.secret) &&
+                   !(self->config.flags & PRED_CONNECT_NO_REJOIN);
     if (self->phase == PD_PHASE_GREETING || self->phase == PD_PHASE_PLAYING)
-        pd_channel_end(&self->channel, reason, "");
+        pd_channel_end(&self->channel, (pd_bye){.reason = reason, .held = self->known});
     else if (self->phase == PD_PHASE_OPENING)
         transport->close(0, transport->user);
     self->phase = PD_PHASE_OUT;
 }
 
+static void tell_of_leaving(const pd_connection *self, const pd_bye *bye)
+{
+    const pd_link_news news = {(self->phase != PD_PHASE_OUT ? PRED_RETRYING : 0U) |
+                                   (self->known ? PRED_RESUMING : 0U),
+                               bye->code};
+    pd_client_note_stream(self->client, 0, 0, 0);
+    pd_client_leave(self->client, bye->reason, *bye->text ? bye->text : NULL, news);
+}
+
+static void end_connection(pd_connection *self, const pd_bye *bye)
+{
+    hang_up(self, bye->reason);
+    bool passes = is_failure(bye->reason) || bye->reason == PRED_LEAVE_RESTART || bye->full;
+    if (passes && !(self->config.flags & PRED_CONNECT_NO_REJOIN))
+        self->phase = PD_PHASE_WAITING;
+    self->attempt_s = self->now_s + self->backoff_s;
+    self->backoff_s = pd_clamp(self->backoff_s * 2, FIRST_BACKOFF_S, LAST_BACKOFF_S);
+    tell_of_leaving(self, bye);
+}
+
 static void lose_connection(pd_connection *self, pred_leave_reason reason, const char *text)
 {
-    hang_up(self, reason);
-    wait_to_rejoin(self, reason);
-    pd_client_note_stream(self->client, 0, 0, 0);
-    pred_client_leave(self->client, reason, text && *text ? text : NULL);
+    const pd_bye bye = pd_bye_make(reason, text);
+    end_connection(self, &bye);
+}
+
+/* Settles what the next hello says, and starts a channel for it in a new epoch. */
+static void prepare_hello(pd_connection *self)
+{
+    self->channel = pd_channel_start(&self->config.transport, &self->traffic, 0);
+    self->channel.epoch =
+        (uint32_t)pd_low_bits(self->first_epoch + self->attempts++, PD_EPOCH_BITS);
+    self->hello.message_size = self->channel.message_size;
+    self->channel.message_size = PD_SMALLEST_MESSAGE; /* Until the room has said what it takes. */
+    self->pieces.header = 0;
+    self->turn = self->known ? self->turn + 1 : 0;
+    self->hello.resume = pd_resume_make(&self->key, self->turn, self->mail.in.letters.end);
+    self->hello.token_size = self->known ? 0 : self->token_size;
+    memcpy(self->hello.token, self->token, self->hello.token_size);
 }
 
 static void attempt_connection(pd_connection *self)
 {
     const pred_transport *transport = &self->config.transport;
-    self->channel = pd_channel_start(transport, &self->traffic, 0);
-    self->channel.epoch =
-        (uint32_t)pd_low_bits(self->first_epoch + self->attempts++, PD_EPOCH_BITS);
-    self->pieces.header = 0;
+    prepare_hello(self);
     if (transport->open(transport->user) == PRED_OK)
         self->phase = PD_PHASE_OPENING;
     else
@@ -79,7 +109,7 @@ static uint32_t now_us(const pd_connection *self)
 static void send_hello(pd_connection *self)
 {
     pd_bits bits = pd_channel_begin(&self->channel, PD_HELLO, self->buffer, PD_ACTIONS_CAPACITY);
-    self->hello.message_size = self->channel.message_size;
+    self->channel.cut_count = 0; /* So that the pieces of its repeats add up. */
     self->hello.sent_us = now_us(self);
     self->hello.baseline_words = self->receiver.replica.baseline_words;
     self->hello.longest_wait = (float)pd_client_longest_wait(self->client);
@@ -101,12 +131,22 @@ static uint32_t take_welcome(pd_connection *self, pd_message *message)
     int64_t round_trip_ns =
         (int32_t)(now_us(self) - welcome.sent_us) * INT64_C(1000) - message->waited_ns;
     welcome.session.round_trip_ns = PD_MAX(round_trip_ns, 0);
+    if (!self->known)
+        pd_mail_clear(&self->mail);
+    if (!pd_mail_connect(&self->mail, welcome.mail, self->now_s))
+        return PRED_DROP_MALFORMED;
+    const pd_link_news news = {.flags = self->known ? PRED_RESUMING : 0};
+    self->known = true;
+    self->loaded = !(self->config.flags & PRED_CONNECT_SLOW_LOAD);
+    self->loaded_told = false;
+    self->key = welcome.key;
+    self->room_takes_messages = welcome.takes_messages;
     self->phase = PD_PHASE_PLAYING;
-    self->channel.message_size = PD_MIN(self->channel.message_size, welcome.message_size);
+    self->channel.message_size = PD_MIN(self->hello.message_size, welcome.message_size);
     self->unsent_size = 0;
     pd_action_log_start(&self->log, welcome.tick);
     pd_receiver_start(&self->receiver, &welcome, self->now_s - (double)message->waited_ns * 1e-9);
-    pred_client_join(self->client, &welcome.session);
+    pd_client_join(self->client, &welcome.session, news);
     return PD_INTACT;
 }
 
@@ -120,9 +160,40 @@ static uint32_t take_bye(pd_connection *self, pd_message *message)
         pd_bye_pass(&message->bits, &bye);
     if (!pd_bits_complete(&message->bits))
         return PRED_DROP_MALFORMED;
+    bool played = self->phase == PD_PHASE_PLAYING;
     self->phase = PD_PHASE_OPENING; /* So that we close without a bye of our own. */
-    lose_connection(self, bye.reason, bye.text);
+    /* A room that never heard our hello does not know whose seat is in question. */
+    self->known &= bye.held || !played;
+    end_connection(self, &bye);
     return PD_INTACT;
+}
+
+/* What the next room has sent already is taken again once it has welcomed us. */
+static void follow_move(pd_connection *self)
+{
+    pd_intray_drop_unread(&self->mail.in);
+    prepare_hello(self);
+    self->phase = PD_PHASE_GREETING;
+    tell_of_leaving(self, &(pd_bye){.reason = PRED_LEAVE_MOVED});
+    send_hello(self);
+}
+
+static uint32_t take_mail(pd_connection *self, pd_message *message)
+{
+    uint32_t drop = pd_mail_take(&self->mail, message, true, self->now_s);
+    self->channel.heard |= drop == PD_INTACT;
+    pd_letter letter;
+    while (self->phase == PD_PHASE_PLAYING && pd_intray_take(&self->mail.in, &letter))
+        if (letter.kind == PD_LETTER_MESSAGE && self->config.message)
+            self->config.message(self->client, letter.data, letter.size,
+                                 pd_client_config(self->client)->user);
+        else if (letter.kind == PD_LETTER_MOVE && letter.turn == self->turn &&
+                 pred_client_player(self->client))
+            follow_move(self);
+    if (self->phase != PD_PHASE_PLAYING || !pd_intray_is_jammed(&self->mail.in))
+        return drop;
+    lose_connection(self, PRED_LEAVE_ABUSE, "a message is too long");
+    return PRED_DROP_OVERSIZED;
 }
 
 static uint32_t take_message(pd_connection *self, const pred_packet *packet)
@@ -149,6 +220,8 @@ static uint32_t take_message(pd_connection *self, const pred_packet *packet)
         return take_bye(self, &message);
     if (self->phase != PD_PHASE_PLAYING)
         return PRED_DROP_EPOCH;
+    if (message.kind == PD_MAIL)
+        return take_mail(self, &message);
     if (message.kind == PD_NOTICES)
         return pd_receiver_take_notices(&self->receiver, &message);
     if (message.kind != PD_PLAY)
@@ -267,16 +340,28 @@ static void send_play(pd_connection *self)
     }
 }
 
+static void send_mail(pd_connection *self)
+{
+    if (self->loaded && !self->loaded_told)
+        self->loaded_told = pd_outtray_add_own(&self->mail.out, PD_LETTER_LOADED, self->turn);
+    pd_mail_send(&self->mail, &self->channel, self->now_s);
+    if (self->channel.broken)
+        lose_connection(self, PRED_LEAVE_TRANSPORT, "sending failed");
+}
+
 static void connection_send(pred_client *client, void *user)
 {
     (void)client;
     pd_connection *self = user;
-    bool hello_lost = self->unsent_size ||
-                      (!self->channel.ordered && self->now_s - self->sent_s >= HELLO_INTERVAL_S);
+    double interval_s = fmax(HELLO_INTERVAL_S, self->hello.token_size / HELLO_RATE);
+    bool hello_lost =
+        self->unsent_size || (!self->channel.ordered && self->now_s - self->sent_s >= interval_s);
     if (self->phase == PD_PHASE_GREETING && hello_lost)
         send_hello(self);
     else if (self->phase == PD_PHASE_PLAYING)
         send_play(self);
+    if (self->phase == PD_PHASE_PLAYING && !self->unsent_size)
+        send_mail(self);
     self->config.transport.flush(self->config.transport.user);
     count_client_traffic(self);
 }
@@ -295,14 +380,17 @@ pred_client_link pd_connection_link(pd_connection *self)
     return (pred_client_link){connection_receive, connection_send, connection_destroy, self};
 }
 
-pred_result pred_client_rejoin(pred_client *client)
+pd_connection *pd_connection_of(const pred_client *client)
 {
     const pred_client_link *link = client ? &pd_client_config(client)->link : NULL;
-    if (!link || link->destroy != connection_destroy)
-        return PRED_ERROR_ARGUMENT;
-    pd_connection *self = link->user;
+    return link && link->destroy == connection_destroy ? link->user : NULL;
+}
+
+pred_result pd_connection_start_over(pd_connection *self)
+{
+    const pd_link_news news = {.flags = PRED_RETRYING};
     if (self->phase == PD_PHASE_PLAYING &&
-        pred_client_leave(client, PRED_LEAVE_CLOSED, NULL) == PRED_ERROR_BUSY)
+        pd_client_leave(self->client, PRED_LEAVE_CLOSED, NULL, news) == PRED_ERROR_BUSY)
         return PRED_ERROR_BUSY;
     hang_up(self, PRED_LEAVE_CLOSED);
     self->config.transport.flush(self->config.transport.user);

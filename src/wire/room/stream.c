@@ -14,14 +14,13 @@ enum {
 
 void pd_streamer_lay_out(pd_streamer *streamer, const pd_format *format,
                          const pred_room_config *room_config, const pred_listen_config *config,
-                         pd_arena *arena)
+                         uint32_t message_size, pd_arena *arena)
 {
     uint32_t entities = format->schema.game.max_entities;
     streamer->room_config = room_config;
     streamer->config = config;
     pd_snapshots_lay_out(&streamer->snapshots, format, room_config, arena);
-    pd_parts_lay_out(&streamer->parts, format,
-                     pd_channel_start(&config->transport, NULL, 0).message_size, arena);
+    pd_parts_lay_out(&streamer->parts, format, message_size, arena);
     pd_bodies_lay_out(&streamer->bodies, &streamer->snapshots, room_config->max_players,
                       streamer->parts.most_bytes, arena);
     streamer->fitter.tally = PD_TAKE(arena, 1, pd_tally);

@@ -44,10 +44,10 @@ typedef struct pd_stream {
     bool restate_asked, restate_due;
 } pd_stream;
 
-/* `config` and `room_config` must stay where they are. */
+/* `config` and `room_config` must stay where they are. No channel's messages are over that size. */
 void pd_streamer_lay_out(pd_streamer *streamer, const pd_format *format,
                          const pred_room_config *room_config, const pred_listen_config *config,
-                         pd_arena *arena);
+                         uint32_t message_size, pd_arena *arena);
 
 /* Begins a send, to all players, with the room's present state. */
 void pd_streamer_capture(pd_streamer *streamer);

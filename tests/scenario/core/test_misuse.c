@@ -129,7 +129,7 @@ static void bad_arguments_leave_a_client_as_it_was(void **state)
     assert_argument(pred_client_join(handle, &(pred_session){.player = 0}));
     assert_argument(pred_client_join(handle, &(pred_session){.player = 1, .duties = 16}));
     assert_argument(pred_client_join(handle, &(pred_session){.player = 1, .level_size = 1}));
-    assert_argument(pred_client_leave(handle, (pred_leave_reason)(PRED_LEAVE_RESTART + 1), NULL));
+    assert_argument(pred_client_leave(handle, (pred_leave_reason)(PRED_LEAVE_MOVED + 1), NULL));
     assert_argument(pred_client_receive_state(handle, NULL));
     assert_argument(pred_client_receive_report(handle, NULL));
     assert_argument(pred_client_set_round_trip(handle, -1));
@@ -177,7 +177,7 @@ static void bad_arguments_leave_a_room_as_it_was(void **state)
     assert_argument(pred_room_join(room, NULL, 0, NULL));
     assert_argument(pred_room_join(room, NULL, 1, &(pred_session){0}));
     assert_not_found(pred_room_leave(room, 2, PRED_LEAVE_KICKED));
-    assert_argument(pred_room_leave(room, 1, (pred_leave_reason)(PRED_LEAVE_RESTART + 1)));
+    assert_argument(pred_room_leave(room, 1, (pred_leave_reason)(PRED_LEAVE_MOVED + 1)));
     assert_argument(pred_room_receive(room, 1, NULL));
     assert_not_found(pred_room_receive(room, 0, &(pred_actions){0}));
     assert_not_found(pred_room_receive(room, UINT32_MAX, &(pred_actions){0}));

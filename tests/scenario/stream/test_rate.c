@@ -45,7 +45,7 @@ static void a_client_that_joins_on_a_narrow_link_gets_fresh_state(void **state)
     test_rig *rig = *state;
     rig->link.conditions.down_kbps = 60;
     rig_client *me = start_swarm(rig);
-    rig_run(rig, SECOND);
+    rig_run(rig, 1500 * MS);
     link_figures figures = measure_link(me, 5 * SECOND);
     assert_fresh(rig, figures);
     assert_between(figures.down_kbps / 60, 0.7, 1.02);

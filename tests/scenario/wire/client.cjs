@@ -294,6 +294,7 @@ const envelope = (kind) => new Writer().u(4, 0).u(4, kind);
 function hello(messageSize) {
     const out = envelope(HELLO).u(32, 0x44455250).u(16, 2).u(8, TICK_RATE);
     out.u(64, descriptionHash()).u(16, messageSize).u(32, 0).count(100000).u(1, 0);
+    out.count(0).u(1, 0).count(0); // No game version, no messages, and a new player.
     return out.count(0).count(0).count(0).count(0).bytes();
 }
 
@@ -359,7 +360,12 @@ class Client {
     readWelcome(bits) {
         bits.u(16 + 32);
         this.seen = this.lastSeen = bits.u(48);
-        bits.u(8 + 1);
+        bits.u(8 + 1 + 1);
+        assert.equal(bits.count(), 0);
+        if (bits.u(1)) {
+            bits.count();
+            bits.u(128);
+        }
         const seed = bits.u(64);
         this.player = bits.count();
         assert.deepEqual([seed, bits.count(), bits.text()], [7, 15, 'L1']);

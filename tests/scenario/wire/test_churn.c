@@ -7,7 +7,8 @@
 
 #include <stdio.h>
 
-enum { IDS = 40, LAST_TICK = 420, CHURN_TICKS = 240, SEEDS = 30 };
+/* The calm at the end is long enough for a rate that stalls have brought down to recover. */
+enum { IDS = 40, LAST_TICK = 600, CHURN_TICKS = 240, SEEDS = 30 };
 
 /* What the model says that the first player may know of one id. */
 typedef struct shown {

@@ -67,15 +67,25 @@ static void the_join_hook_sees_the_token_and_may_refuse(void **state)
     assert_stays_out(rig, me);
 }
 
-static void a_full_room_says_so(void **state)
+static void a_client_tries_a_full_room_until_there_is_a_seat(void **state)
 {
     test_rig *rig = *state;
     rig->client_count = 2;
     rig->config.max_players = 1;
     warm_up(rig);
     uint32_t admitted = rig_clock(&rig->clients[0]).player ? 0 : 1;
-    assert_left(&rig->clients[1 - admitted], PRED_LEAVE_REFUSED, "full");
+    rig_client *other = &rig->clients[1 - admitted];
+    assert_in_range(rig_count(other, PRED_EVENT_LEFT), 2, 6);
+    const pred_event *left = rig_last(other, PRED_EVENT_LEFT);
+    assert_int_equal(left->detail, PRED_LEAVE_REFUSED);
+    assert_int_equal(left->flags, PRED_RETRYING);
+    assert_contains(left->text, "full");
     assert_plays(rig, &rig->clients[admitted]);
+
+    assert_int_equal(pred_room_leave(rig->room, 1, PRED_LEAVE_KICKED), PRED_OK);
+    rig_run(rig, 3 * SECOND);
+    assert_int_equal(rig_last(&rig->clients[admitted], PRED_EVENT_LEFT)->flags, 0);
+    assert_plays(rig, other);
 }
 
 /* Tries a room of one game against a client of another. */
@@ -414,7 +424,7 @@ int test_joining(void)
     const struct CMUnitTest tests[] = {
         RIG_BOTH(a_client_learns_the_seed_the_level_and_the_round_trip),
         RIG_BOTH(the_join_hook_sees_the_token_and_may_refuse),
-        RIG_BOTH(a_full_room_says_so),
+        RIG_BOTH(a_client_tries_a_full_room_until_there_is_a_seat),
         RIG_BOTH(a_different_tick_rate_or_rule_is_named),
         RIG_BOTH(a_different_field_trait_or_command_is_named),
         RIG_ORDERED(a_different_protocol_version_is_named),

@@ -10,7 +10,7 @@ enum { CRATE = 100 }; /* The first id that no player's body has. */
 /* What the systems and hooks of the newest rig saw. Each side's `user` is its witness. */
 typedef struct wire_notes {
     wire_witness room, clients[RIG_MAX_CLIENTS];
-    uint32_t leaves[PRED_LEAVE_RESTART + 1]; /* That the room's hook heard of, by reason. */
+    uint32_t leaves[PRED_LEAVE_MOVED + 1]; /* That the room's hook heard of, by reason. */
 } wire_notes;
 
 extern wire_notes notes;

@@ -102,7 +102,7 @@ static void every_code_has_a_line_of_its_own(void **state)
 {
     (void)state;
     ASSERT_OWN_LINES(pred_result_text, pred_result, PRED_ERROR_FORMAT + 1)
-    ASSERT_OWN_LINES(pred_leave_reason_text, pred_leave_reason, PRED_LEAVE_RESTART + 1)
+    ASSERT_OWN_LINES(pred_leave_reason_text, pred_leave_reason, PRED_LEAVE_MOVED + 1)
     ASSERT_OWN_LINES(pred_drop_text, pred_drop, PRED_DROP_COUNT)
     ASSERT_OWN_LINES(pred_cause_text, pred_cause, PRED_CAUSE_COUNT)
     ASSERT_OWN_LINES(pred_reason_text, uint32_t, PRED_REASON_MOMENT + 1)
