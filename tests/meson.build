@@ -3,7 +3,7 @@ test_link_args = []
 if meson.is_cross_build()
   cmocka = declare_dependency(include_directories: 'cross/cmocka')
   folders = ['support', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'scenario/net',
-    'scenario/fitting', 'cross']
+    'scenario/match', 'scenario/fitting', 'cross']
   test_link_args = {
     'emscripten': ['-sEXIT_RUNTIME=1'],
     'windows': ['-Wl,--stack,8388608'],
@@ -14,9 +14,10 @@ else
     subdir_done()
   endif
   folders = ['support', 'scenario/core', 'scenario/drawing', 'scenario/wire', 'scenario/net',
-    'scenario/stream', 'scenario/diagnose', 'scenario/examples', 'scenario/examples/diagnosis',
-    'scenario/engine', 'scenario/fitting', 'scenario/play', 'unit/base', 'unit/world', 'unit/room',
-    'unit/client', 'unit/wire', 'unit/diagnose', 'cross', 'soak', 'fuzz', 'bench']
+    'scenario/match', 'scenario/stream', 'scenario/diagnose', 'scenario/examples',
+    'scenario/examples/diagnosis', 'scenario/engine', 'scenario/fitting', 'scenario/play',
+    'unit/base', 'unit/world', 'unit/room', 'unit/client', 'unit/wire', 'unit/diagnose', 'cross',
+    'soak', 'fuzz', 'bench']
   test('docs', find_program('python3'),
     args: [files('tools/snippets.py'), meson.project_source_root(), meson.global_build_root()])
   test('single_file', find_program('package/single-file'),

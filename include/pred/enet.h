@@ -21,7 +21,7 @@ typedef struct pred_enet_config {
     /* For pred_enet_listen. */
     const char *address; /* Numeric; "127.0.0.1". "0.0.0.0" is every interface. Not kept. */
     uint32_t port;       /* 0, the default, is any free one. */
-    uint32_t max_peers;  /* More get no answer; 16. At most 4,095. */
+    uint32_t max_peers;  /* 20. Leave a few beyond the players, for who asks. At most 4,095. */
 
     /* For pred_enet_connect: the ends to make, each with a socket of its own; 1. */
     uint32_t clients;

@@ -33,7 +33,7 @@ typedef struct pred_ws_config {
     const char *key_file;         /* its key, to serve wss. */
     const char *files;            /* A folder to serve over HTTP on the same port. */
     uint32_t port;                /* 0, the default, is any free one. */
-    uint32_t max_peers;           /* More are turned away; 16. */
+    uint32_t max_peers;           /* 20. Leave a few beyond the players, for who asks. */
 
     /* For pred_ws_connect: the ends to make, which share one context; 1. */
     uint32_t clients;

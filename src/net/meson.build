@@ -28,7 +28,10 @@ endif
 
 libenet = dependency('libenet', version: '>=1.3.15', required: enet_option)
 if libenet.found()
-  net_libraries += {'enet': {'sources': [files('enet/enet.c'), net_hub_sources], 'needs': libenet}}
+  net_libraries += {'enet': {
+    'sources': [files('enet/enet.c', 'enet/screen.c'), net_hub_sources],
+    'needs': libenet,
+  }}
 endif
 
 if host_machine.system() == 'emscripten'

@@ -169,7 +169,7 @@ uint32_t pd_pieces_add(pd_pieces *pieces, pd_bits *bits, uint32_t *size)
         return PRED_DROP_MALFORMED;
     if (index < last && length < stride)
         return PRED_DROP_MALFORMED; /* Only the last piece may be short. */
-    if (start + length > pieces->capacity)
+    if (start + length > pieces->capacity || (size_t)last * stride >= pieces->capacity)
         return PRED_DROP_OVERSIZED;
     if (header != pieces->header) {
         /* A straggler must not throw away the pieces of the message that overtook it. */

@@ -39,6 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     config.max_effects = AUDITED_EFFECTS / 2;
     pred_connect_config connect;
     pred_connect_config_init(&connect, sizeof connect, script_start(&script, data, size));
+    match_configure_client(data[0], &connect);
     host it = {.choices = &script.tape, .config = &config};
     require(pred_client_connect(&config, &connect, &it.client, NULL) == PRED_OK,
             "a client is made");

@@ -2,6 +2,8 @@
 
 #include "reach.h"
 
+#include <pred/match.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -14,6 +16,7 @@ enum {
     SPARKS = 24, /* More than a report holds, and than a tight room keeps. */
     PIECES_FRAME = 12,
     LONG_MATCH_BYTES = 600,
+    LONG_TEXT_BYTES = 600, /* More than the smallest message holds. */
     REACHED_SETUPS = MATCH_DATAGRAMS + MATCH_ROUNDED + 1
 };
 
@@ -95,6 +98,30 @@ pred_game match_client_game(uint32_t setup)
     return game;
 }
 
+static void echo_to_all(pred_room *room, pred_player player, const void *data, uint32_t size,
+                        void *user)
+{
+    (void)player, (void)user;
+    pred_room_send_message(room, 0, data, size / 2);
+}
+
+static void echo_to_room(pred_client *client, const void *data, uint32_t size, void *user)
+{
+    (void)user;
+    pred_client_send_message(client, data, size);
+}
+
+static const uint8_t long_text[LONG_TEXT_BYTES];
+
+void match_configure_client(uint32_t setup, pred_connect_config *connect)
+{
+    if (!(setup & MATCH_CHATTY))
+        return;
+    connect->token = long_text;
+    connect->token_size = sizeof long_text;
+    connect->message = echo_to_room;
+}
+
 void match_configure_room(uint32_t setup, pred_room_config *config, pred_listen_config *listen)
 {
     config->flags = PRED_ROOM_RELAY_INPUT;
@@ -104,6 +131,11 @@ void match_configure_room(uint32_t setup, pred_room_config *config, pred_listen_
     config->sight_m = setup & MATCH_TIGHT ? 7 : 0;
     config->hooks.join = wire_join;
     listen->state_budget_bytes = setup & MATCH_TIGHT ? 80 : 0;
+    if (setup & MATCH_CHATTY) {
+        config->secret[0] = 1;
+        listen->message = echo_to_all;
+        listen->hold_s = 1;
+    }
 }
 
 /* Every other crate is predicted, and each is a metre further from the first player. */
@@ -140,6 +172,8 @@ static void pass_bulk_on(pred_room *room, uint32_t frame)
 
 void match_stir(uint32_t setup, pred_room *room, uint32_t frame)
 {
+    if (frame % 8 == 5)
+        pred_room_send_message(room, 0, long_text, frame * 7 % LONG_TEXT_BYTES);
     if (!(setup & MATCH_BUSY))
         return;
     for (uint32_t number = 0; frame == 0 && number < CRATES; number++)

@@ -12,7 +12,8 @@ enum {
     MATCH_DATAGRAMS = 1,
     MATCH_ROUNDED = 2, /* Bodies have PRED_TRAIT_ROUNDED. */
     MATCH_BUSY = 4,    /* Crates come, change and go. */
-    MATCH_TIGHT = 8    /* The client's capacities, and the room's budget and sight, are small. */
+    MATCH_TIGHT = 8,   /* The client's capacities, and the room's budget and sight, are small. */
+    MATCH_CHATTY = 16  /* The token is long, each side echoes messages, and seats are held. */
 };
 
 pred_game match_room_game(uint32_t setup);
@@ -21,6 +22,7 @@ pred_game match_room_game(uint32_t setup);
 pred_game match_client_game(uint32_t setup);
 
 void match_configure_room(uint32_t setup, pred_room_config *config, pred_listen_config *listen);
+void match_configure_client(uint32_t setup, pred_connect_config *connect);
 
 /* Call these before each update. */
 void match_stir(uint32_t setup, pred_room *room, uint32_t frame);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum mishap { NO_MISHAP, LOSS, NARROW_LINK, MISMATCH, KICK } mishap;
+typedef enum mishap { NO_MISHAP, LOSS, NARROW_LINK, MISMATCH, KICK, BREAK } mishap;
 
 typedef struct seed_game {
     uint32_t setup; /* But for the delivery. */
@@ -30,6 +30,8 @@ static const seed_game games[] = {
     {MATCH_BUSY | MATCH_TIGHT, NO_MISHAP, 1, 60},
     {MATCH_BUSY | MATCH_TIGHT | MATCH_ROUNDED, LOSS, 1, 60},
     {MATCH_BUSY, NARROW_LINK, 1, 150},
+    {MATCH_CHATTY, LOSS, 2, 60},
+    {MATCH_CHATTY, BREAK, 1, 60},
 };
 
 /* Enough that these alone reach every case, so that reach does not depend on a machine's speed. */
@@ -130,6 +132,13 @@ static void bring_mishap(test_rig *rig, const seed *client_seed, mishap it, uint
 {
     rig->tap.lose = it == LOSS ? lose_some : NULL;
     rig->tap.deaf = it == LOSS && frame >= 14 && frame < 20;
+    if (it == BREAK && frame == 24) {
+        test_tap *tap = &rig->clients[0].tap;
+        tap->fail_call = tap->calls + 1;
+        tap->fail_count = 1;
+        tap->failure = PRED_ERROR_TRANSPORT;
+        put(client_seed, &(uint8_t){SCRIPT_SEND_BREAKS}, 1);
+    }
     if (it == KICK && frame == 10)
         pred_room_leave(rig->room, 1, PRED_LEAVE_KICKED);
     if (it == KICK && frame == 13) {
@@ -154,6 +163,8 @@ static void play(const char *folder, const seed_game *game, pred_delivery delive
     rig->link.conditions.duplicate_pct = game->mishap == LOSS ? 5 : 0;
     rig->link.conditions.down_kbps = game->mishap == NARROW_LINK ? 64 : 0;
     match_configure_room(setup, &rig->config, &rig->listen);
+    for (uint32_t i = 0; i < game->clients; i++)
+        match_configure_client(setup, &rig->clients[i].connect);
     /* Each side's fuzzer has the usual game, so the second player shows the room a mismatch. */
     if (game->mishap == MISMATCH)
         rig->game.input.field_count--;

@@ -8,6 +8,7 @@
 typedef struct totals {
     uint64_t updates, corrections, verdicts[4], joins, restarts, narrowings;
     uint64_t liar_commands, liar_rewinds, forged_verdicts, replacements;
+    uint64_t messages, resumes, moves;
 } totals;
 
 typedef struct failure {
@@ -16,5 +17,8 @@ typedef struct failure {
 } failure;
 
 failure run_seed(uint64_t seed, totals *sum);
+
+/* The same for a gate and its rooms. */
+failure run_evening(uint64_t seed, totals *sum);
 
 #endif

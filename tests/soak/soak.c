@@ -41,6 +41,8 @@ int main(int argc, const char **argv)
     uint64_t failed = 0;
     for (uint64_t seed = first; seed <= last; seed++) {
         failure outcome = run_seed(seed, &sum);
+        if (!outcome.rule)
+            outcome = run_evening(seed, &sum);
         if (outcome.rule && failed++ < MOST_PRINTED)
             printf("seed %" PRIu64 ", at %.3f s (faults until %.3f s), broke the rule: %s\n", seed,
                    outcome.at_s, outcome.peace_began_s, outcome.rule);
@@ -54,6 +56,8 @@ int main(int argc, const char **argv)
     printf("guests: %" PRIu64 " commands of liars ran, %" PRIu64 " of them rewinds; %" PRIu64
            " forged verdicts, %" PRIu64 " ids used again\n",
            sum.liar_commands, sum.liar_rewinds, sum.forged_verdicts, sum.replacements);
+    printf("at a gate: %" PRIu64 " messages, %" PRIu64 " resumes, %" PRIu64 " moves\n",
+           sum.messages, sum.resumes, sum.moves);
     printf("%" PRIu64 " passed, %" PRIu64 " failed\n", last - first + 1 - failed, failed);
     return failed != 0;
 }

@@ -49,7 +49,7 @@ void pd_peer_opened(pd_peer *peer)
 {
     peer->state = PD_PEER_OPENING;
     peer->opened = true;
-    peer->hub->arrivals++;
+    peer->arrival = peer->hub->arrivals++;
 }
 
 bool pd_peer_deliver(pd_peer *peer, const void *data, uint32_t size)
@@ -60,6 +60,7 @@ bool pd_peer_deliver(pd_peer *peer, const void *data, uint32_t size)
         return false;
     pd_bytes_push(&peer->inbox, &(inbox_header){size, clock_us()}, sizeof(inbox_header));
     pd_bytes_push(&peer->inbox, data, size);
+    peer->spoke = true;
     peer->hub->arrivals++;
     return true;
 }
@@ -76,8 +77,43 @@ void pd_peer_ended(pd_peer *peer, const char *reason)
 static void forget(pd_peer *peer)
 {
     peer->state = PD_PEER_CLOSED;
-    peer->opened = peer->ended = false;
+    peer->opened = peer->ended = peer->spoke = peer->answered = false;
     pd_bytes_drop(&peer->inbox, peer->inbox.used);
+}
+
+/* Lower goes first. A stranger is safe until the host has had the chance to answer it. */
+static uint64_t claim_to_place(const pd_peer *peer)
+{
+    if (peer->state == PD_PEER_CLOSED)
+        return 0;
+    if (peer->answered || peer->inbox.used)
+        return UINT64_MAX;
+    return 1 + peer->arrival + (peer->spoke ? peer->hub->arrivals : 0);
+}
+
+static pd_peer *weakest_peer(const pd_hub *hub)
+{
+    pd_peer *weakest = hub->peers;
+    for (pd_peer *peer = hub->peers; peer < hub->peers + hub->plan.peer_count; peer++)
+        if (claim_to_place(peer) < claim_to_place(weakest))
+            weakest = peer;
+    return claim_to_place(weakest) < UINT64_MAX ? weakest : NULL;
+}
+
+bool pd_hub_has_place(const pd_hub *hub)
+{
+    return weakest_peer(hub) != NULL;
+}
+
+pd_peer *pd_hub_give_place(pd_hub *hub, bool speaks)
+{
+    pd_peer *peer = weakest_peer(hub);
+    if (!peer || (!speaks && peer->state != PD_PEER_CLOSED))
+        return NULL;
+    peer->displaces |= peer->state == PD_PEER_OPEN;
+    forget(peer);
+    hub->plan.driver->drop(peer);
+    return peer;
 }
 
 static void close_peer(pd_peer *peer)
@@ -122,7 +158,11 @@ static void end_poll(int64_t now_ns, void *user)
 static bool take_packet(const pd_end *end, pd_peer *peer, pred_packet *packet)
 {
     pred_packet taken = {.data = end->buffer, .peer = (uint32_t)(peer - end->peers)};
-    if (peer->opened && peer->state == PD_PEER_OPENING) {
+    if (peer->displaces) {
+        static const char reason[] = "a newer connection took its place";
+        taken = (pred_packet){0, reason, sizeof reason - 1, PRED_PACKET_CLOSED, taken.peer};
+        peer->displaces = false;
+    } else if (peer->opened && peer->state == PD_PEER_OPENING) {
         taken.kind = PRED_PACKET_OPENED;
         peer->state = PD_PEER_OPEN;
     } else if (peer->inbox.used) {
@@ -164,10 +204,13 @@ static pred_result end_send(uint32_t number, const void *data, uint32_t size, vo
         return PRED_ERROR_ARGUMENT;
     pd_peer *peer = &end->peers[number];
     const pd_hub_plan *plan = &end->hub->plan;
-    pred_result result =
-        pd_net_check_send(peer->state == PD_PEER_OPEN, data, size, plan->max_message_size);
+    bool open = peer->state == PD_PEER_OPEN || peer->displaces;
+    pred_result result = pd_net_check_send(open, data, size, plan->max_message_size);
     /* The host hears of an end from its CLOSED packet, after the messages that came before it. */
-    return result || peer->ended ? result : plan->driver->send(peer, data, size);
+    if (result || peer->ended || peer->displaces)
+        return result;
+    peer->answered = true;
+    return plan->driver->send(peer, data, size);
 }
 
 static void end_flush(void *user)
@@ -180,8 +223,13 @@ static void end_flush(void *user)
 static void end_close(uint32_t number, void *user)
 {
     const pd_end *end = user;
-    if (number < end->count)
-        close_peer(&end->peers[number]);
+    if (number >= end->count)
+        return;
+    pd_peer *peer = &end->peers[number];
+    if (peer->displaces)
+        peer->displaces = false; /* It is the earlier connection that the host means. */
+    else
+        close_peer(peer);
 }
 
 static bool system_entropy(void *bytes, uint32_t size)

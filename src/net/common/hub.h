@@ -26,6 +26,10 @@ typedef struct pd_peer {
     pd_bytes inbox;
     pd_peer_state state;
     bool opened, ended; /* What the driver has said. */
+    bool spoke;         /* A message has come. */
+    bool answered;      /* The host has sent one. */
+    bool displaces;     /* The host has yet to hear that an earlier connection lost this place. */
+    uint64_t arrival;   /* The hub's count when it opened. */
     int64_t deadline_ns;
     char reason[PD_REASON_SIZE]; /* Why it ended. */
 } pd_peer;
@@ -42,6 +46,8 @@ typedef struct pd_driver {
     void (*flush)(pd_peer *peers, uint32_t count);
     /* Ends the connection, if there is one, after what was queued. */
     void (*close)(pd_peer *peer);
+    /* A server's: lets go of the connection at once, if there is one. */
+    void (*drop)(pd_peer *peer);
 } pd_driver;
 
 typedef struct pd_hub_plan {
@@ -90,8 +96,17 @@ int64_t pd_clock_ns(void);
 /* When a connection that starts now must be open. */
 int64_t pd_hub_deadline(const pd_hub *hub);
 
-/* For drivers. A server opens a peer that is closed; a client, the one it was asked to connect. */
+/* For drivers. A server opens a place that it was given; a client, the one it was asked to connect.
+ */
 void pd_peer_opened(pd_peer *peer);
+
+/* A connection gets a place on a server that has one free. Otherwise it waits until it speaks, and
+ * then takes that of a stranger: a peer to which the host has sent nothing. The silent go first,
+ * and then the oldest. This gives the place with no connection, or null if there is none. */
+pd_peer *pd_hub_give_place(pd_hub *hub, bool speaks);
+
+/* Whether a connection that speaks would get a place. */
+bool pd_hub_has_place(const pd_hub *hub);
 
 /* False if the inbox is full. */
 bool pd_peer_deliver(pd_peer *peer, const void *data, uint32_t size);

@@ -15,7 +15,8 @@ enum {
     PD_NET_MAX_PEERS = 1 << 16,  /* As many as one address has ports. */
     PD_NET_DATAGRAM_SIZE = 1200, /* Bytes, by default. With its headers it fits IPv6's least MTU. */
     PD_NET_ORDERED_SIZE = 16384, /* Bytes, by default: the most that the wire format uses. */
-    PD_NET_DEFAULT_PEERS = 16,   /* A small match. Each peer's queues are taken at create. */
+    /* A default room's players, and a few who ask to come in. Their queues are taken at create. */
+    PD_NET_DEFAULT_PEERS = 20,
     PD_NET_CONNECT_TIMEOUT_S =
         5, /* By default. Time for a lost first packet to be sent twice more. */
     PD_NET_NS_PER_MS = 1000000

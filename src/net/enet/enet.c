@@ -1,8 +1,10 @@
 /* The UDP transport. A server has one ENet host; each client has its own, with one peer. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "base/maths.h"
 #include "net/common/hub.h"
 #include "net/common/url.h"
+#include "net/enet/screen.h"
 
 #include <pred/enet.h>
 
@@ -20,6 +22,9 @@ enum {
     DATAGRAMS_PER_READ = 1024,
     DATAGRAMS_PER_PEER = 16,
     MAX_FAULTS = 16,
+    /* A server's connections that have no place. One datagram begins one, so a client gets in as
+     * long as fewer than so many begin during its handshake. */
+    SPARE_CONNECTIONS = 1024,
     LOOPBACK_NETWORK = 127 /* The first byte of its addresses. */
 };
 
@@ -35,6 +40,7 @@ struct pred_enet {
     ENetAddress address;
     char address_text[sizeof "255.255.255.255"];
     uint32_t host_count;
+    uint32_t last_shed;      /* Of a server's connections. */
     int64_t timers_due_ns;   /* When the hosts that hear nothing are next serviced. */
     struct pollfd sockets[]; /* One for each host. */
 };
@@ -67,44 +73,76 @@ static void detach(pd_peer *peer)
     udp_peer_of(peer)->peer = NULL;
 }
 
-static void deliver(ENetPeer *remote, ENetPacket *packet)
+/* Gives a server's connection a place, or lets it wait for one, or ends it. */
+static void seek_place(pd_hub *hub, ENetPeer *remote, bool speaks)
 {
-    pd_peer *peer = remote->data;
-    if (peer && packet->dataLength <= peer->hub->plan.max_message_size)
-        pd_peer_deliver(peer, packet->data, (uint32_t)packet->dataLength);
+    pd_peer *peer = hub->plan.server ? pd_hub_give_place(hub, speaks) : NULL;
+    if (peer) {
+        attach(peer, remote);
+        pd_peer_opened(peer);
+    } else if (!hub->plan.server || !pd_hub_has_place(hub)) {
+        enet_peer_disconnect_now(remote, 0);
+    }
+}
+
+static void deliver(pd_hub *hub, ENetPeer *remote, ENetPacket *packet)
+{
+    if (!remote->data)
+        seek_place(hub, remote, true);
+    if (remote->data && packet->dataLength <= hub->plan.max_message_size)
+        pd_peer_deliver(remote->data, packet->data, (uint32_t)packet->dataLength);
     enet_packet_destroy(packet);
 }
 
-/* A disconnection makes ENet discard the packets that it has read and not yet handed over, which
- * are a peer's last words. So they are taken before each further datagram from that peer. */
+/* Makes sure that ENet has room for one more connection. It fills the first gap, so going round
+ * ends the oldest. */
+static void shed_connection(pred_enet *enet, ENetHost *host)
+{
+    for (size_t i = 0; i < host->peerCount; i++)
+        if (host->peers[i].state == ENET_PEER_STATE_DISCONNECTED)
+            return;
+    for (size_t i = 0; i < host->peerCount; i++) {
+        enet->last_shed = (enet->last_shed + 1) % (uint32_t)host->peerCount;
+        if (!host->peers[enet->last_shed].data) {
+            enet_peer_disconnect_now(&host->peers[enet->last_shed], 0);
+            return;
+        }
+    }
+}
+
+/* ENet gives its hook no pointer of ours but the event. */
+typedef struct udp_service {
+    ENetEvent event;
+    pd_hub *hub;
+} udp_service;
+
+/* Returns 1 to drop the datagram. */
 static int before_datagram(ENetHost *host, ENetEvent *event)
 {
-    (void)event;
-    uint16_t header = 0;
-    if (host->receivedDataLength < sizeof header)
-        return 0;
-    memcpy(&header, host->receivedData, sizeof header);
-    size_t id = ENET_NET_TO_HOST_16(header) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    if (id < host->peerCount && host->peers[id].data)
+    pd_hub *hub = ((udp_service *)event)->hub;
+    size_t id = 0;
+    if (!pd_enet_screen(host, &id))
+        return 1;
+    if (id == ENET_PROTOCOL_MAXIMUM_PEER_ID && hub->plan.server)
+        shed_connection((pred_enet *)hub, host);
+    /* A disconnection makes ENet discard the packets that it has read and not yet handed over,
+     * which are a peer's last words. So they are taken before each further datagram. */
+    if (id < host->peerCount)
         for (ENetPacket *packet; (packet = enet_peer_receive(&host->peers[id], NULL));)
-            deliver(&host->peers[id], packet);
+            deliver(hub, &host->peers[id], packet);
     return 0;
 }
 
-static void on_connect(pd_peer *peers, uint32_t count, ENetPeer *remote)
+static void on_connect(pd_hub *hub, ENetPeer *remote)
 {
-    for (uint32_t i = 0; !remote->data && i < count; i++)
-        if (peers->hub->plan.server && peers[i].state == PD_PEER_CLOSED)
-            attach(&peers[i], remote);
-    if (!remote->data) {
-        enet_peer_disconnect_now(remote, 0);
-        return;
-    }
     /* With no deceleration, the throttle never drops packets when the delay rises. */
     enet_peer_throttle_configure(remote, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
     enet_peer_timeout(remote, 0, SILENCE_MS, SILENCE_MS);
-    pd_peer_opened(remote->data);
+    if (remote->data)
+        pd_peer_opened(remote->data);
+    else
+        seek_place(hub, remote, false);
 }
 
 static void service_host(pd_peer *peers, uint32_t count)
@@ -112,21 +150,21 @@ static void service_host(pd_peer *peers, uint32_t count)
     ENetHost *host = udp_peer_of(peers)->host;
     host->totalReceivedPackets = 0;
     for (uint32_t faults = 0; faults < MAX_FAULTS;) {
-        ENetEvent event;
+        udp_service service = {.hub = peers->hub};
+        ENetEvent *event = &service.event;
         bool more = host->totalReceivedPackets < DATAGRAMS_PER_READ + DATAGRAMS_PER_PEER * count;
-        int status =
-            more ? enet_host_service(host, &event, 0) : enet_host_check_events(host, &event);
+        int status = more ? enet_host_service(host, event, 0) : enet_host_check_events(host, event);
         if (status == 0)
             break;
         if (status < 0) {
             faults++; /* One datagram was too long, or could not be sent. */
-        } else if (event.type == ENET_EVENT_TYPE_CONNECT) {
-            on_connect(peers, count, event.peer);
-        } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
-            deliver(event.peer, event.packet);
-        } else if (event.peer->data) {
-            pd_peer_ended(event.peer->data, "closed by the peer, or silent for too long");
-            detach(event.peer->data);
+        } else if (event->type == ENET_EVENT_TYPE_CONNECT) {
+            on_connect(service.hub, event->peer);
+        } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+            deliver(service.hub, event->peer, event->packet);
+        } else if (event->peer->data) {
+            pd_peer_ended(event->peer->data, "closed by the peer, or silent for too long");
+            detach(event->peer->data);
         }
     }
 }
@@ -208,6 +246,7 @@ static const pd_driver driver = {
     .send = udp_send,
     .flush = udp_flush,
     .close = udp_close,
+    .drop = udp_close,
 };
 
 void pred_enet_config_init(pred_enet_config *config, size_t size)
@@ -222,7 +261,11 @@ static pred_result add_host(pred_enet *enet, pred_error *error)
     /* A client of a loopback server cannot be reached from anywhere else either. */
     ENetAddress local = {.host = enet->address.host, .port = plan->server ? enet->address.port : 0};
     bool loopback = ENET_NET_TO_HOST_32(local.host) >> 24 == LOOPBACK_NETWORK;
-    ENetHost *host = enet_host_create(plan->server || loopback ? &local : NULL, count, 1, 0, 0);
+    uint32_t connections =
+        plan->server ? PD_MIN(count + SPARE_CONNECTIONS, (uint32_t)ENET_PROTOCOL_MAXIMUM_PEER_ID)
+                     : 1;
+    ENetHost *host =
+        enet_host_create(plan->server || loopback ? &local : NULL, connections, 1, 0, 0);
     if (!host)
         return pd_fail(error, PRED_ERROR_TRANSPORT, "could not open a socket for %s port %u: %s",
                        enet->address_text, enet->address.port, strerror(errno));

@@ -32,7 +32,7 @@ void pd_ws_dial_again(pd_peer *peer)
 void pd_ws_dial(pd_peer *peer)
 {
     pd_socket *socket = peer->own;
-    pd_socket_drop(socket);
+    pd_ws_drop(peer);
     socket->tries_left = pd_ws_of(peer)->proxied ? 0 : pd_ws_of(peer)->address_count - 1;
     pd_ws_dial_again(peer);
 }

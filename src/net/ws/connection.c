@@ -28,8 +28,9 @@ static void detach(pd_socket *socket)
     pd_bytes_drop(&socket->outbox, socket->outbox.used);
 }
 
-void pd_socket_drop(pd_socket *socket)
+void pd_ws_drop(pd_peer *peer)
 {
+    pd_socket *socket = peer->own;
     if (socket->wsi)
         lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     socket->retry = false;
@@ -168,6 +169,25 @@ static int on_peer_event(pd_peer *peer, struct lws *wsi, enum lws_callback_reaso
     }
 }
 
+pd_peer *pd_ws_peer_of(const struct lws *wsi)
+{
+    pd_peer *peer = lws_get_opaque_user_data(wsi);
+    return peer && ((pd_socket *)peer->own)->wsi == wsi ? peer : NULL;
+}
+
+/* A connection that has had a place keeps its pointer to it, and gets no other. */
+static int on_newcomer(pred_ws *ws, struct lws *wsi, bool speaks, const void *data, size_t size)
+{
+    pd_peer *peer = lws_get_opaque_user_data(wsi) ? NULL : pd_hub_give_place(&ws->hub, speaks);
+    if (!peer) {
+        lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, pd_ws_timeout_s(&ws->hub));
+        return speaks ? -1 : 0;
+    }
+    lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+    on_established(peer, wsi);
+    return speaks ? on_fragment(peer, data, size) : 0;
+}
+
 int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                    size_t size)
 {
@@ -175,8 +195,10 @@ int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user
         return 0;
     pred_ws *ws = lws_context_user(lws_get_context(wsi));
     ws->active = true;
-    pd_peer *peer = lws_get_opaque_user_data(wsi);
-    if (peer && ((pd_socket *)peer->own)->wsi == wsi)
+    if (reason == LWS_CALLBACK_WSI_DESTROY)
+        pd_ws_forget(ws, wsi);
+    pd_peer *peer = pd_ws_peer_of(wsi);
+    if (peer)
         return on_peer_event(peer, wsi, reason, user, in, size);
 
     switch (reason) {
@@ -186,13 +208,13 @@ int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         if (strcasecmp(in, "websocket") != 0)
             return -1;
-        if (pd_ws_free_peer(ws))
+        if (pd_hub_has_place(&ws->hub))
             return 0;
         lws_return_http_status(wsi, HTTP_STATUS_SERVICE_UNAVAILABLE, NULL);
         return -1;
     case LWS_CALLBACK_ESTABLISHED:
-        peer = pd_ws_free_peer(ws);
-        return peer ? on_established(peer, wsi) : -1;
+    case LWS_CALLBACK_RECEIVE:
+        return on_newcomer(ws, wsi, reason == LWS_CALLBACK_RECEIVE, in, size);
     case LWS_CALLBACK_CLIENT_ESTABLISHED: /* After it was dropped. */
         return -1;
     default:
@@ -305,7 +327,7 @@ static void ws_close(pd_peer *peer)
         /* That address may be a black hole, so the next connection starts with another. */
         if (socket->wsi)
             socket->address++;
-        pd_socket_drop(socket);
+        pd_ws_drop(peer);
         return;
     }
     int descriptor = lws_get_socket_fd(socket->wsi);
@@ -324,4 +346,5 @@ const pd_driver pd_ws_driver = {
     .send = ws_send,
     .flush = ws_flush,
     .close = ws_close,
+    .drop = pd_ws_drop,
 };

@@ -27,27 +27,50 @@ static bool keep_to_ourselves(int descriptor)
            fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0;
 }
 
+void pd_ws_forget(pred_ws *ws, const struct lws *wsi)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < ws->accepted_count; i++)
+        if (ws->accepted[i] != wsi)
+            ws->accepted[kept++] = ws->accepted[i];
+    ws->accepted_count = kept;
+}
+
+/* Closes the oldest connection that has no place. */
+static void shed_connection(pred_ws *ws)
+{
+    for (uint32_t i = 0; i < ws->accepted_count; i++) {
+        struct lws *wsi = ws->accepted[i];
+        if (!pd_ws_peer_of(wsi)) {
+            pd_ws_forget(ws, wsi);
+            lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+            return;
+        }
+    }
+}
+
+static void adopt(pred_ws *ws, int descriptor)
+{
+    if (ws->accepted_count == ws->most_accepted)
+        shed_connection(ws);
+    /* Adopting closes the socket if it fails. */
+    struct lws *wsi = lws_adopt_socket_vhost(ws->vhost, descriptor);
+    if (wsi)
+        ws->accepted[ws->accepted_count++] = wsi;
+}
+
 void pd_ws_accept(pred_ws *ws, int listener)
 {
     for (int i = 0; i < MAX_ACCEPTS; i++) {
         int descriptor = accept(listener, NULL, NULL);
         if (descriptor < 0)
             return;
-        /* Adopting closes the socket if there is no room for it. */
         if (keep_to_ourselves(descriptor) &&
             setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0)
-            lws_adopt_socket_vhost(ws->vhost, descriptor);
+            adopt(ws, descriptor);
         else
             close(descriptor);
     }
-}
-
-pd_peer *pd_ws_free_peer(pred_ws *ws)
-{
-    for (pd_peer *peer = ws->hub.peers; peer < ws->hub.peers + ws->hub.plan.peer_count; peer++)
-        if (peer->state == PD_PEER_CLOSED && !((pd_socket *)peer->own)->wsi)
-            return peer;
-    return NULL;
 }
 
 static bool note_bound(pred_ws *ws, int listener)

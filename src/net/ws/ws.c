@@ -6,9 +6,11 @@
 #include <signal.h>
 
 enum {
-    /* Connections that are not peers: those in their handshakes, closing or fetching files. */
+    /* Connections that have no place: those in their handshakes, waiting, closing or fetching
+     * files. There may also be as many as there are places. */
     SPARE_CONNECTIONS = 128,
-    MAX_FRAME_HEADER = 14 /* Bytes, with the longest length and a mask. */
+    OTHER_DESCRIPTORS = 32, /* The listener, libwebsockets' own, and those that it is closing. */
+    MAX_FRAME_HEADER = 14   /* Bytes, with the longest length and a mask. */
 };
 
 static const pred_ws_config defaults = {
@@ -46,21 +48,28 @@ pred_result pd_ws_create(const pred_ws_config *config, bool server, pred_ws_conf
 
     uint32_t least_inbox = pd_ws_read_room(settled->max_message_size) + PD_WS_READ_SIZE;
     uint32_t refused_bytes = sizeof(uint32_t) + settled->max_message_size;
+    uint32_t peer_count = server ? settled->max_peers : settled->clients;
+    uint32_t most_accepted = 2 * peer_count + SPARE_CONNECTIONS;
     pd_hub_plan plan = {
         .driver = &pd_ws_driver,
         .allocator = settled->allocator,
         .server = server,
-        .peer_count = server ? settled->max_peers : settled->clients,
+        .peer_count = peer_count,
         .max_message_size = settled->max_message_size,
         .inbox_bytes = settled->queue_bytes > least_inbox ? settled->queue_bytes : least_inbox,
         .connect_timeout_s = settled->connect_timeout_s,
-        .handle_size = sizeof(pred_ws) + LWS_PRE + settled->max_message_size,
+        .handle_size = sizeof(pred_ws) + most_accepted * sizeof(struct lws *) + LWS_PRE +
+                       settled->max_message_size,
         .own_size =
             sizeof(pd_socket) + settled->max_message_size + settled->queue_bytes + refused_bytes,
     };
     pred_result result;
     *ws = pd_hub_create(&plan, &result, error);
-    for (uint32_t i = 0; *ws && i < plan.peer_count; i++) {
+    if (!*ws)
+        return result;
+    (*ws)->most_accepted = most_accepted;
+    (*ws)->frame = (uint8_t *)&(*ws)->accepted[most_accepted];
+    for (uint32_t i = 0; i < plan.peer_count; i++) {
         pd_socket *socket = (*ws)->hub.peers[i].own;
         socket->outbox = (pd_bytes){.data = socket->partial + plan.max_message_size,
                                     .capacity = settled->queue_bytes};
@@ -97,7 +106,7 @@ pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, boo
     info->uid = info->gid = -1;
     info->alpn = "http/1.1";
     info->pt_serv_buf_size = PD_WS_READ_SIZE;
-    info->fd_limit_per_thread = 2 * plan->peer_count + SPARE_CONNECTIONS;
+    info->fd_limit_per_thread = ws->most_accepted + OTHER_DESCRIPTORS;
     info->timeout_secs = info->timeout_secs_ah_idle = info->connect_timeout_secs = timeout_s;
     info->options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS;
     /* Port 0 is no proxy. Left null, it would be the environment's, even for loopback. */

@@ -40,7 +40,8 @@ struct pred_ws {
     struct lws_protocols protocols[2];
     SSL_CTX *tls; /* Null for ws. */
     lws_sorted_usec_list_t alarm;
-    bool active; /* The last service did something, so there may be more. */
+    uint8_t *frame; /* LWS_PRE bytes and a message: writing masks it in place. */
+    bool active;    /* The last service did something, so there may be more. */
 
     char addresses[PD_WS_MAX_ADDRESSES][PD_WS_ADDRESS_SIZE];
     uint32_t address_count;
@@ -53,8 +54,8 @@ struct pred_ws {
     /* A server's. */
     struct lws_http_mount mount;
     char files[PD_PATH_SIZE];
-
-    uint8_t frame[]; /* LWS_PRE bytes and a message: writing masks it in place. */
+    uint32_t accepted_count, most_accepted;
+    struct lws *accepted[]; /* Every connection that it has, the oldest first. */
 };
 
 static inline pred_ws *pd_ws_of(const pd_peer *peer)
@@ -90,13 +91,16 @@ pred_result pd_ws_finish(pred_ws **ws, pred_result result);
 
 /* connection.c */
 
+/* Null unless the connection has a place. */
+pd_peer *pd_ws_peer_of(const struct lws *wsi);
+
 extern const pd_driver pd_ws_driver;
 
 int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                    size_t size);
 
 /* Lets go of the connection at once. */
-void pd_socket_drop(pd_socket *socket);
+void pd_ws_drop(pd_peer *peer);
 
 /* backlog.c */
 
@@ -119,7 +123,7 @@ void pd_ws_certificate_refused(pd_peer *peer, X509_STORE_CTX *check);
 
 void pd_ws_accept(pred_ws *ws, int listener);
 
-/* Null if the server is full. */
-pd_peer *pd_ws_free_peer(pred_ws *ws);
+/* For a connection that is gone, whether or not it was accepted. */
+void pd_ws_forget(pred_ws *ws, const struct lws *wsi);
 
 #endif

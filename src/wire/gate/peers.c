@@ -130,6 +130,9 @@ static void take_peers_packet(pred_gate *gate, const pd_gate_transport *transpor
         uint32_t drop = take_peers_message(gate, peer, packet, unknown);
         if (drop != PD_INTACT)
             peer->channel.traffic->drops[drop]++;
+        /* To a transport, one that talks nonsense looks like one that waits for its answer. */
+        if (peer->stage == PD_STAGE_STRANGER && drop != PD_INTACT && drop != PRED_DROP_OLD)
+            pd_peer_end(gate, peer, PRED_LEAVE_TRANSPORT, "the room expected a hello");
     }
 }
 

@@ -247,7 +247,7 @@ void pd_mail_send(pd_mail *mail, pd_channel *channel, double now_s)
     if (now_s - carriage->acted_s < MAIL_INTERVAL_S)
         return;
     if (mail->out.letters.first != mail->out.letters.end) {
-        pd_tempo_grant(&carriage->tempo, now_s);
+        pd_tempo_grant(&carriage->tempo, now_s, mail->out.letters.end - mail->out.letters.first);
         for (bool more = resend_lost(mail, channel, now_s); more;)
             more = send_next_chunk(mail, channel, now_s);
     }

@@ -3,11 +3,11 @@
 #include "base/maths.h"
 
 /* Rates, in bytes a second. The first fits beside input on a link of 64 kbit/s. */
-#define FIRST_MAIL_RATE 4e3
-#define LEAST_MAIL_RATE 1e3
+#define FIRST_MAIL_RATE 1e3
+#define LEAST_MAIL_RATE 500.0
 #define MOST_MAIL_RATE 128e3
-#define CHUNK_S 0.02
-#define LEAST_CHUNK 96.0  /* Bytes. Headers take about 45 more. */
+#define CHUNK_S 0.02      /* Over a frame at 60 Hz, so that a narrow link is idle between chunks. */
+#define LEAST_CHUNK 48.0  /* Bytes. Headers take about as many more. */
 #define LEAST_BURST 256.0 /* Bytes, so that a line of chat goes whole at once. */
 #define MAIL_BURST_S 0.04 /* Of the rate, that may be saved up: a slow frame's worth. */
 
@@ -17,9 +17,9 @@
 #define GUESSED_TRIP_S 0.25
 #define MOST_SWING_S 0.06 /* Between two trips. More is a stall, and no jitter. */
 #define SMOOTHING 0.125
-#define LEAST_TRIP_RISE 0.002 /* Seconds a second, so that a longer path is learnt. */
-#define STALE_S 5.0           /* After so long unused, nothing is known of the link. */
-#define RECEIPT_WAIT_S 0.05   /* For the other side's next frame. */
+#define LEAST_TRIP_RISE 0.02 /* Seconds a second, at the least rate: the path must have grown. */
+#define STALE_S 5.0          /* After so long unused, nothing is known of the link. */
+#define RECEIPT_WAIT_S 0.05  /* For the other side's next frame. */
 #define EASED_SHARE 0.8
 
 static void forget_link(pd_tempo *tempo)
@@ -40,12 +40,13 @@ double pd_tempo_chunk(const pd_tempo *tempo)
     return fmax(tempo->bytes_per_s * CHUNK_S, LEAST_CHUNK);
 }
 
-void pd_tempo_grant(pd_tempo *tempo, double now_s)
+void pd_tempo_grant(pd_tempo *tempo, double now_s, double queued)
 {
     if (now_s - tempo->granted_s > STALE_S)
         forget_link(tempo);
+    double burst = queued <= LEAST_BURST ? LEAST_BURST : LEAST_CHUNK;
     tempo->credit = fmin(tempo->credit + tempo->bytes_per_s * (now_s - tempo->granted_s),
-                         fmax(tempo->bytes_per_s * MAIL_BURST_S, LEAST_BURST));
+                         fmax(tempo->bytes_per_s * MAIL_BURST_S, burst));
     tempo->granted_s = now_s;
 }
 
@@ -66,7 +67,8 @@ static double queue_shown(pd_tempo *tempo, double elapsed_s, double trip_s)
     double swing_s = first ? 0 : fmin(fabs(trip_s - tempo->trips_s[0]), MOST_SWING_S);
     tempo->jitter_s += SMOOTHING * (swing_s - tempo->jitter_s);
     tempo->usual_s += (first ? 1 : SMOOTHING) * (trip_s - tempo->usual_s);
-    tempo->least_s = fmin(tempo->least_s + LEAST_TRIP_RISE * elapsed_s, trip_s);
+    double rise_s = tempo->bytes_per_s > LEAST_MAIL_RATE ? 0 : LEAST_TRIP_RISE * elapsed_s;
+    tempo->least_s = fmin(tempo->least_s + rise_s, trip_s);
     double lately_s = trip_s;
     for (int i = PD_TEMPO_TRIPS - 1; i > 0; i--) {
         tempo->trips_s[i] = first ? trip_s : tempo->trips_s[i - 1];

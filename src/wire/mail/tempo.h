@@ -23,8 +23,8 @@ void pd_tempo_start(pd_tempo *tempo, double now_s);
 /* How many bytes are worth a chunk of their own. */
 double pd_tempo_chunk(const pd_tempo *tempo);
 
-/* Adds to the credit, for the time since the last call. */
-void pd_tempo_grant(pd_tempo *tempo, double now_s);
+/* Adds to the credit, for the time since the last call. `queued` is the bytes with no receipt. */
+void pd_tempo_grant(pd_tempo *tempo, double now_s, double queued);
 
 /* The bytes that may be on their way. */
 double pd_tempo_window(const pd_tempo *tempo);

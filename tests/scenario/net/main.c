@@ -13,11 +13,11 @@ int main(void)
     failed += test_conformance(NET_WS) + test_conformance(NET_WSS);
     failed += test_conformance(NET_WRAPPED_WS) + test_sockets(NET_WS) + test_sockets(NET_WSS);
     failed += test_ws() + test_ws_backlog(NET_WS) + test_ws_backlog(NET_WSS);
-    failed += test_ws_strangers();
+    failed += test_ws_strangers() + test_places(NET_WS) + test_places(NET_WSS);
 #endif
 #ifdef HAVE_ENET
     failed += test_conformance(NET_ENET) + test_conformance(NET_WRAPPED_ENET);
-    failed += test_sockets(NET_ENET) + test_enet();
+    failed += test_sockets(NET_ENET) + test_places(NET_ENET) + test_enet();
 #endif
     return failed != 0;
 }

@@ -3,7 +3,7 @@ net_args = []
 net_dependencies = [predict_sim_dep, predict_ws_dep, predict_enet_dep]
 
 if has_sockets
-  net_sources += files('net.c', 'test_conformance.c', 'test_sockets.c')
+  net_sources += files('net.c', 'test_conformance.c', 'test_places.c', 'test_sockets.c')
   net_args += '-DHAVE_SOCKETS'
 endif
 

@@ -86,6 +86,7 @@ int connected_socket(int type, const char *address, uint32_t port);
 
 int test_conformance(net_kind tested);
 int test_sockets(net_kind tested);
+int test_places(net_kind tested);
 int test_ws(void);
 int test_ws_backlog(net_kind tested);
 int test_ws_strangers(void);

@@ -3,6 +3,7 @@
 #include "net.h"
 
 #include <arpa/inet.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -194,6 +195,83 @@ static void junk_and_oversized_messages_are_dropped(void **state)
     net_expect_number(net.server, 7);
 }
 
+static void handshakes_that_never_end_do_not_keep_out_a_client(void **state)
+{
+    (void)state;
+    enum { ID_AT = 44 }; /* Of the number that tells one connection from another. */
+    uint16_t port;
+    uint8_t request[64];
+    int trap = bound_socket(SOCK_DGRAM, &port);
+    dial(port);
+    NET_UNTIL(recv(trap, request, sizeof request, MSG_DONTWAIT | MSG_PEEK) > 0);
+    ssize_t size = recv(trap, request, sizeof request, 0);
+    close(trap);
+    net_tear_down(state);
+    net_set_up(state);
+
+    assert_ok(net_start(NET_ENET, 1, 1));
+    int stranger = connected_socket(SOCK_DGRAM, "127.0.0.1", net.port);
+    for (uint32_t i = 0; i < 3000; i++) {
+        memcpy(request + ID_AT, &i, sizeof i);
+        assert_int_equal(send(stranger, request, (size_t)size, 0), size);
+        if (i % 50 == 0)
+            net_turn();
+    }
+    net_open(0);
+    close(stranger);
+}
+
+/* Each claims to be one of 2^20, for which ENet would take 128 KiB. */
+static void fragments_take_no_memory(void **state)
+{
+    (void)state;
+    pred_transport client = open_through_relay();
+    relay_pass(false);
+    uint8_t own[64];
+    assert_ok(send_number(client, 0, 1));
+    client.flush(client.user);
+    assert_true(recv(relay.front, own, sizeof own, 0) > 2);
+    size_t before = mallinfo2().uordblks + mallinfo2().hblkhd;
+    for (uint8_t i = 1; i <= 100; i++) {
+        /* After the peer's id: the command, its channel and number; the first number, this length;
+         * the count, this one's index, the whole length and this one's offset; a byte. */
+        const uint8_t fragment[] = {own[0] & 0x7F,
+                                    own[1],
+                                    8,
+                                    0,
+                                    0,
+                                    i,
+                                    0,
+                                    i,
+                                    0,
+                                    1,
+                                    0,
+                                    16,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    1,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    7};
+        assert_int_equal(send(relay.back, fragment, sizeof fragment, 0), sizeof fragment);
+        net_turn();
+    }
+    assert_true(mallinfo2().uordblks + mallinfo2().hblkhd < before + 100000);
+    assert_ok(send_number(client, 0, 2));
+    NET_UNTIL(relay_take(net.server));
+    assert_int_equal(number_in(&net.packet), 2);
+    close_relay();
+}
+
 int test_enet(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +282,8 @@ int test_enet(void)
         NET_TEST(a_message_that_was_overtaken_still_arrives),
         NET_TEST(rising_delay_loses_nothing),
         NET_TEST(junk_and_oversized_messages_are_dropped),
+        NET_TEST(handshakes_that_never_end_do_not_keep_out_a_client),
+        NET_TEST(fragments_take_no_memory),
     };
     return cmocka_run_group_tests_name("enet", tests, NULL, NULL);
 }

@@ -112,18 +112,6 @@ static void a_server_that_never_answers_meets_the_deadline(void **state)
     close(silent);
 }
 
-static void a_full_server_turns_clients_away_until_one_leaves(void **state)
-{
-    (void)state;
-    assert_ok(net_start(NET_WS, 2, 1));
-    net_open(0);
-    assert_ok(net.clients[1].open(net.clients[1].user));
-    net_expect_closed(net.clients[1], "could not connect");
-    net.clients[0].close(0, net.clients[0].user);
-    net_expect(net.server, PRED_PACKET_CLOSED);
-    net_open(1);
-}
-
 static void wss_checks_the_issuer_and_the_name(void **state)
 {
     (void)state;
@@ -237,7 +225,6 @@ int test_ws(void)
         NET_TEST(a_wrong_url_is_refused),
         NET_TEST(a_refused_connection_is_closed),
         NET_TEST(a_server_that_never_answers_meets_the_deadline),
-        NET_TEST(a_full_server_turns_clients_away_until_one_leaves),
         NET_TEST(wss_checks_the_issuer_and_the_name),
         NET_TEST(a_new_tls_handle_spares_a_handshake_in_progress),
         NET_TEST(only_the_configured_proxy_is_used),

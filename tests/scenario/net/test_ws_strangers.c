@@ -269,6 +269,42 @@ static void a_stock_client_joins(void **state)
 }
 #endif
 
+static void more_mute_sockets_than_a_server_keeps_do_not_keep_out_a_client(void **state)
+{
+    (void)state;
+    enum { KEPT = 2 + 128, MUTE = 3 * KEPT };
+    int mute[MUTE];
+    net.ws_config.connect_timeout_s = 60;
+    assert_ok(net_start(NET_WS, 1, 1));
+    for (int i = 0; i < MUTE; i++, net_turn())
+        mute[i] = connected_socket(SOCK_STREAM, "127.0.0.1", net.port);
+    net_open(0);
+    int kept = 0;
+    for (int i = 0; i < MUTE; i++) {
+        stranger = mute[i];
+        kept += !hear();
+        close(stranger);
+    }
+    assert_int_equal(kept, KEPT - 1);
+}
+
+static void one_that_waits_for_a_place_and_never_speaks_is_dropped(void **state)
+{
+    (void)state;
+    net.ws_config.connect_timeout_s = 0.5F;
+    assert_ok(net_start(NET_WS, 3, 1));
+    net_open(0);
+    for (int i = 1; i < 3; i++) {
+        assert_ok(net.clients[i].open(net.clients[i].user));
+        net_expect(net.clients[i], PRED_PACKET_OPENED);
+        if (i == 1)
+            net_expect_nothing(net.clients[i]);
+    }
+    assert_ok(send_number(net.clients[1], 0, 1));
+    net_expect(net.clients[2], PRED_PACKET_CLOSED);
+    net_expect_nothing(net.clients[1]);
+}
+
 int test_ws_strangers(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +319,8 @@ int test_ws_strangers(void)
 #ifdef NODE
         NET_TEST(a_stock_client_joins),
 #endif
+        NET_TEST(more_mute_sockets_than_a_server_keeps_do_not_keep_out_a_client),
+        NET_TEST(one_that_waits_for_a_place_and_never_speaks_is_dropped),
     };
     return cmocka_run_group_tests_name("ws strangers", tests, NULL, NULL);
 }

@@ -102,16 +102,16 @@ static void a_client_that_never_reads_times_out(void **state)
     assert_unharmed(rig, &before);
 }
 
-static bool send_noise_instead(const test_tap *it, const tap_message *message)
+static bool send_nothing(const test_tap *it, const tap_message *message)
 {
-    it->inner.send(message->peer, "\0\0noise", 7, it->inner.user);
+    (void)it, (void)message;
     return true;
 }
 
 static void a_peer_that_never_finishes_the_join_is_closed(void **state)
 {
     test_rig *rig = *state;
-    rig->clients[1].tap.lose = send_noise_instead;
+    rig->clients[1].tap.lose = send_nothing;
     pred_stats before;
     rig_client *idler = start_two(rig, &before);
     rig_run(rig, 2900 * MS);
