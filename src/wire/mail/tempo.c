@@ -17,7 +17,7 @@
 #define GUESSED_TRIP_S 0.25
 #define MOST_SWING_S 0.06 /* Between two trips. More is a stall, and no jitter. */
 #define SMOOTHING 0.125
-#define LEAST_TRIP_RISE 0.02 /* Seconds a second, at the least rate: the path must have grown. */
+#define LEAST_TRIP_RISE 2e-4 /* Seconds a second, so that a slightly longer path is learnt. */
 #define STALE_S 5.0          /* After so long unused, nothing is known of the link. */
 #define RECEIPT_WAIT_S 0.05  /* For the other side's next frame. */
 #define EASED_SHARE 0.8
@@ -67,14 +67,15 @@ static double queue_shown(pd_tempo *tempo, double elapsed_s, double trip_s)
     double swing_s = first ? 0 : fmin(fabs(trip_s - tempo->trips_s[0]), MOST_SWING_S);
     tempo->jitter_s += SMOOTHING * (swing_s - tempo->jitter_s);
     tempo->usual_s += (first ? 1 : SMOOTHING) * (trip_s - tempo->usual_s);
-    double rise_s = tempo->bytes_per_s > LEAST_MAIL_RATE ? 0 : LEAST_TRIP_RISE * elapsed_s;
-    tempo->least_s = fmin(tempo->least_s + rise_s, trip_s);
+    tempo->least_s = fmin(tempo->least_s + LEAST_TRIP_RISE * elapsed_s, trip_s);
     double lately_s = trip_s;
     for (int i = PD_TEMPO_TRIPS - 1; i > 0; i--) {
         tempo->trips_s[i] = first ? trip_s : tempo->trips_s[i - 1];
         lately_s = fmin(lately_s, tempo->trips_s[i]);
     }
     tempo->trips_s[0] = trip_s;
+    if (tempo->bytes_per_s <= LEAST_MAIL_RATE)
+        tempo->least_s = lately_s; /* What delay is left is not of our making. */
     return fmax(lately_s - tempo->least_s, 0);
 }
 

@@ -240,6 +240,17 @@ static void nothing_more_is_heard_of_one_whom_the_hook_throws_out(void **state)
     assert_int_equal(visitor_say(me, 5), PRED_ERROR_NOT_READY);
 }
 
+static void a_path_that_grows_does_not_slow_mail_for_good(void **state)
+{
+    (void)state;
+    visitor *me = arrive();
+    assert_ok(visitor_say(me, PRED_MAX_MESSAGE_SIZE));
+    venue_run(500 * MS);
+    visitor_set_link(me, (pred_sim_conditions){.round_trip_ms = 160});
+    venue_run(6 * SECOND);
+    assert_int_equal(me->life->up.got, 1);
+}
+
 int test_messages(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +264,7 @@ int test_messages(void)
         MATCH_BOTH(one_that_begins_too_long_a_message_is_thrown_out_at_once),
         MATCH_ONE(one_that_plays_and_takes_no_mail_times_out),
         MATCH_BOTH(nothing_more_is_heard_of_one_whom_the_hook_throws_out),
+        MATCH_BOTH(a_path_that_grows_does_not_slow_mail_for_good),
     };
     return cmocka_run_group_tests_name("messages", tests, NULL, NULL);
 }
