@@ -1,8 +1,8 @@
 # Files name each other from here, as in "scene/scene.h".
 examples_include = include_directories('.')
 
-foreach folder : ['scene', 'arena', 'physics', 'report', 'bots', 'play', 'web', 'engine',
-    'character', 'lua', 'guide']
+foreach folder : ['scene', 'arena', 'physics', 'football', 'report', 'bots', 'play', 'web',
+    'engine', 'character', 'lua', 'guide', 'recipes']
   subdir(folder)
 endforeach
 

@@ -11,7 +11,7 @@ enum { MOST_DRAWN = 2 * NEIGHBOURS };
 static scene_shape box(pred_vec3 foot, pred_vec3 half_size, uint32_t colour)
 {
     foot.y += half_size.y;
-    return (scene_shape){foot, half_size, 0, SCENE_BOX, colour, 0};
+    return (scene_shape){foot, half_size, 0, SCENE_BOX, colour, 0, ""};
 }
 
 static scene_shape ball(pred_vec3 foot, float radius_m, uint32_t colour)

@@ -16,6 +16,9 @@ static const figure_row rows[] = {
     {"Corrections", "corrections", "", 0},
     {"cause:", "causes", "", 0},
     {"Mean error when mispredicted", "error_mean_m", "m", 2},
+    {"Drawn error, 99th percentile", "drawn_error_p99_m", "m", 2},
+    {"Moves to another room", "moves", "", 0},
+    {"Seats taken back", "resumes", "", 0},
     {"Commands sent", "commands_sent", "", 0},
     {"  ran on their own tick", "commands_accepted", "", 0},
     {"Shots judged as they were seen", "shots_within_2cm_pct", "%", 1},
@@ -26,7 +29,8 @@ static const figure_row rows[] = {
 
 static void print_title(const options *chosen)
 {
-    static const char *const transports[] = {"WebSocket", "ENet", "a link in memory"};
+    static const char *const transports[] = {"WebSocket", "ENet", "a link in memory",
+                                             "WebSocket, ENet and a link in memory"};
     printf("%u bot%s in %s %s for %g s, over %s, with ", chosen->bots, chosen->bots == 1 ? "" : "s",
            chosen->connect ? "the room at" : "scene",
            chosen->connect ? chosen->connect : chosen->scene->name, chosen->seconds,
@@ -35,6 +39,8 @@ static void print_title(const options *chosen)
         puts("the delays of a trace");
     else
         printf("a simulated %g ms round trip\n", chosen->rtt_ms);
+    if (chosen->scene->series && !chosen->relay && !chosen->connect)
+        puts("Input is not relayed. Add --relay to play it as the window and the room do.");
 }
 
 static int run(const options *chosen)

@@ -53,9 +53,17 @@ static uint64_t mix(uint64_t hash, const void *data, size_t size)
     return hash;
 }
 
-static uint64_t mix_entity(const judge *self, pred_client *client, source from, pred_tick tick,
+/* Null with --connect. */
+static pred_room *room_of(const judge *self, uint32_t bot)
+{
+    const match *watched = self->watched;
+    return watched->host.room ? watched->host.rooms[match_room_of(watched, bot)].room : NULL;
+}
+
+static uint64_t mix_entity(const judge *self, uint32_t bot, source from, pred_tick tick,
                            pred_entity entity, uint64_t hash)
 {
+    pred_client *client = self->watched->players[bot].client;
     const pred_game *game = &self->watched->game;
     hash = mix(hash, &entity, sizeof entity);
     for (uint32_t trait = 0; trait < game->trait_count; trait++) {
@@ -67,7 +75,7 @@ static uint64_t mix_entity(const judge *self, pred_client *client, source from, 
         else if (from == RECEIVED)
             value = pred_client_received(client, entity, trait);
         else
-            value = pred_room_get(self->watched->host.room, entity, trait);
+            value = pred_room_get(room_of(self, bot), entity, trait);
         const pred_layout *layout = &game->traits[trait].layout;
         for (uint32_t i = 0; value && i < layout->field_count; i++)
             hash = mix(hash, value + layout->fields[i].offset, layout->fields[i].size);
@@ -85,24 +93,26 @@ static uint64_t fingerprint(const judge *self, uint32_t bot, source from, pred_t
     uint64_t hash = 0;
     for (uint32_t i = 0; i < count; i++)
         if (pred_client_is_predicted(client, self->entities[i]))
-            hash = mix_entity(self, client, from, tick, self->entities[i], hash + 1);
+            hash = mix_entity(self, bot, from, tick, self->entities[i], hash + 1);
     return hash;
 }
 
-/* Whether the bot has something of its own, and predicts all that the room says it owns. */
+/* Whether the bot predicts all that the room says it owns, and has something of its own or else
+ * predicts what there is to watch. */
 static bool predicts_its_own(const judge *self, uint32_t bot)
 {
     pred_client *client = self->watched->players[bot].client;
     uint32_t count = 0;
-    const pred_room *room = self->watched->host.room;
+    const pred_room *room = room_of(self, bot);
     const pred_role *roles = room ? pred_room_roles(room, &count) : NULL;
     for (uint32_t i = 0; i < count; i++)
         if (roles[i].owner == pred_client_player(client) &&
             !(roles[i].flags & PRED_ROLE_UNPREDICTED) &&
             !pred_client_is_predicted(client, roles[i].entity))
             return false;
-    pred_entity own = 0;
-    return pred_client_controlled(client, &own, 1) == 1 && pred_client_is_predicted(client, own);
+    pred_entity own = self->watched->plan.chosen->scene->watched;
+    pred_client_controlled(client, &own, 1);
+    return pred_client_is_predicted(client, own);
 }
 
 static void compare(judge *self, uint32_t bot, source from, pred_tick tick)

@@ -5,6 +5,7 @@
 #include "delay.h"
 #include "diagnosis.h"
 #include "downlink.h"
+#include "drawn.h"
 #include "fail.h"
 #include "shots.h"
 #include "tally.h"
@@ -25,6 +26,7 @@ typedef struct harness {
     tally *counts;
     delay_meter *delays;
     shot_meter *shots;
+    drawn_meter *drawing;
     judge *agreement;
     downlink received;
     FILE *status;
@@ -45,6 +47,8 @@ static void updated(uint32_t bot, int64_t now_ns, void *user)
     harness *self = user;
     tally_bot_updated(self->counts, bot);
     delay_bot_updated(self->delays, bot, now_ns);
+    if (self->counts->measuring)
+        drawn_bot_updated(self->drawing, bot);
     if (self->played.resting)
         judge_bot_updated(self->agreement, bot);
 }
@@ -59,6 +63,7 @@ static void room_updated(int64_t now_ns, void *user)
 {
     harness *self = user;
     delay_room_updated(self->delays, now_ns);
+    drawn_room_updated(self->drawing);
     if (self->played.resting)
         judge_room_updated(self->agreement);
 }
@@ -95,9 +100,9 @@ static void show_status(harness *self)
     self->status_at_s = live ? 0 : floor(now_s(self)) + 1;
     const pred_stats all = tally_read(self->counts).bots;
     fprintf(self->status, "%5.1f s  %s  %u playing  %.0f right  %.0f corrected  %.0f late%s",
-            now_s(self), self->played.resting ? "resting" : "running",
-            self->counts->joins - self->counts->disconnects, (double)all.suppressed,
-            (double)all.corrections, (double)all.late_inputs, live ? "\033[K\r" : "\n");
+            now_s(self), self->played.resting ? "resting" : "running", self->counts->playing,
+            (double)all.suppressed, (double)all.corrections, (double)all.late_inputs,
+            live ? "\033[K\r" : "\n");
 }
 
 static bool is_hopeless(const harness *self)
@@ -127,8 +132,7 @@ static double play_until_joined(harness *self)
 {
     const options *chosen = self->played.plan.chosen;
     const tally *counts = self->counts;
-    while (counts->joins - counts->disconnects < chosen->bots && !is_hopeless(self) &&
-           now_s(self) < LONGEST_JOIN_S)
+    while (counts->playing < chosen->bots && !is_hopeless(self) && now_s(self) < LONGEST_JOIN_S)
         play_until(self, now_s(self) + 1 / chosen->fps);
     return now_s(self);
 }
@@ -165,8 +169,12 @@ static cJSON *report(const harness *self)
     figures_add(figures, "bots", self->played.plan.chosen->bots);
     delay_report(self->delays, figures);
     tally_report(self->counts, figures);
-    figures_add(figures, "down_kbps",
-                downlink_kbps(&self->received) / self->played.plan.chosen->bots);
+    /* The count of headers is for one delivery. */
+    const options *chosen = self->played.plan.chosen;
+    figures_add(
+        figures, "down_kbps",
+        chosen->transport == TRANSPORT_MIXED ? NAN : downlink_kbps(&self->received) / chosen->bots);
+    drawn_report(self->drawing, figures);
     shots_report(self->shots, figures);
     cJSON_AddBoolToObject(figures, "converged", has_settled(self));
     if (*self->counts->trouble)
@@ -188,8 +196,9 @@ cJSON *harness_run(const options *chosen, FILE *status, pred_error *error)
         self.counts = tally_create(&self.played);
         self.delays = delay_create(&self.played);
         self.shots = shots_create(&self.played);
+        self.drawing = drawn_create(&self.played);
         self.agreement = judge_create(&self.played);
-        if (self.counts && self.delays && self.shots && self.agreement) {
+        if (self.counts && self.delays && self.shots && self.drawing && self.agreement) {
             play(&self);
             figures = report(&self);
         }
@@ -200,6 +209,7 @@ cJSON *harness_run(const options *chosen, FILE *status, pred_error *error)
         cJSON_AddStringToObject(figures, "recording_error", error->message);
     match_destroy(&self.played);
     judge_destroy(self.agreement);
+    drawn_destroy(self.drawing);
     free(self.shots);
     free(self.delays);
     free(self.counts);

@@ -4,13 +4,14 @@
 #include "fail.h"
 
 #include <math.h>
-#include <pred/wire.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { POLL_NS = 1000000, SECOND_NS = 1000000000 };
 
 #define FRAME_SPREAD 0.02
+#define LONGEST_MATCH_S 180.0 /* A shorter run has one match, which fills it. */
 
 static int64_t monotonic_ns(void *user)
 {
@@ -44,6 +45,12 @@ static bool create_player(match *self, uint32_t index, pred_error *error)
 
     pred_connect_config connect;
     pred_connect_config_init(&connect, sizeof connect, network_client(self->net, index));
+    char name[16] = "guest";
+    if (index < chosen->bots)
+        snprintf(name, sizeof name, "bot %u", index + 1);
+    if (chosen->scene->series)
+        chosen->scene->series->configure_connect(&connect, one->side, index % chosen->matches,
+                                                 name);
     return pred_client_connect(&config, &connect, &one->client, error) == PRED_OK;
 }
 
@@ -55,6 +62,7 @@ bool match_create(match *self, const match_plan *plan, pred_error *error)
                     .setup = {.tick_rate_hz = chosen->tick_rate_hz,
                               .max_players = chosen->players,
                               .bodies = chosen->bodies,
+                              .match_s = (float)fmin(chosen->seconds, LONGEST_MATCH_S),
                               .witness = plan->witness}};
     scene_describe(chosen->scene, &self->setup, &self->game);
     scene_setup client_setup = self->setup;
@@ -66,8 +74,9 @@ bool match_create(match *self, const match_plan *plan, pred_error *error)
     self->net = network_create(chosen, count, error);
     if (!self->net)
         return false;
-    if (!chosen->connect && !host_create(&self->host, chosen, &self->setup, &self->game,
-                                         network_server(self->net), error))
+    pred_transport ends[TRANSPORT_KINDS];
+    if (!chosen->connect && !host_create(&self->host, chosen, &self->setup, &self->game, ends,
+                                         network_servers(self->net, ends), error))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (!create_player(self, i, error))
@@ -92,6 +101,12 @@ int64_t match_now(const match *self)
     return self->plan.virtual_time ? self->clock_ns : monotonic_ns(NULL) - self->clock_ns;
 }
 
+uint32_t match_room_of(const match *self, uint32_t index)
+{
+    const scene_series *series = self->plan.chosen->scene->series;
+    return series ? series->room_of(self->players[index].side) : 0;
+}
+
 static void run_frame(match *self, uint32_t index, int64_t now_ns)
 {
     const scene *played = self->plan.chosen->scene;
@@ -114,13 +129,31 @@ static void run_frame(match *self, uint32_t index, int64_t now_ns)
             observer->event(index, &event, observer->user);
 }
 
+/* `span_ms` is how long, and when. */
+static bool is_during(const match *self, const double span_ms[2], int64_t now_ns)
+{
+    const double into_ms = (double)now_ns * 1e-6 - span_ms[1];
+    return !self->resting && into_ms >= 0 && into_ms < span_ms[0];
+}
+
+static void drop_first_link(match *self, int64_t now_ns)
+{
+    const options *chosen = self->plan.chosen;
+    if (self->resting || self->dropped == is_during(self, chosen->drop_ms, now_ns))
+        return;
+    self->dropped = !self->dropped;
+    const pred_sim_conditions dead = {.loss_pct = 100};
+    network_set_link(self->net, 0, self->dropped ? &dead : &chosen->link, NULL);
+}
+
 static void run_bot(match *self, uint32_t index)
 {
     const options *chosen = self->plan.chosen;
     player *bot = &self->players[index];
     const int64_t now_ns = match_now(self);
-    const double into_pause_ms = (double)now_ns * 1e-6 - chosen->pause_ms[1];
-    if (self->resting || into_pause_ms < 0 || into_pause_ms >= chosen->pause_ms[0])
+    if (index == 0)
+        drop_first_link(self, now_ns);
+    if (!is_during(self, chosen->pause_ms, now_ns))
         run_frame(self, index, now_ns);
 
     const double spread = FRAME_SPREAD * (2 * scene_random(&bot->mind.random) - 1);
@@ -147,7 +180,7 @@ static int64_t run_due(match *self)
     if (self->host.room) {
         now_ns = match_now(self);
         if (polling || now_ns >= self->host.next_tick_ns) {
-            host_update(&self->host, now_ns);
+            host_update(&self->host, now_ns, self->resting);
             if (observer->room_updated)
                 observer->room_updated(now_ns, observer->user);
         }

@@ -44,6 +44,7 @@ typedef struct match {
     player *players;
     int64_t clock_ns; /* Virtual time, or what the true clock read at the start. */
     bool resting;     /* Set it to have the bots let go of their controls. */
+    bool dropped;     /* See --drop. */
 } match;
 
 /* `self` must stay where it is. Call match_destroy afterwards, also if this fails. */
@@ -53,6 +54,9 @@ void match_destroy(match *self);
 
 /* The time since the match was created. */
 int64_t match_now(const match *self);
+
+/* Which of the host's rooms a player last joined. */
+uint32_t match_room_of(const match *self, uint32_t index);
 
 /* Runs the room, the link and the bots until then, or once if that is past. On true time it sleeps
  * between them, so a program with frames of its own waits for the next one with this. */

@@ -17,8 +17,9 @@ bots_args = (predict_ws_dep.found() ? ['-DWITH_WS'] : []) + (
 # Options, room hosting, bots and the harness, for every program that plays a scene.
 bots_dep = declare_dependency(
   link_with: static_library('harness',
-    'converge.c', 'delay.c', 'diagnosis.c', 'fail.c', 'figures.c', 'harness.c', 'host.c', 'match.c',
-    'network.c', 'options.c', 'serve.c', 'shots.c', 'tally.c', 'trace.c',
+    'carriers.c', 'converge.c', 'delay.c', 'diagnosis.c', 'drawn.c', 'fail.c', 'figures.c',
+    'harness.c', 'host.c', 'match.c', 'network.c', 'options.c', 'serve.c', 'shots.c', 'tally.c',
+    'trace.c',
     c_args: bots_args,
     dependencies: bots_needs),
   compile_args: bots_args,

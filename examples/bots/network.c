@@ -1,233 +1,162 @@
 #include "network.h"
 
+#include "carriers.h"
 #include "fail.h"
 
-#include <pred/enet.h>
-#include <pred/ws.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { URL_SIZE = 128, SERVER = UINT16_MAX };
+enum { URL_SIZE = 256 };
 
-/* A real transport. One that is left out of the build has only its name. */
-typedef struct carrier {
-    const char *name;
-    bool (*listen)(network *net, const options *chosen, pred_error *error);
-    bool (*connect)(network *net, const options *chosen, const char *url, pred_error *error);
-    pred_transport (*end)(const network *net, uint32_t client);
-    void (*destroy)(network *net);
-} carrier;
+/* One kind of connection. The clients take turns to use each. */
+typedef struct lane {
+    const carrier *carrier; /* Null for the link in memory, */
+    pred_sim *memory;       /* which is this. */
+    void *server, *clients;
+    char url[URL_SIZE];
+} lane;
+
+/* A client's simulated link: a wrapper of its own, or its place in the one in memory. */
+typedef struct leg {
+    pred_sim *sim;
+    uint32_t number;
+    bool wraps;
+} leg;
 
 struct network {
-    const carrier *carrier; /* Null on the sim transport. */
-    pred_ws *ws_server, *ws_clients;
-    pred_enet *enet_server, *enet_clients;
-    char url[URL_SIZE];
-    uint32_t clients;
-    uint32_t sim_count;
-    pred_sim *sims[]; /* The one in memory, or a wrapper for each client. */
+    lane lanes[TRANSPORT_KINDS];
+    uint32_t lane_count, clients;
+    leg legs[];
 };
 
-#if defined(WITH_WS) || defined(WITH_ENET)
 /* A room on every interface is reached through loopback. */
-static void set_url(network *net, const char *address, uint32_t port)
+static void set_url(lane *one)
 {
+    uint32_t port = 0;
+    const char *address = one->carrier->address(one->server, &port);
     if (strcmp(address, "0.0.0.0") == 0)
         address = "127.0.0.1";
     else if (strcmp(address, "::") == 0)
         address = "::1";
-    snprintf(net->url, URL_SIZE, strchr(address, ':') ? "%s://[%s]:%u" : "%s://%s:%u",
-             net->carrier->name, address, port);
+    snprintf(one->url, URL_SIZE, strchr(address, ':') ? "%s://[%s]:%u" : "%s://%s:%u",
+             one->carrier->name, address, port);
 }
 
-/* A few more peers than players, so that one too many is told that the room is full. */
-static uint32_t peers_for(const options *chosen)
+static bool open_real(lane *one, const options *chosen, uint32_t clients, pred_error *error)
 {
-    return chosen->players + 4;
-}
-#endif
-
-#ifdef WITH_WS
-static bool ws_listen(network *net, const options *chosen, pred_error *error)
-{
-    pred_ws_config config;
-    pred_ws_config_init(&config, sizeof config);
-    if (chosen->bind)
-        config.address = chosen->bind;
-    config.port = chosen->port;
-    config.max_peers = peers_for(chosen);
-    config.files = chosen->files;
-    if (pred_ws_listen(&config, &net->ws_server, error) != PRED_OK)
-        return false;
-    set_url(net, pred_ws_address(net->ws_server), pred_ws_port(net->ws_server));
-    return true;
-}
-
-static bool ws_connect(network *net, const options *chosen, const char *url, pred_error *error)
-{
-    pred_ws_config config;
-    pred_ws_config_init(&config, sizeof config);
-    config.clients = net->clients;
-    config.proxy = chosen->proxy;
-    return pred_ws_connect(&config, url, &net->ws_clients, error) == PRED_OK;
-}
-
-static pred_transport ws_end(const network *net, uint32_t client)
-{
-    return client == SERVER ? pred_ws_server(net->ws_server)
-                            : pred_ws_client(net->ws_clients, client);
-}
-
-static void ws_destroy(network *net)
-{
-    pred_ws_destroy(net->ws_clients);
-    pred_ws_destroy(net->ws_server);
-}
-#endif
-
-#ifdef WITH_ENET
-static bool udp_listen(network *net, const options *chosen, pred_error *error)
-{
-    pred_enet_config config;
-    pred_enet_config_init(&config, sizeof config);
-    config.port = chosen->port;
-    config.max_peers = peers_for(chosen);
-    if (chosen->bind)
-        config.address = chosen->bind;
-    if (pred_enet_listen(&config, &net->enet_server, error) != PRED_OK)
-        return false;
-    set_url(net, pred_enet_address(net->enet_server), pred_enet_port(net->enet_server));
-    return true;
-}
-
-static bool udp_connect(network *net, const options *chosen, const char *url, pred_error *error)
-{
-    (void)chosen;
-    pred_enet_config config;
-    pred_enet_config_init(&config, sizeof config);
-    config.clients = net->clients;
-    return pred_enet_connect(&config, url, &net->enet_clients, error) == PRED_OK;
-}
-
-static pred_transport udp_end(const network *net, uint32_t client)
-{
-    return client == SERVER ? pred_enet_server(net->enet_server)
-                            : pred_enet_client(net->enet_clients, client);
-}
-
-static void udp_destroy(network *net)
-{
-    pred_enet_destroy(net->enet_clients);
-    pred_enet_destroy(net->enet_server);
-}
-#endif
-
-static const carrier carriers[TRANSPORT_SIM] = {
-#ifdef WITH_WS
-    [TRANSPORT_WS] = {"ws", ws_listen, ws_connect, ws_end, ws_destroy},
-#else
-    [TRANSPORT_WS] = {.name = "ws"},
-#endif
-#ifdef WITH_ENET
-    [TRANSPORT_ENET] = {"enet", udp_listen, udp_connect, udp_end, udp_destroy},
-#else
-    [TRANSPORT_ENET] = {.name = "enet"},
-#endif
-};
-
-static bool open_real(network *net, const options *chosen, pred_sim_config *link, pred_error *error)
-{
-    const carrier *real = &carriers[chosen->transport];
+    const carrier *real = one->carrier;
     if (!real->listen)
         return fail(error, "--transport %s was left out of this build.", real->name);
-    net->carrier = real;
-    if (chosen->connect)
-        snprintf(net->url, URL_SIZE, "%s", chosen->connect);
-    else if (!real->listen(net, chosen, error))
+    if (chosen->connect) {
+        snprintf(one->url, URL_SIZE, "%s", chosen->connect);
+    } else {
+        one->server = real->listen(chosen, chosen->port, error);
+        if (!one->server)
+            return false;
+        set_url(one);
+    }
+    if (clients)
+        one->clients =
+            real->connect(chosen, chosen->connect ? chosen->connect : one->url, clients, error);
+    return !clients || one->clients;
+}
+
+static bool open_lane(network *net, uint32_t index, const options *chosen, pred_error *error)
+{
+    lane *one = &net->lanes[index];
+    const uint32_t clients = (net->clients + net->lane_count - 1 - index) / net->lane_count;
+    pred_sim_config link;
+    pred_sim_config_init(&link, sizeof link);
+    link.conditions = chosen->link;
+    link.seed = chosen->seed;
+    link.delivery = chosen->delivery;
+    link.max_clients = clients ? clients : 1;
+    if (one->carrier ? !open_real(one, chosen, clients, error)
+                     : pred_sim_create(&link, &one->memory, error) != PRED_OK)
         return false;
-    const char *url = chosen->connect ? chosen->connect : net->url;
-    if (net->clients && !real->connect(net, chosen, url, error))
-        return false;
-    for (uint32_t i = 0; i < net->clients; i++, net->sim_count++) {
-        link->seed = chosen->seed * UINT16_MAX + i;
-        if (pred_sim_wrap(link, real->end(net, i), &net->sims[i], error) != PRED_OK)
+    for (uint32_t number = 0; number < clients; number++) {
+        const uint32_t client = number * net->lane_count + index;
+        leg *own = &net->legs[client];
+        *own = one->carrier ? (leg){.wraps = true} : (leg){one->memory, number, false};
+        link.seed = chosen->seed * UINT16_MAX + client;
+        if (own->wraps && pred_sim_wrap(&link, one->carrier->client(one->clients, number),
+                                        &own->sim, error) != PRED_OK)
             return false;
     }
     return true;
 }
 
-static bool open_in_memory(network *net, const options *chosen, pred_sim_config *link,
-                           pred_error *error)
-{
-    link->seed = chosen->seed;
-    link->delivery = chosen->delivery;
-    link->max_clients = net->clients;
-    if (pred_sim_create(link, &net->sims[0], error) != PRED_OK)
-        return false;
-    net->sim_count = 1;
-    return true;
-}
-
 network *network_create(const options *chosen, uint32_t clients, pred_error *error)
 {
-    network *net = calloc(1, sizeof *net + (clients + 1) * sizeof(pred_sim *));
+    static const uint32_t mixed[TRANSPORT_KINDS] = {TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM};
+    network *net = calloc(1, sizeof *net + clients * sizeof(leg));
     if (!net) {
         fail(error, "Out of memory.");
         return NULL;
     }
     net->clients = clients;
-    pred_sim_config link;
-    pred_sim_config_init(&link, sizeof link);
-    link.conditions = chosen->link;
-    if (chosen->transport == TRANSPORT_SIM ? open_in_memory(net, chosen, &link, error)
-                                           : open_real(net, chosen, &link, error))
-        return net;
-    network_destroy(net);
-    return NULL;
+    net->lane_count = chosen->transport == TRANSPORT_MIXED ? TRANSPORT_KINDS : 1;
+    for (uint32_t i = 0; i < net->lane_count; i++) {
+        const uint32_t kind = chosen->transport == TRANSPORT_MIXED ? mixed[i] : chosen->transport;
+        net->lanes[i].carrier = kind == TRANSPORT_SIM ? NULL : &carriers[kind];
+        if (!open_lane(net, i, chosen, error)) {
+            network_destroy(net);
+            return NULL;
+        }
+    }
+    return net;
 }
 
 void network_destroy(network *net)
 {
     if (!net)
         return;
-    for (uint32_t i = 0; i < net->sim_count; i++)
-        pred_sim_destroy(net->sims[i]);
-    if (net->carrier)
-        net->carrier->destroy(net);
+    for (uint32_t i = 0; i < net->clients; i++)
+        if (net->legs[i].wraps)
+            pred_sim_destroy(net->legs[i].sim);
+    for (const lane *one = net->lanes; one < net->lanes + net->lane_count; one++) {
+        pred_sim_destroy(one->memory);
+        if (one->clients)
+            one->carrier->destroy(one->clients);
+        if (one->server)
+            one->carrier->destroy(one->server);
+    }
     free(net);
 }
 
-pred_transport network_server(network *net)
+uint32_t network_servers(network *net, pred_transport ends[TRANSPORT_KINDS])
 {
-    return net->carrier ? net->carrier->end(net, SERVER) : pred_sim_server(net->sims[0]);
+    for (uint32_t i = 0; i < net->lane_count; i++) {
+        const lane *one = &net->lanes[i];
+        ends[i] = one->carrier ? one->carrier->server(one->server) : pred_sim_server(one->memory);
+    }
+    return net->lane_count;
 }
 
 pred_transport network_client(network *net, uint32_t client)
 {
-    return net->carrier ? pred_sim_client(net->sims[client], 0)
-                        : pred_sim_client(net->sims[0], client);
+    return pred_sim_client(net->legs[client].sim, net->legs[client].number);
 }
 
-const char *network_url(const network *net)
+const char *network_url(const network *net, uint32_t kind)
 {
-    return net->url;
+    return kind < net->lane_count ? net->lanes[kind].url : "";
 }
 
 void network_pump(network *net, int64_t now_ns)
 {
-    for (uint32_t i = 0; net->carrier && i < net->sim_count; i++)
-        pred_sim_pump(net->sims[i], now_ns);
+    for (uint32_t i = 0; i < net->clients; i++)
+        if (net->legs[i].wraps)
+            pred_sim_pump(net->legs[i].sim, now_ns);
 }
 
 bool network_set_link(network *net, uint32_t client, const pred_sim_conditions *link,
                       pred_error *error)
 {
-    if (!net->carrier)
-        return pred_sim_set_conditions(net->sims[0], client, link, error) == PRED_OK;
-    for (uint32_t i = 0; i < net->sim_count; i++)
+    for (uint32_t i = 0; i < net->clients; i++)
         if ((client == i || client == PRED_SIM_ALL_CLIENTS) &&
-            pred_sim_set_conditions(net->sims[i], 0, link, error) != PRED_OK)
+            pred_sim_set_conditions(net->legs[i].sim, net->legs[i].number, link, error) != PRED_OK)
             return false;
     return true;
 }
@@ -237,6 +166,6 @@ void network_observe(network *net,
                                      void *user),
                      void *user)
 {
-    for (uint32_t i = 0; i < net->sim_count; i++)
-        pred_sim_observe(net->sims[i], observe, user);
+    for (uint32_t i = 0; i < net->clients; i++)
+        pred_sim_observe(net->legs[i].sim, observe, user);
 }

@@ -11,11 +11,14 @@ network *network_create(const options *chosen, uint32_t clients, pred_error *err
 
 void network_destroy(network *net);
 
-pred_transport network_server(network *net);
+/* Gives how many there are. */
+uint32_t network_servers(network *net, pred_transport ends[TRANSPORT_KINDS]);
+
 pred_transport network_client(network *net, uint32_t client);
 
-/* Where the room is, such as ws://127.0.0.1:7777. Empty on the sim transport. */
-const char *network_url(const network *net);
+/* Where the room is for one of its kinds of connection, from 0, such as ws://127.0.0.1:7777. Empty
+ * past those that other processes can use. */
+const char *network_url(const network *net, uint32_t kind);
 
 /* Passes on what has come due in the links around real transports. */
 void network_pump(network *net, int64_t now_ns);

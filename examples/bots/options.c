@@ -4,6 +4,7 @@
 #include "fail.h"
 #include "trace.h"
 #ifdef WITH_PHYSICS
+#include "football/football.h"
 #include "physics/physics.h"
 #endif
 
@@ -42,11 +43,14 @@ typedef struct option {
 #define INTO(kind, member, least, most) kind, offsetof(options, member), least, most
 
 static const option table[] = {
-    {"scene", "open|arena|physics", "what to play (arena)", ALL, INTO(TEXT, scene_name, 0, 0)},
+    {"scene", "open|arena|physics|football", "what to play (arena)", ALL,
+     INTO(TEXT, scene_name, 0, 0)},
     {"bots", "N", "how many bots play (4; 0 in a room)", ALL, INTO(WHOLE, bots, 0, MOST_PLAYERS)},
     {"seconds", "S", "how long to play (10 for bots)", ALL, INTO(REAL, seconds, 0.01, 1e7)},
     {"seed", "N", "of the room, the bots and the link (1)", ALL, INTO(LARGE, seed, 0, 1e15)},
-    {"transport", "ws|enet|sim", "sim is in memory (ws)", ALL, INTO(CHOICE, transport, 0, 0)},
+    {"transport", "ws|enet|sim|mixed",
+     "sim is in memory, and mixed is all three (ws; mixed for football)", ALL,
+     INTO(CHOICE, transport, 0, 0)},
     {"delivery", "ordered|datagram", "for sim (ordered)", CLIENTS, INTO(CHOICE, delivery, 0, 0)},
     {"connect", "URL", "join a room: ws://, wss:// or enet://", CLIENTS, INTO(TEXT, connect, 0, 0)},
     {"proxy", "HOST:PORT", "reach a ws room through this HTTP proxy", CLIENTS,
@@ -54,6 +58,8 @@ static const option table[] = {
     {"port", "N", "to listen on; 0 is any (7777)", SERVERS, INTO(WHOLE, port, 0, 65535)},
     {"bind", "ADDRESS", "to listen on (127.0.0.1)", SERVERS, INTO(TEXT, bind, 0, 0)},
     {"players", "N", "the most that the room admits", ALL, INTO(WHOLE, players, 1, MOST_PLAYERS)},
+    {"matches", "N", "football matches behind the same ports (1)", ALL,
+     INTO(WHOLE, matches, 1, MOST_MATCHES)},
     {"bodies", "N", "loose bodies in the physics scene", ALL, INTO(WHOLE, bodies, 1, 4096)},
     {"rtt", "MS", "simulated round trip (100)", ALL, INTO(REAL, rtt_ms, 0, 10000)},
     {"jitter", "MS", "each way, plus or minus (0)", ALL, INTO(REAL, jitter_ms, 0, 5000)},
@@ -72,6 +78,8 @@ static const option table[] = {
     {"start-tick", "N", "the room's first tick", ALL | HOSTING, INTO(LARGE, start_tick, 0, 1e14)},
     {"room-speed", "X", "0.9 runs 10% slow (1)", ALL | HOSTING, INTO(REAL, room_speed, 0.3, 2)},
     {"pause", "MS@AT_MS", "the bots stop updating for a while", ALL, INTO(PAIR, pause_ms, 0, 1e10)},
+    {"drop", "MS@AT_MS", "the first bot's link loses everything for a while", ALL,
+     INTO(PAIR, drop_ms, 0, 1e10)},
     {"relay", NULL, "pass input on, so that players predict each other", ALL | HOSTING,
      INTO(FLAG, relay, 0, 0)},
     {"rebase", NULL, "re-run on every state", ALL, INTO(FLAG, rebase, 0, 0)},
@@ -197,27 +205,33 @@ static bool was_given(const bool *given, const char *name)
     return false;
 }
 
-static bool settle_scene(options *chosen, pred_error *error)
+static bool settle_scene(options *chosen, program which, pred_error *error)
 {
     static const scene *const scenes[] = {
         &arena_scene,
         &open_scene,
 #ifdef WITH_PHYSICS
         &physics_scene,
+        &football_scene,
 #endif
     };
     for (uint32_t i = 0; i < PRED_COUNT(scenes); i++) {
         chosen->scene = scenes[i];
-        if (!chosen->scene_name || strcmp(chosen->scene_name, scenes[i]->name) == 0)
-            return true;
+        if (chosen->scene_name && strcmp(chosen->scene_name, scenes[i]->name) != 0)
+            continue;
+        /* Football needs it. Only the bots go without, to measure the difference. */
+        chosen->relay |= chosen->scene->series && which != PROGRAM_BOTS;
+        return true;
     }
-    if (strcmp(chosen->scene_name, "physics") == 0)
-        return fail(error, "--scene physics needs a build with ODE.");
-    return fail(error, "--scene takes open|arena|physics, not '%s'.", chosen->scene_name);
+    if (strcmp(chosen->scene_name, "physics") == 0 || strcmp(chosen->scene_name, "football") == 0)
+        return fail(error, "--scene %s needs a build with ODE.", chosen->scene_name);
+    return fail(error, "--scene takes open|arena|physics|football, not '%s'.", chosen->scene_name);
 }
 
 static bool settle_transport(options *chosen, program which, const bool *given, pred_error *error)
 {
+    if (chosen->scene->series && !was_given(given, "transport") && !chosen->proxy)
+        chosen->transport = TRANSPORT_MIXED;
     if (chosen->connect) {
         const char *url = chosen->connect;
         const uint32_t implied = strncmp(url, "enet://", 7) == 0 ? TRANSPORT_ENET : TRANSPORT_WS;
@@ -234,6 +248,8 @@ static bool settle_transport(options *chosen, program which, const bool *given, 
     }
     if (chosen->proxy && chosen->transport != TRANSPORT_WS)
         return fail(error, "--proxy is for --transport ws.");
+    if (chosen->transport == TRANSPORT_MIXED)
+        return true;
     if (chosen->transport == TRANSPORT_SIM)
         return (which & CLIENTS) ||
                fail(error, "--transport sim is in memory: nobody could join this room.");
@@ -253,6 +269,8 @@ static bool settle_counts(options *chosen, program which, const bool *given, pre
         const bool others_join = chosen->connect || (which & SERVERS);
         chosen->players = others_join && inside < ROOM_PLAYERS ? ROOM_PLAYERS : inside;
     }
+    if (chosen->matches > 1 && !chosen->scene->series)
+        return fail(error, "--matches is for --scene football.");
     if (inside > chosen->players)
         return fail(error, "--players %u is too few for --bots %u.", chosen->players, chosen->bots);
     if (was_given(given, "send-rate") && chosen->send_rate_hz > chosen->tick_rate_hz)
@@ -301,12 +319,13 @@ bool options_parse(options *chosen, program which, int argc, const char **argv, 
                         .rtt_ms = 100,
                         .estimator = client.estimator,
                         .bots = which == PROGRAM_ROOM ? 0 : 4,
+                        .matches = 1,
                         .port = which & SERVERS ? ROOM_PORT : 0,
                         .tick_rate_hz = 60,
                         .send_rate_hz = 60};
     bool given[OPTION_COUNT] = {false};
-    return read_line(chosen, which, argc, argv, given, error) && settle_scene(chosen, error) &&
-           settle_transport(chosen, which, given, error) &&
+    return read_line(chosen, which, argc, argv, given, error) &&
+           settle_scene(chosen, which, error) && settle_transport(chosen, which, given, error) &&
            settle_counts(chosen, which, given, error) && settle_link(chosen, error);
 }
 

@@ -13,7 +13,9 @@ typedef enum program {
     PROGRAM_WEB = 8
 } program;
 
-enum { TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM };
+enum { TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM, TRANSPORT_MIXED };
+enum { TRANSPORT_KINDS = 3 }; /* That a mix has. */
+enum { MOST_MATCHES = 16 };
 
 typedef struct options {
     const scene *scene;
@@ -31,10 +33,11 @@ typedef struct options {
     double queue_kb;
     double stall_ms[2]; /* How long, and how often. */
     double pause_ms[2]; /* How long, and when. */
+    double drop_ms[2];  /* Likewise. */
     uint32_t transport; /* A TRANSPORT_ value. */
     uint32_t delivery;  /* A pred_delivery. */
     uint32_t estimator; /* A pred_estimator. */
-    uint32_t bots, players, bodies, port, tick_rate_hz, send_rate_hz;
+    uint32_t bots, players, matches, bodies, port, tick_rate_hz, send_rate_hz;
     bool relay, rebase, whole_rerun, self_check, from_join, json;
 } options;
 

@@ -41,11 +41,8 @@ static void stop(int number)
 
 static room_reading read_room(const match *served)
 {
-    room_reading now = {.stats.size = sizeof now.stats,
-                        .tick = pred_room_tick(served->host.room),
-                        .used = usage_now(served->host.now_ns)};
-    pred_room_get_stats(served->host.room, 0, &now.stats);
-    return now;
+    return (room_reading){host_stats(&served->host), pred_room_tick(served->host.room),
+                          usage_now(served->host.now_ns)};
 }
 
 static room_reading serve_until(match *served, double until_s, uint32_t *most_players)
@@ -68,7 +65,8 @@ static double dropped(const pred_room_stats *stats)
 {
     uint64_t count = 0;
     for (uint32_t reason = 0; reason < PRED_COUNT(stats->leaves); reason++)
-        count += reason == PRED_LEAVE_CLOSED ? 0 : stats->leaves[reason];
+        count +=
+            reason == PRED_LEAVE_CLOSED || reason == PRED_LEAVE_MOVED ? 0 : stats->leaves[reason];
     return (double)count;
 }
 
@@ -103,10 +101,10 @@ int serve(const options *chosen)
         match_destroy(&served);
         return fail_exit(&error);
     }
-    const char *url = network_url(served.net);
-    fprintf(stderr, "Scene %s is at %s\n", chosen->scene->name, url);
+    for (uint32_t kind = 0; *network_url(served.net, kind); kind++)
+        fprintf(stderr, "Scene %s is at %s\n", chosen->scene->name, network_url(served.net, kind));
     if (chosen->files)
-        fprintf(stderr, "Its page is at http%s/\n", strchr(url, ':'));
+        fprintf(stderr, "Its page is at http%s/\n", strchr(network_url(served.net, 0), ':'));
 
     uint32_t most_players = 0;
     const room_reading first = serve_until(&served, chosen->warmup_s, &most_players);

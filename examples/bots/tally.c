@@ -37,7 +37,7 @@ static void add_stats(pred_stats *total, const pred_stats *one)
 
 reading tally_read(const tally *self)
 {
-    reading now = {.room.size = sizeof now.room,
+    reading now = {.room = host_stats(&self->watched->host),
                    .state_ticks = self->state_ticks,
                    .used = usage_now(match_now(self->watched))};
     for (uint32_t bot = 0; bot < self->watched->plan.chosen->bots; bot++) {
@@ -45,8 +45,6 @@ reading tally_read(const tally *self)
         pred_client_stats(self->watched->players[bot].client, &one);
         add_stats(&now.bots, &one);
     }
-    if (self->watched->host.room)
-        pred_room_get_stats(self->watched->host.room, 0, &now.room);
     return now;
 }
 
@@ -59,7 +57,8 @@ static uint32_t least_in_view(const match *watched)
         uint32_t seen = 0;
         for (uint32_t bot = 0; bot < bots; bot++) {
             _Alignas(max_align_t) char body[PRED_MAX_TRAIT_SIZE];
-            seen += pred_client_drawn(watched->players[viewer].client,
+            seen += match_room_of(watched, viewer) == match_room_of(watched, bot) &&
+                    pred_client_drawn(watched->players[viewer].client,
                                       pred_client_player(watched->players[bot].client),
                                       watched->plan.chosen->scene->body_trait, body) == PRED_OK;
         }
@@ -102,8 +101,15 @@ void tally_bot_updated(tally *self, uint32_t bot)
 
 static void count_leaving(tally *self, uint32_t bot, const pred_event *event)
 {
-    ++*(self->bots[bot].joined ? &self->disconnects : &self->failed_joins);
+    const bool joined = self->bots[bot].joined;
+    self->playing -= joined;
     self->bots[bot].joined = false;
+    if (event->detail == PRED_LEAVE_MOVED) {
+        self->moves++;
+        return;
+    }
+    ++*(joined ? &self->disconnects : &self->failed_joins);
+    self->bots[bot].broke = true;
     self->turned_away = event->detail == PRED_LEAVE_MISMATCH || event->detail == PRED_LEAVE_REFUSED;
     snprintf(self->trouble, sizeof self->trouble, "%s",
              *event->text ? event->text : pred_leave_reason_text(event->detail));
@@ -114,6 +120,9 @@ void tally_event(tally *self, uint32_t bot, const pred_event *event)
     if (event->kind == PRED_EVENT_JOINED) {
         self->bots[bot].joined = true;
         self->joins++;
+        self->playing++;
+        self->resumes += self->bots[bot].broke && event->flags & PRED_RESUMING;
+        self->bots[bot].broke = false;
     } else if (event->kind == PRED_EVENT_LEFT) {
         count_leaving(self, bot, event);
     } else if (event->kind == PRED_EVENT_CORRECTION && self->measuring) {
@@ -166,6 +175,10 @@ void tally_report(const tally *self, cJSON *figures)
     figures_add(figures, "down_bytes_per_tick", RISE(bots.traffic.bytes_received) / ticks);
     figures_add_drops(figures, &self->first.bots.traffic, &self->last.bots.traffic);
     figures_add(figures, "disconnects", self->disconnects);
+    if (self->watched->plan.chosen->scene->series) {
+        figures_add(figures, "resumes", self->resumes);
+        figures_add(figures, "moves", self->moves);
+    }
     /* A run on virtual time repeats exactly, and these would not. */
     if (!self->watched->plan.virtual_time)
         figures_add_usage(figures, self->first.used, self->last.used);

@@ -17,6 +17,7 @@ typedef struct bot_tally {
     uint32_t counted[2 * PRED_MAX_PENDING_COMMANDS]; /* The ids of commands that were measured. */
     pred_tick state_tick;
     bool joined;
+    bool broke; /* Since it last joined. */
 } bot_tally;
 
 typedef struct tally {
@@ -27,7 +28,7 @@ typedef struct tally {
     uint64_t commands_sent, outcomes[4];
     uint32_t unanswered;   /* Commands, measured or not. */
     uint32_t bots_in_view; /* When measuring ended. */
-    uint32_t joins, disconnects, failed_joins;
+    uint32_t playing, joins, disconnects, failed_joins, resumes, moves;
     bool turned_away;                         /* By the room itself: trying again is no use. */
     char trouble[sizeof(pred_event){0}.text]; /* Why a bot last left, or could not join. */
     bot_tally bots[];

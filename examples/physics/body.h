@@ -2,18 +2,27 @@
 #ifndef PHYSICS_BODY_H
 #define PHYSICS_BODY_H
 
-#include <pred/base.h>
+#include <pred/game.h>
 
 enum { PHYSICS_BODY, PHYSICS_RINK }; /* The traits. */
 enum { RINK_ENTITY = 99999 };
 
-typedef enum body_kind { BODY_BALL, BODY_CRATE, BODY_PUCK, BODY_KIND_COUNT } body_kind;
+typedef enum body_kind {
+    BODY_BALL,
+    BODY_CRATE,
+    BODY_PUCK,
+    BODY_CAR,
+    BODY_FOOTBALL,
+    BODY_KIND_COUNT
+} body_kind;
 
 #define BALL_RADIUS_M 0.5F
 #define CRATE_HALF_M 0.4F
 #define PUCK_RADIUS_M 0.35F
 #define PUCK_HEIGHT_M 0.5F
-/* Bodies whose centres are further apart cannot touch: two crates, corner to corner. */
+#define CAR_HALF_M ((pred_vec3){0.55F, 0.25F, 0.35F}) /* It drives along its x. */
+#define FOOTBALL_RADIUS_M 0.6F
+/* Bodies whose centres are further apart cannot touch: two crates or cars, corner to corner. */
 #define BODY_REACH_M 1.4F
 
 typedef struct Body {
@@ -30,5 +39,8 @@ typedef struct Body {
 typedef struct Rink {
     float half_m;
 } Rink;
+
+/* For any game on this physics. */
+extern const pred_field body_fields[7], rink_fields[1];
 
 #endif

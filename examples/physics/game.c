@@ -6,7 +6,7 @@
 
 /* A small error in a body's speed becomes a large one at its next collision, so the tolerance for
  * velocity is far below the default. */
-static const pred_field body_fields[] = {
+const pred_field body_fields[] = {
     PRED_FIELD(Body, position, PRED_POSITION, .precision = 0.001F),
     PRED_FIELD(Body, velocity, PRED_VELOCITY, .tolerance = 0.2F, .precision = 0.01F),
     PRED_FIELD(Body, rotation, PRED_ROTATION, .tolerance = 0.05F, .precision = 0.002F),
@@ -16,7 +16,7 @@ static const pred_field body_fields[] = {
     PRED_FIELD(Body, grounded, PRED_BOOL, .flags = PRED_FIELD_UNCOMPARED),
 };
 
-static const pred_field rink_fields[] = {PRED_FIELD(Rink, half_m, PRED_FLOAT)};
+const pred_field rink_fields[] = {PRED_FIELD(Rink, half_m, PRED_FLOAT)};
 
 static const pred_trait traits[] = {
     [PHYSICS_BODY] = {.layout = PRED_LAYOUT(Body, body_fields)},

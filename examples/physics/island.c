@@ -6,16 +6,17 @@
 
 #define DRAG_PER_S 0.3
 #define SPIN_DRAG_PER_S 1.5
+#define LEAST_BOUNCE_MPS 0.5
 #define FOOTING_NORMAL_Y 0.6
 
 enum { PLANES = 5, CONTACTS_PER_PAIR = 4 };
 
 static const struct {
-    dReal mass_kg, friction;
+    dReal mass_kg, friction, bounce;
 } materials[BODY_KIND_COUNT] = {
-    [BODY_BALL] = {6, 0.4},
-    [BODY_CRATE] = {2, 0.6},
-    [BODY_PUCK] = {1, 0.05},
+    [BODY_BALL] = {6, 0.4, 0},       [BODY_CRATE] = {2, 0.6, 0},
+    [BODY_PUCK] = {1, 0.05, 0},      [BODY_CAR] = {8, 0, 0}, /* Its grip is the game's. */
+    [BODY_FOOTBALL] = {1, 0.3, 0.6},
 };
 
 struct dynamics {
@@ -46,12 +47,18 @@ dynamics *dynamics_create(void)
         self->shapes[i][BODY_BALL] = dCreateSphere(NULL, BALL_RADIUS_M);
         self->shapes[i][BODY_CRATE] = dCreateBox(NULL, side, side, side);
         self->shapes[i][BODY_PUCK] = dCreateCylinder(NULL, PUCK_RADIUS_M, PUCK_HEIGHT_M);
+        self->shapes[i][BODY_CAR] =
+            dCreateBox(NULL, 2 * CAR_HALF_M.x, 2 * CAR_HALF_M.y, 2 * CAR_HALF_M.z);
+        self->shapes[i][BODY_FOOTBALL] = dCreateSphere(NULL, FOOTBALL_RADIUS_M);
     }
     dMassSetSphere(&self->masses[BODY_BALL], 1, BALL_RADIUS_M);
     dMassSetBox(&self->masses[BODY_CRATE], 1, 2 * CRATE_HALF_M, 2 * CRATE_HALF_M, 2 * CRATE_HALF_M);
     /* Too hard to tip: a cylinder that can would rock on the floor for ever. */
     dMassSetParameters(&self->masses[BODY_PUCK], 1, 0, 0, 0, 1e9, 1e9,
                        PUCK_RADIUS_M * PUCK_RADIUS_M / 2, 0, 0, 0);
+    dMassSetParameters(&self->masses[BODY_CAR], 1, 0, 0, 0, 1e9, CAR_HALF_M.x * CAR_HALF_M.x, 1e9,
+                       0, 0, 0);
+    dMassSetSphere(&self->masses[BODY_FOOTBALL], 1, FOOTBALL_RADIUS_M);
     for (int kind = 0; kind < BODY_KIND_COUNT; kind++)
         dMassAdjust(&self->masses[kind], materials[kind].mass_kg);
     return self;
@@ -126,9 +133,15 @@ static void collide(dynamics *self, member *a, dGeomID a_shape, member *b, dGeom
     const int count = dCollide(a_shape, b_shape, CONTACTS_PER_PAIR, points, sizeof points[0]);
     const dReal friction =
         fmin(materials[a->start.kind].friction, b ? materials[b->start.kind].friction : 1);
+    const dReal bounce =
+        fmax(materials[a->start.kind].bounce, b ? materials[b->start.kind].bounce : 0);
     for (int i = 0; i < count; i++) {
-        const dContact contact = {.surface = {.mode = dContactApprox1, .mu = friction},
-                                  .geom = points[i]};
+        const dContact contact = {
+            .surface = {.mode = dContactApprox1 | (bounce > 0 ? dContactBounce : 0),
+                        .mu = friction,
+                        .bounce = bounce,
+                        .bounce_vel = LEAST_BOUNCE_MPS},
+            .geom = points[i]};
         dJointAttach(dJointCreateContact(self->world, self->contacts, &contact), a->loaded,
                      b ? b->loaded : NULL);
         if (a->result && points[i].normal[1] > FOOTING_NORMAL_Y)

@@ -45,7 +45,8 @@ window *window_open(const options *chosen, bool virtual_time, pred_error *error)
                                              .client = self->played.players[chosen->bots].client,
                                              .link = chosen->link,
                                              .set_link = set_link,
-                                             .user = &self->played});
+                                             .user = &self->played,
+                                             .side = self->played.players[chosen->bots].side});
     return self;
 }
 

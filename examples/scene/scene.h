@@ -5,8 +5,7 @@
 #ifndef SCENE_H
 #define SCENE_H
 
-#include <pred/client.h>
-#include <pred/room.h>
+#include <pred/match.h>
 
 /* Hears where the room found an entity when it rewound for a shot. For measuring. */
 typedef struct scene_witness {
@@ -19,6 +18,8 @@ typedef struct scene_setup {
     uint32_t max_players;  /* A client's must be at least its room's. */
     uint32_t bodies;       /* Loose bodies, in a scene that has any; 0 is its own choice. */
     scene_witness witness; /* Optional. */
+    uint32_t room;         /* Which of a series' rooms, over all its matches. */
+    float match_s;         /* How long a series takes from its first room to its last. */
     bool for_client;       /* A client may need room for fewer entities than its room does. */
 } scene_setup;
 
@@ -69,19 +70,49 @@ typedef struct scene_shape {
     uint32_t figure; /* A scene_figure. */
     uint32_t colour; /* 0xRRGGBBAA. */
     uint32_t flags;  /* SCENE_ bits. */
+    char label[16];  /* Shown above it. */
 } scene_shape;
+
+enum { SCENE_CHAT_LINES = 5 };
 
 /* Shapes past the capacity are left out. */
 typedef struct scene_picture {
     scene_shape *shapes;
     uint32_t capacity;
     uint32_t count;
-    char caption[64]; /* Such as the player's health. */
+    char caption[64];                /* Such as the player's health. */
+    char chat[SCENE_CHAT_LINES][64]; /* The newest last. */
 } scene_picture;
+
+typedef struct scene_room {
+    pred_room *room;
+    void *side;
+} scene_room;
+
+/* What a scene adds if a match of it takes several rooms, behind one gate. */
+typedef struct scene_series {
+    uint32_t rooms; /* For each match. */
+    void (*configure_listen)(pred_listen_config *listen);
+    /* The room for a client's token, out of those of all matches. */
+    pred_room *(*choose_room)(const scene_room *rooms, uint32_t matches, const void *token,
+                              uint32_t token_size);
+    /* Runs one match's rooms, after each update. While `resting` nothing new begins. */
+    void (*direct)(const scene_room *rooms, bool resting);
+
+    /* For a client that wants that match, under that name. */
+    void (*configure_connect)(pred_connect_config *connect, void *side, uint32_t match,
+                              const char *name);
+    /* The `room` of the setup of the room that a client last joined. */
+    uint32_t (*room_of)(const void *side);
+    /* Adds what a client knows apart from its entities. It comes before the scene's `draw`. */
+    void (*draw_side)(const void *side, pred_client *client, scene_picture *picture);
+} scene_series;
 
 typedef struct scene {
     const char *name;
     uint32_t body_trait; /* The entity with a player's number has it. It starts with a position. */
+    pred_entity watched; /* The one whose drawn error counts. 0 is all that are predicted. */
+    const scene_series *series; /* Optional. */
 
     /* Completes a description that has its defaults and tick rate. See scene_describe. */
     void (*describe)(const scene_setup *setup, pred_game *game);

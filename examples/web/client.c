@@ -70,7 +70,8 @@ EMSCRIPTEN_KEEPALIVE const char *web_start(const char *url, const char *scene_na
     if (pred_client_connect(&config, &connect, &client, &error) != PRED_OK)
         return error.message;
 
-    viewer_init(&view, &(viewer_setup){played, &game, client, link.conditions, set_link, NULL});
+    viewer_init(&view,
+                &(viewer_setup){played, &game, client, link.conditions, set_link, NULL, NULL});
     return "";
 }
 

@@ -58,9 +58,9 @@ typedef struct pred_gate_config {
                   void *user);
     void *user;
     pred_allocator allocator;
-    uint32_t
-        max_players; /* In all rooms. 0, the default, is the transports' `max_peers` added up. */
-    uint32_t queue_bytes; /* Of messages that wait for one player; 128 KiB. */
+    /* In all rooms. 0, the default, is the transports' `max_peers` added up. */
+    uint32_t max_players;
+    uint32_t queue_bytes; /* Of messages that wait for one player; 128 KiB. 0 if there are none. */
     float join_timeout_s; /* A connection that has not been let in by then is closed; 5. */
 } pred_gate_config;
 

@@ -143,7 +143,7 @@ int main(int argc, const char **argv)
         {"memo", bench_memo},       {"allocations", bench_allocations},
         {"width", bench_width},     {"delay", bench_delay},
 #ifdef WITH_WIRE
-        {"wire", bench_wire},
+        {"wire", bench_wire},       {"messages", bench_messages},
 #endif
 #ifdef WITH_PHYSICS
         {"physics", bench_physics},
@@ -156,7 +156,8 @@ int main(int argc, const char **argv)
     const struct poptOption options[] = {
         {"json", 0, POPT_ARG_NONE, &json, 0, "print one JSON object", NULL},
         {"only", 0, POPT_ARG_STRING, &only, 0,
-         "ticks, instructions, memo, allocations, width, delay, wire, physics or frames", "GROUP"},
+         "ticks, instructions, memo, allocations, width, delay, wire, messages, physics or frames",
+         "GROUP"},
         {"count", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &counted, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     poptContext context = poptGetContext(NULL, argc, argv, options, 0);

@@ -37,6 +37,7 @@ void bench_width(void);
 void bench_allocations(void);
 void bench_delay(void);
 void bench_wire(void);
+void bench_messages(void);
 void bench_physics(void);
 void bench_frames(void);
 

@@ -9,9 +9,9 @@ bench_sources += files('frames/floor.c', 'frames/frame_bench.c', 'frames/picture
 bench_args = ['-D_GNU_SOURCE', '-DBOTS_PROGRAM="@0@"'.format(bots_program.full_path())]
 bench_needs = [predict_static_dep, predict_sim_dep, dependency('popt'), dependency('libcjson')]
 
-bench_sources += files('wire_bench.c')
+bench_sources += files('message_bench.c', 'wire_bench.c', '../support/tap.c') + venue_sources
 bench_args += '-DWITH_WIRE'
-bench_needs += declare_dependency(include_directories: private_include)
+bench_needs += declare_dependency(include_directories: [private_include, include_directories('..')])
 
 if physics_dep.found()
   bench_sources += files('physics_bench.c')

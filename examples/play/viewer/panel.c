@@ -163,8 +163,12 @@ static void paint_last_correction(pen *at, const viewer *self)
     }
 }
 
-static bool has_command(const pred_game *game, const char *name)
+/* Whether the game's input has a field of that name, or it has such a command. */
+static bool takes(const pred_game *game, const char *name)
 {
+    for (uint32_t i = 0; i < game->input.field_count; i++)
+        if (strcmp(game->input.fields[i].name, name) == 0)
+            return true;
     for (uint32_t i = 0; i < game->command_type_count; i++)
         if (strcmp(game->command_types[i].layout.name, name) == 0)
             return true;
@@ -174,20 +178,23 @@ static bool has_command(const pred_game *game, const char *name)
 static void paint_keys(pen *at, const pred_game *game)
 {
     static const struct {
-        const char *cap, *does, *command;
+        const char *cap, *does, *needs;
     } keys[] = {
         {"WASD", "move", NULL},
-        {"Shift", "sprint", NULL},
+        {"Shift", "sprint", "sprint"},
+        {"Shift", "boost", "boost"},
         {"Space", "jump", NULL},
-        {"Q", "dash", NULL},
+        {"Q", "dash", "dash"},
+        {"Q", "dash", "Dash"},
         {"F", "shoot", "Shoot"},
         {"G", "throw", "Lob"},
         {"E", "use a door or kart", "Use"},
+        {"E  F", "chat", "boost"},
     };
     heading(at, "PLAY");
     bool left = true;
     for (uint32_t i = 0; i < PRED_COUNT(keys); i++) {
-        if (keys[i].command && !has_command(game, keys[i].command))
+        if (keys[i].needs && !takes(game, keys[i].needs))
             continue;
         const float x = left ? LEFT : MIDWAY;
         at->y += left ? ROW + 1 : 0;

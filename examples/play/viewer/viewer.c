@@ -73,7 +73,8 @@ static void hear(viewer *self, const pred_event *event)
         self->notice[0] = '\0';
         break;
     case PRED_EVENT_LEFT:
-        snprintf(self->notice, sizeof self->notice, "Not in the room: %s",
+        snprintf(self->notice, sizeof self->notice, "%s: %s",
+                 event->flags & PRED_RETRYING ? "Joining again" : "Not in the room",
                  *event->text ? event->text : pred_leave_reason_text(event->detail));
         break;
     case PRED_EVENT_DEGRADED:
@@ -101,6 +102,8 @@ static void make_picture(viewer *self)
 {
     const scene *played = self->setup.scene;
     self->picture = (scene_picture){.shapes = self->shapes, .capacity = VIEWER_SHAPES};
+    if (played->series)
+        played->series->draw_side(self->setup.side, self->setup.client, &self->picture);
     played->draw(self->setup.client, &self->picture);
     for (uint32_t i = self->effect_count; i-- > 0;) {
         playing_effect *one = &self->effects[i];

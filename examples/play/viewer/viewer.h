@@ -19,6 +19,7 @@ typedef struct viewer_setup {
     /* A key has changed the simulated link. */
     void (*set_link)(const pred_sim_conditions *link, void *user);
     void *user;
+    const void *side; /* The client's. Only a scene with a series needs it. */
 } viewer_setup;
 
 typedef struct playing_effect {

@@ -90,11 +90,12 @@ static void paint_shape(const camera *eye, scene_shape shape)
     if (shape.flags & SCENE_FACES)
         paint_line(eye, &shape, (pred_vec2){0.2F * reach_m, 0}, (pred_vec2){0.8F * reach_m, 0}, 3,
                    INK);
-    if (shape.flags & SCENE_FOCUS) {
+    if (shape.flags & SCENE_FOCUS)
         paint_outline(eye, &shape, 2, WHITE);
-        const pred_vec2 at = project(eye, &shape, 0, 0);
-        eye->on->text("you", at.x, at.y - reach_m * eye->scale - 7, 12, 0.5F, WHITE, eye->on->user);
-    }
+    const pred_vec2 at = project(eye, &shape, 0, 0);
+    const char *label = shape.flags & SCENE_FOCUS ? "you" : shape.label;
+    if (*label && !(shape.flags & SCENE_GHOST))
+        eye->on->text(label, at.x, at.y - reach_m * eye->scale - 7, 12, 0.5F, WHITE, eye->on->user);
 }
 
 /* Broken at spaces, since the reason for a failed join can be long. */
@@ -124,6 +125,10 @@ void viewer_paint_world(const viewer *self, const canvas *on)
             paint_shape(&eye, self->shapes[i]);
     }
     on->text(self->picture.caption, MARGIN, MARGIN - 12, 14, 0, WHITE, on->user);
+    for (int i = 0; i < SCENE_CHAT_LINES; i++)
+        on->text(self->picture.chat[i], MARGIN + 10,
+                 CANVAS_HEIGHT - MARGIN + 8 - 18 * (float)(SCENE_CHAT_LINES - i), 13, 0, 0xF2F5F8C0,
+                 on->user);
     on->text(self->predicting ? "Outlines show where the room last said that things were."
                               : "Prediction is off: you see each key a round trip later.",
              MARGIN, CANVAS_HEIGHT - 13, 13, 0, 0x8B96A5FF, on->user);

@@ -32,8 +32,7 @@ static void lay_out_gate(void *handle, pd_arena *arena)
 
 static const pd_blueprint gate_blueprint = PD_BLUEPRINT(pred_gate, lay_out_gate);
 
-pred_result pd_gate_plan(const pred_gate_config *config, bool messages, pred_gate *plan,
-                         pred_error *error)
+pred_result pd_gate_plan(const pred_gate_config *config, pred_gate *plan, pred_error *error)
 {
     *plan = (pred_gate){0};
     pred_gate_config *own = &plan->config;
@@ -43,7 +42,8 @@ pred_result pd_gate_plan(const pred_gate_config *config, bool messages, pred_gat
     const pd_setting settings[] = {
         PD_SETTING(own, transport_count, 1, PD_MOST_TRANSPORTS),
         PD_SETTING(own, max_players, 0, MOST_GUESTS),
-        PD_SETTING(own, queue_bytes, PRED_MAX_MESSAGE_SIZE + PD_LETTER_HEAD, LONGEST_MAIL_QUEUE),
+        PD_SETTING(own, queue_bytes, own->queue_bytes ? PRED_MAX_MESSAGE_SIZE + PD_LETTER_HEAD : 0,
+                   LONGEST_MAIL_QUEUE),
         PD_SETTING(own, join_timeout_s, PD_SHORTEST_TIMEOUT_S, PD_LONGEST_TIMEOUT_S),
     };
     pred_result result =
@@ -57,7 +57,6 @@ pred_result pd_gate_plan(const pred_gate_config *config, bool messages, pred_gat
     }
     own->transports = NULL;
     own->max_players = own->max_players ? own->max_players : plan->peer_count;
-    own->queue_bytes = messages ? own->queue_bytes : 0;
     return result;
 }
 
@@ -76,7 +75,7 @@ pred_result pred_gate_create(const pred_gate_config *config, pred_gate **gate, p
     if (!gate)
         return pd_fail(error, PRED_ERROR_ARGUMENT, "gate is null");
     pred_gate plan;
-    pred_result result = pd_gate_plan(config, true, &plan, error);
+    pred_result result = pd_gate_plan(config, &plan, error);
     *gate = pd_gate_make(&plan, &result, error);
     return result;
 }

@@ -6,9 +6,8 @@
 
 #define PD_DEFAULT_JOIN_TIMEOUT_S 5 /* Many hellos' worth, and time for a backend to answer. */
 
-/* Checks a config and fills `plan` from it. Without `messages` it takes no memory for any. */
-pred_result pd_gate_plan(const pred_gate_config *config, bool messages, pred_gate *plan,
-                         pred_error *error);
+/* Checks a config and fills `plan` from it. */
+pred_result pd_gate_plan(const pred_gate_config *config, pred_gate *plan, pred_error *error);
 
 size_t pd_gate_size(pred_gate *plan);
 

@@ -45,7 +45,8 @@ static pred_result plan_own_gate(const pd_listener *listener, pred_gate *plan, p
     config.allocator = listener->room_config.allocator;
     config.max_players = listener->room_config.max_players;
     config.join_timeout_s = listen->join_timeout_s;
-    pred_result result = pd_gate_plan(&config, listen->message != NULL, plan, error);
+    config.queue_bytes = listen->message ? config.queue_bytes : 0;
+    pred_result result = pd_gate_plan(&config, plan, error);
     plan->let_go = true;
     return result;
 }
@@ -80,6 +81,8 @@ static pred_result check_listen_config(const pred_listen_config *config, pred_er
     if (config->gate && config->transport.size)
         return pd_fail(error, PRED_ERROR_SETTING,
                        "transport: must be all zeros if there is a gate");
+    if (config->gate && config->message && !config->gate->config.queue_bytes)
+        return pd_fail(error, PRED_ERROR_SETTING, "message: the gate's queue_bytes is 0");
     return pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error);
 }
 

@@ -78,7 +78,7 @@ typedef struct pd_gate_transport {
 
 struct pred_gate {
     pd_arena arena;
-    pred_gate_config config; /* With a queue of 0 bytes if no room takes messages. */
+    pred_gate_config config;
     pd_gate_transport transports[PD_MOST_TRANSPORTS];
     pd_wire_peer *peers;
     pd_guest *guests;

@@ -23,8 +23,10 @@
     <elf-symbol name='pred_client_is_predicted' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_join' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_leave' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_client_loaded' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_next_event' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_client_pending_messages' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_player' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_present' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -37,10 +39,12 @@
     <elf-symbol name='pred_client_rejoin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_release_input' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_send' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_client_send_message' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_set_input' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_set_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_set_predicting' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_set_round_trip' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_client_set_token' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_simulated' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_stats' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_client_step' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -55,6 +59,13 @@
     <elf-symbol name='pred_game_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_game_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_game_init_for' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_flush' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_poll' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_refuse' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_gate_update' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_leave_reason_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_listen_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_reason_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -70,6 +81,7 @@
     <elf-symbol name='pred_replay_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_replay_next' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_result_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_admit' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_advance' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_column' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -82,17 +94,22 @@
     <elf-symbol name='pred_room_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_get_stats' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_join' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_kick' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_leave' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_listen' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_listen_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_mark' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_move' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_pending_messages' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_poll' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_receive' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_remove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_report' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_reseat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_roles' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_room_send_message' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_set_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_room_set_role' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -167,6 +184,7 @@
       <enumerator name='PRED_LEAVE_KICKED' value='5'/>
       <enumerator name='PRED_LEAVE_ABUSE' value='6'/>
       <enumerator name='PRED_LEAVE_RESTART' value='7'/>
+      <enumerator name='PRED_LEAVE_MOVED' value='8'/>
     </enum-decl>
     <enum-decl name='pred_result' id='7dc35891'>
       <underlying-type type-id='9cac1fee'/>
@@ -704,7 +722,7 @@
         <var-decl name='error_m' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_event' size-in-bits='3968' is-struct='yes' visibility='default' id='d12bd551'>
+    <class-decl name='pred_event' size-in-bits='4032' is-struct='yes' visibility='default' id='d12bd551'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -727,15 +745,21 @@
         <var-decl name='age_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='code' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='verdict' type-id='57e51f75' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
+      <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='effect' type-id='03d16b3d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
+      <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='correction' type-id='0213d39c' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2688'>
+      <data-member access='public' layout-offset-in-bits='2752'>
         <var-decl name='text' type-id='96a7173e' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1214,7 +1238,7 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2048' id='d1617432'>
       <subrange length='256' type-id='f0981eec' id='36e5b9fa'/>
     </array-type-def>
-    <class-decl name='pred_observation' size-in-bits='9472' is-struct='yes' visibility='default' id='f8b757a3'>
+    <class-decl name='pred_observation' size-in-bits='9536' is-struct='yes' visibility='default' id='f8b757a3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1524,7 +1548,7 @@
         <var-decl name='delta_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_room_stats' size-in-bits='2304' is-struct='yes' visibility='default' id='6bfa5460'>
+    <class-decl name='pred_room_stats' size-in-bits='2816' is-struct='yes' visibility='default' id='6bfa5460'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1544,15 +1568,15 @@
         <var-decl name='commands' type-id='85c64d26' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='leaves' type-id='c5d13f42' visibility='default'/>
+        <var-decl name='leaves' type-id='b316cf0d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1024'>
+      <data-member access='public' layout-offset-in-bits='1536'>
         <var-decl name='traffic' type-id='120a138d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2176'>
+      <data-member access='public' layout-offset-in-bits='2688'>
         <var-decl name='link_limit_kbps' type-id='a0eb0f08' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2240'>
+      <data-member access='public' layout-offset-in-bits='2752'>
         <var-decl name='limited_players' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1599,9 +1623,6 @@
     </array-type-def>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='256' id='85c64d26'>
       <subrange length='4' type-id='f0981eec' id='16fe7105'/>
-    </array-type-def>
-    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='512' id='c5d13f42'>
-      <subrange length='8' type-id='f0981eec' id='56e0c0b1'/>
     </array-type-def>
     <qualified-type-def type-id='05168edf' const='yes' id='e4a470cf'/>
     <pointer-type-def type-id='e4a470cf' size-in-bits='64' id='d3ddb87f'/>
@@ -2044,7 +2065,7 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='connect.c' language='LANG_C11'>
-    <class-decl name='pred_connect_config' size-in-bits='832' is-struct='yes' visibility='default' id='f299ee36'>
+    <class-decl name='pred_connect_config' size-in-bits='960' is-struct='yes' visibility='default' id='f299ee36'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2062,6 +2083,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='800'>
         <var-decl name='timeout_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='game_version' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='message' type-id='87d13449' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='pred_packet' size-in-bits='256' is-struct='yes' visibility='default' id='e708942f'>
@@ -2130,6 +2157,7 @@
     <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
     <pointer-type-def type-id='b2b95170' size-in-bits='64' id='e2c7c58a'/>
     <pointer-type-def type-id='59363a6a' size-in-bits='64' id='178dd604'/>
+    <pointer-type-def type-id='9a7aad5d' size-in-bits='64' id='87d13449'/>
     <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
     <pointer-type-def type-id='e54274f6' size-in-bits='64' id='2b2b0cb0'/>
     <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd77'/>
@@ -2177,21 +2205,133 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='9a7aad5d'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='e54274f6'>
       <parameter type-id='8f92235e'/>
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='connection.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='requests.c' language='LANG_C11'>
     <class-decl name='pred_client' is-struct='yes' visibility='default' is-declaration-only='yes' id='28bfbd78'/>
     <function-decl name='pred_client_rejoin' mangled-name='pred_client_rejoin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_rejoin'>
       <parameter type-id='c69c30a2'/>
       <return type-id='5f2984cd'/>
     </function-decl>
+    <function-decl name='pred_client_set_token' mangled-name='pred_client_set_token' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_set_token'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_loaded' mangled-name='pred_client_loaded' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_loaded'>
+      <parameter type-id='c69c30a2'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_send_message' mangled-name='pred_client_send_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_send_message'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_client_pending_messages' mangled-name='pred_client_pending_messages' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_pending_messages'>
+      <parameter type-id='efa2e71b'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='gate.c' language='LANG_C11'>
+    <class-decl name='pred_gate_config' size-in-bits='576' is-struct='yes' visibility='default' id='c9b432f3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='transport_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='transports' type-id='7fa141c1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='admit' type-id='ff8151b7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='allocator' type-id='79c45849' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='max_players' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='queue_bytes' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='join_timeout_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pred_gate' type-id='583e6fb4' id='1cbe5f93'/>
+    <typedef-decl name='pred_gate_config' type-id='c9b432f3' id='6aaf3622'/>
+    <typedef-decl name='pred_ticket' type-id='9c313c2d' id='3461e590'/>
+    <qualified-type-def type-id='6aaf3622' const='yes' id='cf4fcb92'/>
+    <pointer-type-def type-id='cf4fcb92' size-in-bits='64' id='129db2a8'/>
+    <qualified-type-def type-id='152a7381' const='yes' id='22b613f1'/>
+    <pointer-type-def type-id='22b613f1' size-in-bits='64' id='7fa141c1'/>
+    <pointer-type-def type-id='1cbe5f93' size-in-bits='64' id='ca5d0572'/>
+    <pointer-type-def type-id='ca5d0572' size-in-bits='64' id='e86f6988'/>
+    <pointer-type-def type-id='6aaf3622' size-in-bits='64' id='6c1ad1c3'/>
+    <pointer-type-def type-id='4512133b' size-in-bits='64' id='ff8151b7'/>
+    <function-decl name='pred_gate_config_init' mangled-name='pred_gate_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_config_init'>
+      <parameter type-id='6c1ad1c3'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='pred_gate_create' mangled-name='pred_gate_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_create'>
+      <parameter type-id='129db2a8'/>
+      <parameter type-id='e86f6988'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_gate_destroy' mangled-name='pred_gate_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_destroy'>
+      <parameter type-id='ca5d0572'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='pred_gate_poll' mangled-name='pred_gate_poll' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_poll'>
+      <parameter type-id='ca5d0572'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_gate_flush' mangled-name='pred_gate_flush' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_flush'>
+      <parameter type-id='ca5d0572'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_gate_update' mangled-name='pred_gate_update' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_update'>
+      <parameter type-id='ca5d0572'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <class-decl name='pred_gate' is-struct='yes' visibility='default' is-declaration-only='yes' id='583e6fb4'/>
+    <function-type size-in-bits='64' id='4512133b'>
+      <parameter type-id='ca5d0572'/>
+      <parameter type-id='3461e590'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='listen.c' language='LANG_C11'>
-    <class-decl name='pred_listen_config' size-in-bits='832' is-struct='yes' visibility='default' id='bd100d7b'>
+    <enum-decl name='pred_player_presence' id='121b05bb'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PRED_PLAYER_LOADED' value='0'/>
+      <enumerator name='PRED_PLAYER_AWAY' value='1'/>
+    </enum-decl>
+    <class-decl name='pred_listen_config' size-in-bits='1152' is-struct='yes' visibility='default' id='bd100d7b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2210,12 +2350,30 @@
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='weight' type-id='fcf3ea65' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='gate' type-id='ca5d0572' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='game_version' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='message' type-id='7c9399ef' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='presence' type-id='8c24bc25' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='hold_s' type-id='a6c45d85' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='pred_listen_config' type-id='bd100d7b' id='a055743e'/>
+    <typedef-decl name='pred_player_presence' type-id='121b05bb' id='e626cdd7'/>
     <qualified-type-def type-id='a055743e' const='yes' id='cbfabd4e'/>
     <pointer-type-def type-id='cbfabd4e' size-in-bits='64' id='7fb8246c'/>
     <pointer-type-def type-id='19f17fa9' size-in-bits='64' id='fcf3ea65'/>
     <pointer-type-def type-id='a055743e' size-in-bits='64' id='968564db'/>
+    <pointer-type-def type-id='ecff0781' size-in-bits='64' id='8c24bc25'/>
+    <pointer-type-def type-id='d49c2053' size-in-bits='64' id='7c9399ef'/>
     <class-decl name='pred_room' is-struct='yes' visibility='default' is-declaration-only='yes' id='2bf5ced5'/>
     <function-decl name='pred_listen_config_init' mangled-name='pred_listen_config_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_listen_config_init'>
       <parameter type-id='968564db'/>
@@ -2242,6 +2400,74 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='a6c45d85'/>
     </function-type>
+    <function-type size-in-bits='64' id='ecff0781'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='e626cdd7'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d49c2053'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='messages.c' language='LANG_C11'>
+    <class-decl name='pred_room' is-struct='yes' visibility='default' is-declaration-only='yes' id='2bf5ced6'/>
+    <function-decl name='pred_room_send_message' mangled-name='pred_room_send_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_send_message'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_room_pending_messages' mangled-name='pred_room_pending_messages' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_pending_messages'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='seating.c' language='LANG_C11'>
+    <class-decl name='pred_room' is-struct='yes' visibility='default' is-declaration-only='yes' id='2bf5ced7'/>
+    <function-decl name='pred_gate_refuse' mangled-name='pred_gate_refuse' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_gate_refuse'>
+      <parameter type-id='ca5d0572'/>
+      <parameter type-id='3461e590'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_room_admit' mangled-name='pred_room_admit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_admit'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='3461e590'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_room_reseat' mangled-name='pred_room_reseat' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_reseat'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='3461e590'/>
+      <parameter type-id='d08e2149'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_room_move' mangled-name='pred_room_move' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_move'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_room_kick' mangled-name='pred_room_kick' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_room_kick'>
+      <parameter type-id='a02da442'/>
+      <parameter type-id='d08e2149'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='edits.c' language='LANG_C11'>
     <type-decl name='float' size-in-bits='32' id='a6c45d85'/>

@@ -15,3 +15,18 @@ test_programs += {
   'depends': [bots_program, room_program, minimal_program],
   'priority': 1,
 }
+
+test_programs += {
+  'name': 'recipes_test',
+  'sources': files('test_recipes.c'),
+  'dependencies': [recipes_dep, predict_sim_dep],
+}
+
+if physics_dep.found()
+  test_programs += {
+    'name': 'football_test',
+    'sources': files('support.c', 'test_football.c'),
+    'dependencies': bots_dep,
+    'priority': 1,
+  }
+endif

@@ -21,6 +21,7 @@ static void open_scene_is_never_late_or_corrected_on_a_steady_link(void **state)
                 expect(figures, "commands_accepted", 5, INFINITY);
                 expect(figures, "late_input_pct", 0, 0);
                 expect(figures, "corrections", 0, 0);
+                expect(figures, "drawn_error_p99_m", 0, 0.001);
                 expect_converged(figures);
                 cJSON_Delete(figures);
             }

@@ -1,0 +1,102 @@
+#include "carriers.h"
+
+#include <pred/enet.h>
+#include <pred/ws.h>
+
+/* Beyond the players, so that one too many is told that the room is full. */
+enum { SPARE_PEERS = 4 };
+
+/* The calls that differ only in a transport's name. */
+#define CARRIER_CALLS(name)                                                                        \
+    static const char *name##_address(const void *handle, uint32_t *port)                          \
+    {                                                                                              \
+        *port = pred_##name##_port(handle);                                                        \
+        return pred_##name##_address(handle);                                                      \
+    }                                                                                              \
+    static pred_transport name##_server(void *handle)                                              \
+    {                                                                                              \
+        return pred_##name##_server(handle);                                                       \
+    }                                                                                              \
+    static pred_transport name##_client(void *handle, uint32_t number)                             \
+    {                                                                                              \
+        return pred_##name##_client(handle, number);                                               \
+    }                                                                                              \
+    static void name##_destroy(void *handle)                                                       \
+    {                                                                                              \
+        pred_##name##_destroy(handle);                                                             \
+    }
+
+#define CARRIER(name)                                                                              \
+    {                                                                                              \
+#name, name##_listen, name##_connect, name##_address, name##_server, name##_client,        \
+            name##_destroy                                                                         \
+    }
+
+#ifdef WITH_WS
+static void *ws_listen(const options *chosen, uint32_t port, pred_error *error)
+{
+    pred_ws_config config;
+    pred_ws_config_init(&config, sizeof config);
+    config.address = chosen->bind ? chosen->bind : config.address;
+    config.port = port;
+    config.max_peers = chosen->players + SPARE_PEERS;
+    config.files = chosen->files;
+    pred_ws *ws = NULL;
+    pred_ws_listen(&config, &ws, error);
+    return ws;
+}
+
+static void *ws_connect(const options *chosen, const char *url, uint32_t clients, pred_error *error)
+{
+    pred_ws_config config;
+    pred_ws_config_init(&config, sizeof config);
+    config.clients = clients;
+    config.proxy = chosen->proxy;
+    pred_ws *ws = NULL;
+    pred_ws_connect(&config, url, &ws, error);
+    return ws;
+}
+
+CARRIER_CALLS(ws)
+#endif
+
+#ifdef WITH_ENET
+static void *enet_listen(const options *chosen, uint32_t port, pred_error *error)
+{
+    pred_enet_config config;
+    pred_enet_config_init(&config, sizeof config);
+    config.address = chosen->bind ? chosen->bind : config.address;
+    config.port = port;
+    config.max_peers = chosen->players + SPARE_PEERS;
+    pred_enet *enet = NULL;
+    pred_enet_listen(&config, &enet, error);
+    return enet;
+}
+
+static void *enet_connect(const options *chosen, const char *url, uint32_t clients,
+                          pred_error *error)
+{
+    (void)chosen;
+    pred_enet_config config;
+    pred_enet_config_init(&config, sizeof config);
+    config.clients = clients;
+    pred_enet *enet = NULL;
+    pred_enet_connect(&config, url, &enet, error);
+    return enet;
+}
+
+CARRIER_CALLS(enet)
+#endif
+
+const carrier carriers[TRANSPORT_SIM] = {
+#ifdef WITH_WS
+    [TRANSPORT_WS] = CARRIER(ws),
+#else
+    [TRANSPORT_WS] = {.name = "ws"},
+#endif
+#ifdef WITH_ENET
+    [TRANSPORT_ENET] = CARRIER(enet),
+#else
+    [TRANSPORT_ENET] = {.name = "enet"},
+#endif
+};
