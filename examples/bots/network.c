@@ -97,7 +97,7 @@ network *network_create(const options *chosen, uint32_t clients, pred_error *err
     }
     net->clients = clients;
     net->lane_count = chosen->transport == TRANSPORT_MIXED ? TRANSPORT_KINDS : 1;
-    for (uint32_t i = 0; i < net->lane_count; i++) {
+    for (uint32_t i = 0; i < net->lane_count && i < TRANSPORT_KINDS; i++) {
         const uint32_t kind = chosen->transport == TRANSPORT_MIXED ? mixed[i] : chosen->transport;
         net->lanes[i].carrier = kind == TRANSPORT_SIM ? NULL : &carriers[kind];
         if (!open_lane(net, i, chosen, error)) {

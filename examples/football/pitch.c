@@ -84,7 +84,7 @@ static bool join(pred_room *room, pred_player player, const void *token, uint32_
     const int row = driver.place / TEAMS - 1;
     const Body car = {.position = {side->level.half_m * (second ? 0.5F : -0.5F), CAR_HALF_M.y,
                                    3 * (float)(second ? row : -row)},
-                      .rotation = {.y = second, .w = !second},
+                      .rotation = second ? (pred_quat){.y = 1} : (pred_quat){.w = 1},
                       .kind = BODY_CAR};
     memcpy(driver.name, own->name, sizeof driver.name);
     return add_body(room, (pred_role){.entity = player, .owner = player}, car) == PRED_OK &&

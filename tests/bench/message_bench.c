@@ -34,7 +34,8 @@ static void measure_link(const char *name, pred_delivery delivery, pred_sim_cond
         visitor_say(me, PRED_MAX_MESSAGE_SIZE);
         venue_tell(me->life, PRED_MAX_MESSAGE_SIZE);
         for (int frame = 0; frame < LONGEST_FRAMES && !(me->life->up.got && me->life->down.got);
-             frame++, frames++) {
+             frame++) {
+            frames++;
             pred_client_set_input(me->client, &(Input){.move = (float)(frame % 60) / 60});
             venue_run(1);
         }

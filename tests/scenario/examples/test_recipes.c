@@ -65,7 +65,7 @@ static int open_club(void **state)
     pred_transport end = pred_sim_server(it.link);
     end.entropy = count_up;
     it.server.ask_backend = ask_backend;
-    return club_open(&it.server, &end, 1, NULL);
+    return club_open(&it.server, &end, 1, NULL) != PRED_OK;
 }
 
 static int close_club(void **state)

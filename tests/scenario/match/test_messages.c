@@ -49,8 +49,8 @@ static crossing cross(visitor *me)
     const uint32_t got = me->life->up.got + me->life->down.got;
     assert_ok(visitor_say(me, PRED_MAX_MESSAGE_SIZE));
     assert_ok(venue_tell(me->life, PRED_MAX_MESSAGE_SIZE));
-    for (; me->life->up.got + me->life->down.got < got + 2 && it.seconds < 60;
-         it.seconds += 1.0 / 60) {
+    while (me->life->up.got + me->life->down.got < got + 2 && it.seconds < 60) {
+        it.seconds += 1.0 / 60;
         pred_client_set_input(me->client, &(Input){.move = (float)fmod(it.seconds, 1)});
         venue_run(1);
         pred_clock clock = {.size = sizeof clock};

@@ -80,6 +80,9 @@ static void a_body_whose_player_is_away_comes_to_rest(void **state)
     assert_true(venue_body(me->life)->velocity.x > 0);
     cut_off(me, 2 * SECOND);
     assert_true(venue_body(me->life)->velocity.x == 0);
+    pred_room_stats stats = {.size = sizeof stats};
+    assert_ok(pred_room_get_stats(venue.halls[0].room, 0, &stats));
+    assert_in_range(stats.late_inputs, 1, 65); /* Only until it was known to be away. */
 }
 
 static void a_seat_is_given_up_in_the_end_and_its_client_joins_afresh(void **state)

@@ -33,7 +33,7 @@ static void count_opening(const pred_packet *packet, void *user)
 
 static bool greet(hall *at, pred_player player)
 {
-    return venue_tell(at->seats[player], 2000) == PRED_OK;
+    return venue_tell(at->seats[player], at->number == 1 ? 5 : 2000) == PRED_OK;
 }
 
 static void a_move_keeps_the_connection_and_every_message(void **state)
@@ -54,6 +54,7 @@ static void a_move_keeps_the_connection_and_every_message(void **state)
         assert_int_equal(me->joined.flags, PRED_RESUMING);
         assert_int_equal(me->level, room % VENUE_ROOMS);
         assert_int_equal(me->life->loads, room + 1);
+        assert_int_equal(me->life->down.got, me->life->down.sent);
         assert_plays(me);
     }
     assert_int_equal(openings, 1);
@@ -136,11 +137,13 @@ static void a_room_learns_when_a_slow_client_has_loaded(void **state)
     venue.visitors->connect.flags = PRED_CONNECT_SLOW_LOAD;
     visitor *me = arrive();
     assert_int_equal(me->life->loads, 0);
+    venue.on_join = greet;
     /* This is of the first room, though it reaches the second. */
     assert_ok(pred_client_loaded(me->client));
     assert_ok(venue_move(me->life, 1));
     venue_run(2 * SECOND);
     assert_int_equal(me->life->loads, 0);
+    assert_int_equal(me->life->down.got, 1);
     assert_ok(pred_client_loaded(me->client));
     assert_ok(pred_client_loaded(me->client));
     venue_run(SECOND);
