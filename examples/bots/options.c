@@ -30,7 +30,7 @@ enum {
     HOSTING = 256 /* It is the room's, so it makes no sense with --connect. */
 };
 
-enum { MOST_PLAYERS = 1024, ROOM_PLAYERS = 256, ROOM_PORT = 7777 };
+enum { MOST_PLAYERS = 1024, ROOM_PLAYERS = 256, SERIES_PLAYERS = 16, ROOM_PORT = 7777 };
 
 typedef struct option {
     const char *name, *hint, *help;
@@ -267,7 +267,9 @@ static bool settle_counts(options *chosen, program which, const bool *given, pre
         return fail(error, "--bots must be at least 1.");
     if (chosen->players == 0) {
         const bool others_join = chosen->connect || (which & SERVERS);
-        chosen->players = others_join && inside < ROOM_PLAYERS ? ROOM_PLAYERS : inside;
+        const uint32_t usual =
+            chosen->scene->series ? SERIES_PLAYERS * chosen->matches : ROOM_PLAYERS;
+        chosen->players = others_join && inside < usual ? usual : inside;
     }
     if (chosen->matches > 1 && !chosen->scene->series)
         return fail(error, "--matches is for --scene football.");

@@ -56,7 +56,8 @@ typedef struct football_side {
     char chat[SCENE_CHAT_LINES][CHAT_SIZE];
 
     /* A room's. */
-    pred_tick began; /* When all had loaded, or 0. */
+    pred_tick began;   /* When all had loaded, or 0. */
+    pred_tick stirred; /* When a person last touched the pedals. */
     uint32_t goals_told;
     seat seats[]; /* By player. */
 } football_side;
@@ -98,6 +99,9 @@ __attribute__((format(printf, 2, 3))) void football_announce(pred_room *room, co
                                                              ...);
 
 /* house.c */
+
+/* A system of the room's, which keeps its side's `stirred`. */
+void football_watch_people(pred_step *step, void *user);
 
 /* Keeps a bot of the room's own in each free car if they are `wanted`, and else none. */
 void football_run_house(pred_room *room, football_side *side, bool wanted, bool resting);

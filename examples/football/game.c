@@ -39,6 +39,7 @@ static const pred_system systems[] = {
     {"solve", solve, 0},
     {"kick off", football_kick_off, 0},
     {"referee", football_referee, PRED_SYSTEM_ROOM_ONLY},
+    {"watch the people", football_watch_people, PRED_SYSTEM_ROOM_ONLY},
 };
 
 enum { MOST_BODIES = CARS + CRATES + 1 };

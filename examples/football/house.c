@@ -20,6 +20,18 @@ static void drive(pred_room *room, const football_side *side, pred_player player
     }
 }
 
+void football_watch_people(pred_step *step, void *user)
+{
+    football_side *side = user;
+    const pred_rows cars = pred_step_rows(step, FOOTBALL_DRIVER);
+    for (uint32_t i = 0; i < cars.count; i++) {
+        const Pedals *pedals = pred_step_input(step, cars.entities[i]);
+        if (!side->seats[cars.entities[i]].house &&
+            (pedals->towards.x != 0 || pedals->towards.y != 0))
+            side->stirred = pred_step_tick(step);
+    }
+}
+
 void football_run_house(pred_room *room, football_side *side, bool wanted, bool resting)
 {
     static const char token[] = "\0house";

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define LOBBY_S 2.0F
+#define IDLE_S 2 /* The house and the final whistle wait for people who do nothing this long. */
 
 static const char *const team_names[TEAMS] = {"Blue", "Orange"};
 
@@ -68,10 +69,12 @@ static void direct_stage(const scene_room *rooms, uint32_t stage, bool resting)
     if (!used) {
         side->began = 0;
     } else if (!side->began && !count_people(side, true)) {
-        side->began = now;
+        side->began = side->stirred = now;
         pred_room_set(room, RINK_ENTITY, FOOTBALL_SCORE,
                       &(Score){.kickoff = now + side->setup.tick_rate_hz / 2});
     }
+    resting |=
+        stage != STAGE_LOBBY && now - side->stirred > (pred_tick)IDLE_S * side->setup.tick_rate_hz;
     football_run_house(room, side, side->began && stage != STAGE_LOBBY, resting);
     tell_goals(room, side);
 

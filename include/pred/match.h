@@ -98,12 +98,13 @@ PRED_API pred_result pred_room_admit(pred_room *room, pred_ticket ticket, const 
 PRED_API pred_result pred_room_reseat(pred_room *room, pred_ticket ticket, pred_player player);
 
 /* Moves a player, on the same connection, to another room of the same gate and game. That one's
- * `join` hook gets the token, and the player leaves this one with PRED_LEAVE_MOVED. */
+ * `join` hook gets the token, and the player leaves this one with PRED_LEAVE_MOVED. If this room
+ * takes messages, so must that. */
 PRED_API pred_result pred_room_move(pred_room *room, pred_player player, pred_room *to,
                                     const void *token, uint32_t token_size);
 
-/* Throws a player out, with a `code` and a `text` as above. Inside the player's own `join` hook, it
- * refuses the player with them. This one needs no gate. */
+/* Throws a player out, with a `code` and a `text` as above. Inside a client's own `join` hook, it
+ * refuses the client with them. This one needs no gate. */
 PRED_API pred_result pred_room_kick(pred_room *room, pred_player player, uint32_t code,
                                     const char *text);
 

@@ -25,6 +25,7 @@ typedef struct pd_intake {
 
 struct pred_client {
     bool in_callback, in_link, used;
+    bool host_left;   /* It has called pred_client_leave, and the link has yet to hear. */
     bool whole_ticks; /* The host gives each tick its own length. */
     uint32_t fills;   /* Of the ticks that are due, how many are fill. */
     pd_tap tap;

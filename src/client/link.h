@@ -21,6 +21,9 @@ pred_result pd_client_join(pred_client *client, const pred_session *session, pd_
 pred_result pd_client_leave(pred_client *client, pred_leave_reason reason, const char *text,
                             pd_link_news news);
 
+/* Whether the host has called pred_client_leave since this was last asked. */
+bool pd_client_take_host_left(pred_client *client);
+
 /* The newest tick that was predicted, and what was for a tick. That is null if it is not kept. */
 pred_tick pd_client_predicted_tick(const pred_client *client);
 pd_world *pd_client_prediction(pred_client *client, pred_tick tick);

@@ -83,7 +83,17 @@ pred_result pd_client_join(pred_client *client, const pred_session *session, pd_
 
 pred_result pred_client_leave(pred_client *client, pred_leave_reason reason, const char *text)
 {
-    return pd_client_leave(client, reason, text, (pd_link_news){0});
+    pred_result result = pd_client_leave(client, reason, text, (pd_link_news){0});
+    if (result == PRED_OK)
+        client->host_left = true;
+    return result;
+}
+
+bool pd_client_take_host_left(pred_client *client)
+{
+    bool left = client->host_left;
+    client->host_left = false;
+    return left;
 }
 
 pred_result pd_client_leave(pred_client *client, pred_leave_reason reason, const char *text,

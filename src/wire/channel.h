@@ -16,8 +16,9 @@ enum {
     PD_INTACT = PRED_DROP_COUNT  /* In place of a pred_drop: nothing is wrong. */
 };
 
-#define PD_DEFAULT_TIMEOUT_S 10   /* Outlasts a stall or a level load. */
-#define PD_SHORTEST_TIMEOUT_S 0.5 /* Twice the time between keep-alives. */
+#define PD_DEFAULT_TIMEOUT_S 10 /* Outlasts a stall or a level load. */
+#define PD_KEEP_ALIVE_S 0.25
+#define PD_SHORTEST_TIMEOUT_S (2 * PD_KEEP_ALIVE_S)
 
 typedef enum pd_message_kind {
     PD_HELLO,
@@ -28,6 +29,7 @@ typedef enum pd_message_kind {
     PD_RESTATE,
     PD_NOTICES, /* Marks and effects that a state has no room for. */
     PD_MAIL,    /* A chunk of the hosts' messages, and a receipt for the other side's. */
+    PD_WAIT,    /* The room's host has yet to answer the hello. */
     /* Actions from a client, or a part of a state from a room. It travels as a flag, so its value
      * is one that the kind's bits cannot hold. */
     PD_PLAY = 16

@@ -72,6 +72,12 @@ typedef struct pd_bye {
     char text[PD_LINE_SIZE];
 } pd_bye;
 
+/* Whether a connection that ends for this reason broke, and was not meant to end. */
+static inline bool pd_is_failure(uint32_t reason)
+{
+    return reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT;
+}
+
 /* `text` may be null. */
 pd_bye pd_bye_make(pred_leave_reason reason, const char *text);
 

@@ -60,7 +60,6 @@ bool pd_peer_deliver(pd_peer *peer, const void *data, uint32_t size)
         return false;
     pd_bytes_push(&peer->inbox, &(inbox_header){size, clock_us()}, sizeof(inbox_header));
     pd_bytes_push(&peer->inbox, data, size);
-    peer->spoke = true;
     peer->hub->arrivals++;
     return true;
 }
@@ -81,12 +80,12 @@ static void forget(pd_peer *peer)
     pd_bytes_drop(&peer->inbox, peer->inbox.used);
 }
 
-/* Lower goes first. A stranger is safe until the host has had the chance to answer it. */
+/* Lower goes first. A stranger is safe while its first message waits for the host. */
 static uint64_t claim_to_place(const pd_peer *peer)
 {
     if (peer->state == PD_PEER_CLOSED)
         return 0;
-    if (peer->answered || peer->inbox.used)
+    if (peer->answered || (peer->inbox.used && !peer->spoke))
         return UINT64_MAX;
     return 1 + peer->arrival + (peer->spoke ? peer->hub->arrivals : 0);
 }
@@ -172,6 +171,7 @@ static bool take_packet(const pd_end *end, pd_peer *peer, pred_packet *packet)
         int32_t waited_us = (int32_t)(end->polled_us - head.arrived_us);
         taken.kind = PRED_PACKET_MESSAGE;
         taken.size = head.size;
+        peer->spoke = true;
         taken.waited_ns = waited_us > 0 ? (int64_t)waited_us * NS_PER_US : 0;
     } else if (peer->ended) {
         taken.kind = PRED_PACKET_CLOSED;

@@ -26,7 +26,7 @@ typedef struct pd_peer {
     pd_bytes inbox;
     pd_peer_state state;
     bool opened, ended; /* What the driver has said. */
-    bool spoke;         /* A message has come. */
+    bool spoke;         /* The host has taken a message. */
     bool answered;      /* The host has sent one. */
     bool displaces;     /* The host has yet to hear that an earlier connection lost this place. */
     uint64_t arrival;   /* The hub's count when it opened. */

@@ -13,7 +13,6 @@ enum { MOST_PACKETS = 8192 };
  * many bytes a second. */
 #define HELLO_INTERVAL_S 0.2
 #define HELLO_RATE 8e3
-#define KEEP_ALIVE_S 0.25       /* Half of PD_SHORTEST_TIMEOUT_S. */
 #define RESTATE_INTERVAL_S 1.0  /* Time for the answer, which is the whole world, to arrive. */
 #define RECEIPT_DELAY_TICKS 1.5 /* How long a receipt waits for input to travel with. */
 /* The wait between attempts doubles, so that a room that is down is not flooded. It stays short,
@@ -21,22 +20,23 @@ enum { MOST_PACKETS = 8192 };
 #define FIRST_BACKOFF_S 0.1
 #define LAST_BACKOFF_S 1.0
 
-static bool is_failure(uint32_t reason)
-{
-    return reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT;
-}
-
 /* Closes our end, telling the room why if it may be listening. */
 static void hang_up(pd_connection *self, pred_leave_reason reason)
 {
     const pred_transport *transport = &self->config.transport;
-    self->known &= is_failure(reason) && pd_secret_is_set(self->key.secret) &&
+    self->known &= pd_is_failure(reason) && pd_secret_is_set(self->key.secret) &&
                    !(self->config.flags & PRED_CONNECT_NO_REJOIN);
     if (self->phase == PD_PHASE_GREETING || self->phase == PD_PHASE_PLAYING)
         pd_channel_end(&self->channel, (pd_bye){.reason = reason, .held = self->known});
     else if (self->phase == PD_PHASE_OPENING)
         transport->close(0, transport->user);
     self->phase = PD_PHASE_OUT;
+}
+
+static void heed_host_leaving(pd_connection *self)
+{
+    if (pd_client_take_host_left(self->client))
+        hang_up(self, PRED_LEAVE_CLOSED);
 }
 
 static void tell_of_leaving(const pd_connection *self, const pd_bye *bye)
@@ -51,7 +51,7 @@ static void tell_of_leaving(const pd_connection *self, const pd_bye *bye)
 static void end_connection(pd_connection *self, const pd_bye *bye)
 {
     hang_up(self, bye->reason);
-    bool passes = is_failure(bye->reason) || bye->reason == PRED_LEAVE_RESTART || bye->full;
+    bool passes = pd_is_failure(bye->reason) || bye->reason == PRED_LEAVE_RESTART || bye->full;
     if (passes && !(self->config.flags & PRED_CONNECT_NO_REJOIN))
         self->phase = PD_PHASE_WAITING;
     self->attempt_s = self->now_s + self->backoff_s;
@@ -183,13 +183,14 @@ static uint32_t take_mail(pd_connection *self, pd_message *message)
     uint32_t drop = pd_mail_take(&self->mail, message, true, self->now_s);
     self->channel.heard |= drop == PD_INTACT;
     pd_letter letter;
-    while (self->phase == PD_PHASE_PLAYING && pd_intray_take(&self->mail.in, &letter))
+    while (self->phase == PD_PHASE_PLAYING && pd_intray_take(&self->mail.in, &letter)) {
         if (letter.kind == PD_LETTER_MESSAGE && self->config.message)
             self->config.message(self->client, letter.data, letter.size,
                                  pd_client_config(self->client)->user);
-        else if (letter.kind == PD_LETTER_MOVE && letter.turn == self->turn &&
-                 pred_client_player(self->client))
+        else if (letter.kind == PD_LETTER_MOVE && letter.turn == self->turn)
             follow_move(self);
+        heed_host_leaving(self);
+    }
     if (self->phase != PD_PHASE_PLAYING || !pd_intray_is_jammed(&self->mail.in))
         return drop;
     lose_connection(self, PRED_LEAVE_ABUSE, "a message is too long");
@@ -218,6 +219,10 @@ static uint32_t take_message(pd_connection *self, const pred_packet *packet)
         return take_welcome(self, &message);
     if (message.kind == PD_BYE || message.kind == PD_OUTLINE)
         return take_bye(self, &message);
+    if (message.kind == PD_WAIT && self->phase == PD_PHASE_GREETING) {
+        self->channel.heard = true;
+        return PD_INTACT;
+    }
     if (self->phase != PD_PHASE_PLAYING)
         return PRED_DROP_EPOCH;
     if (message.kind == PD_MAIL)
@@ -268,9 +273,9 @@ static void connection_receive(pred_client *client, int64_t now_ns, void *user)
     double frame_s = pd_stopwatch_lap(&self->watch, now_ns);
     self->now_s += frame_s;
     pred_clock clock = {.size = sizeof clock};
-    if (self->phase == PD_PHASE_PLAYING && pred_client_clock(client, &clock) == PRED_OK &&
-        !clock.player)
-        hang_up(self, PRED_LEAVE_CLOSED); /* The host has left. */
+    heed_host_leaving(self);
+    if (self->phase == PD_PHASE_PLAYING)
+        pred_client_clock(client, &clock);
 
     transport->poll(now_ns, transport->user);
     pred_packet packet;
@@ -326,7 +331,7 @@ static void send_play(pd_connection *self)
     self->unsent_size = 0;
     pred_actions actions = {0};
     double longest_wait_s =
-        reception->receipt_due ? RECEIPT_DELAY_TICKS * self->format.schema.tick_s : KEEP_ALIVE_S;
+        reception->receipt_due ? RECEIPT_DELAY_TICKS * self->format.schema.tick_s : PD_KEEP_ALIVE_S;
     if (pred_client_take_actions(self->client, self->config.transport.delivery, &actions))
         send_actions(self, actions);
     else if (self->now_s - self->sent_s >= longest_wait_s)
@@ -389,6 +394,7 @@ pd_connection *pd_connection_of(const pred_client *client)
 pred_result pd_connection_start_over(pd_connection *self)
 {
     const pd_link_news news = {.flags = PRED_RETRYING};
+    heed_host_leaving(self);
     if (self->phase == PD_PHASE_PLAYING &&
         pd_client_leave(self->client, PRED_LEAVE_CLOSED, NULL, news) == PRED_ERROR_BUSY)
         return PRED_ERROR_BUSY;

@@ -33,23 +33,23 @@ static void ask_the_host(pred_gate *gate, pd_wire_peer *peer)
         pd_peer_end(gate, peer, PRED_LEAVE_RESTART, "there is no room");
 }
 
-/* The guest that a request is good for, or null. */
-static pd_guest *proven_guest(const pred_gate *gate, const pd_resume *resume)
+static bool proves_key(const pd_resume *resume, const pd_seat_key *key)
 {
-    if (resume->guest >= gate->config.max_players)
-        return NULL;
-    pd_guest *guest = &gate->guests[resume->guest];
-    const pd_resume right = pd_resume_make(&guest->key, resume->turn, resume->mail);
+    const pd_resume right = pd_resume_make(key, resume->turn, resume->mail);
     /* Without a branch, so that the time taken says nothing of how much was right. */
     uint64_t wrong = (right.proof[0] ^ resume->proof[0]) | (right.proof[1] ^ resume->proof[1]);
-    bool good = guest->room && pd_secret_is_set(guest->key.secret) && resume->turn > guest->turn;
-    return good && !wrong ? guest : NULL;
+    return pd_secret_is_set(key->secret) && !wrong;
+}
+
+static void refuse_resume(pred_gate *gate, pd_wire_peer *peer)
+{
+    pd_peer_end(gate, peer, PRED_LEAVE_RESTART, "the seat is no longer held");
 }
 
 static void resume_guest(pred_gate *gate, pd_wire_peer *peer, pd_guest *guest)
 {
-    if (!guest || !pd_mail_connect(&guest->mail, peer->hello.resume.mail, gate->now_s)) {
-        pd_peer_end(gate, peer, PRED_LEAVE_RESTART, "the seat is no longer held");
+    if (!pd_mail_connect(&guest->mail, peer->hello.resume.mail, gate->now_s)) {
+        refuse_resume(gate, peer);
         return;
     }
     bool seemed_there = guest->peer && guest->peer != peer;
@@ -61,13 +61,28 @@ static void resume_guest(pred_gate *gate, pd_wire_peer *peer, pd_guest *guest)
         pd_guest_tell_presence(guest, PRED_PLAYER_AWAY);
 }
 
+static void take_resume(pred_gate *gate, pd_wire_peer *peer)
+{
+    const pd_resume *resume = &peer->hello.resume;
+    pd_guest *guest =
+        resume->guest < gate->config.max_players ? &gate->guests[resume->guest] : NULL;
+    if (guest && guest->room && resume->turn > guest->turn && proves_key(resume, &guest->key)) {
+        resume_guest(gate, peer, guest);
+    } else if (guest && proves_key(resume, &guest->former.key)) {
+        pd_farewell_write(&peer->farewell, &peer->channel, guest->former.bye);
+        pd_peer_turn_away(gate, peer);
+    } else {
+        refuse_resume(gate, peer);
+    }
+}
+
 /* A guest says hello again because it was told to move, or because the welcome was lost. */
 static uint32_t take_guests_hello(pred_gate *gate, pd_wire_peer *peer, const pd_hello *hello,
                                   uint32_t epoch, double came_s)
 {
     pd_guest *guest = peer->guest;
     bool moves = guest->moving && hello->resume.turn > guest->turn;
-    bool repeats = !peer->channel.ordered && epoch == peer->channel.epoch && !guest->answered &&
+    bool repeats = !peer->channel.ordered && epoch == peer->channel.epoch && !guest->has_welcome &&
                    hello->resume.turn == guest->turn;
     if (!moves && !repeats)
         return PRED_DROP_OLD;
@@ -98,7 +113,7 @@ static uint32_t take_hello(pred_gate *gate, pd_wire_peer *peer, pd_message *mess
     if (!ours)
         refuse_version(gate, peer, hello.version);
     else if (hello.resume.turn)
-        resume_guest(gate, peer, proven_guest(gate, &hello.resume));
+        take_resume(gate, peer);
     else
         ask_the_host(gate, peer);
     return PD_INTACT;

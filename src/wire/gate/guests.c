@@ -33,7 +33,7 @@ void pd_guest_start(pd_guest *guest, pd_wire_peer *peer)
 
     guest->peer = peer;
     guest->turn = peer->hello.resume.turn;
-    guest->answered = guest->loaded = guest->moving = false;
+    guest->has_welcome = guest->loaded = guest->moving = false;
     pd_listener_start(&room->listener, guest->player, channel, &peer->hello, room->gate->now_s,
                       &guest->welcome);
     guest->welcome.key = guest->key;
@@ -86,17 +86,20 @@ void pd_guest_cut_off(pd_guest *guest, pd_bye bye)
     pd_wire_peer *peer = guest->peer;
     if (!peer)
         return;
-    if (!peer->farewell.size)
-        pd_farewell_write(&peer->farewell, &peer->channel, bye);
-    pd_channel_close(&peer->channel, peer->farewell.data, peer->farewell.size);
+    pd_channel_end(&peer->channel, bye);
     forget_peer(guest->room->gate, peer);
+}
+
+void pd_guest_evict(pd_guest *guest, pd_bye bye)
+{
+    guest->former = (pd_eviction){guest->key, bye};
+    pd_guest_cut_off(guest, bye);
 }
 
 static bool holds_seat(const pd_guest *guest, pred_leave_reason reason)
 {
-    return guest && guest->room->listener.config.hold_s > 0 &&
-           pd_secret_is_set(guest->key.secret) &&
-           (reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT);
+    return guest && guest->has_key && guest->room->listener.config.hold_s > 0 &&
+           pd_is_failure(reason);
 }
 
 void pd_peer_lose(pred_gate *gate, pd_wire_peer *peer, pred_leave_reason reason, bool returns)
@@ -132,8 +135,10 @@ void pd_peer_turn_away(pred_gate *gate, pd_wire_peer *peer)
 void pd_guests_expire(pred_gate *gate)
 {
     for (pd_guest *guest = gate->guests; guest < gate->guests + gate->config.max_players; guest++)
-        if (guest->room && !guest->peer &&
-            gate->now_s - guest->away_s >= guest->room->listener.config.hold_s)
+        if (guest->room && guest->backlog.overdue)
+            pred_room_leave(guest->room->listener.room, guest->player, PRED_LEAVE_TIMEOUT);
+        else if (guest->room && !guest->peer &&
+                 gate->now_s - guest->away_s >= guest->room->listener.config.hold_s)
             pred_room_leave(guest->room->listener.room, guest->player, guest->away_reason);
 }
 
@@ -143,7 +148,12 @@ void pd_guest_left(pred_player player, pred_leave_reason reason, void *user)
     pd_guest *guest = pd_gated_guest(room, player);
     if (!guest)
         return;
-    pd_guest_cut_off(guest, pd_bye_make(reason, NULL));
+    const pd_bye bye =
+        guest->parting.reason == PRED_LEAVE_KICKED ? guest->parting : pd_bye_make(reason, NULL);
+    if (reason == PRED_LEAVE_CLOSED || pd_is_failure(reason))
+        pd_guest_cut_off(guest, bye);
+    else
+        pd_guest_evict(guest, bye);
     room->guests[player - 1] = NULL;
     guest->room = NULL;
 }

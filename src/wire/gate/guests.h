@@ -21,6 +21,9 @@ void pd_guest_tell_presence(const pd_guest *guest, pred_player_presence presence
 /* Ends its connection, if it has one, and keeps its seat. The room is told nothing. */
 void pd_guest_cut_off(pd_guest *guest, pd_bye bye);
 
+/* The same, and its client is told so again if it asks for the seat. */
+void pd_guest_evict(pd_guest *guest, pd_bye bye);
+
 /* For a connection that has been closed. A guest's seat is held if its client `returns`, and the
  * room and the reason allow. */
 void pd_peer_lose(pred_gate *gate, pd_wire_peer *peer, pred_leave_reason reason, bool returns);
@@ -31,7 +34,7 @@ void pd_peer_end(pred_gate *gate, pd_wire_peer *peer, pred_leave_reason reason, 
 /* The same with its farewell, for one that has no guest. */
 void pd_peer_turn_away(pred_gate *gate, pd_wire_peer *peer);
 
-/* Gives up the seats that have been held for long enough. */
+/* Gives up the seats that have been held for long enough, and those whose mail is overdue. */
 void pd_guests_expire(pred_gate *gate);
 
 /* The `left` of a room's link. */

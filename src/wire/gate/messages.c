@@ -8,11 +8,15 @@
 #define MAIL_ALLOWANCE_BURST 256e3
 #define LETTER_COST 512.0
 
+/* Bytes that one whose queue holds up the others must take in `timeout_s`: 13 kbit/s by default. */
+enum { BACKLOG_STEP = 16384 };
+
 void pd_guest_start_mail(pd_guest *guest, const pd_hello *hello, double now_s)
 {
     pd_mail_clear(&guest->mail);
     pd_mail_connect(&guest->mail, 0, now_s);
     guest->mail_allowance = MAIL_ALLOWANCE_BURST;
+    guest->backlog = (pd_backlog){0};
     guest->takes_messages = hello->takes_messages;
 }
 
@@ -71,6 +75,20 @@ static pred_result check_addressee(const pd_gated_room *room, pred_player player
     return PRED_OK;
 }
 
+/* Notes that a message to all did not fit a guest's queue. */
+static void note_backlog(pd_guest *guest)
+{
+    const double now_s = guest->room->gate->now_s;
+    const uint32_t had = pd_mail_delivered(&guest->mail);
+    pd_backlog *backlog = &guest->backlog;
+    if (backlog->blocks && (int32_t)(had - backlog->cleared_at) < 0)
+        backlog->overdue = now_s - backlog->since_s > guest->room->listener.config.timeout_s;
+    else
+        *backlog = (pd_backlog){
+            now_s, had + PD_MIN(guest->mail.out.letters.end - had, (uint32_t)BACKLOG_STEP),
+            .blocks = true};
+}
+
 pred_result pred_room_send_message(pred_room *room, pred_player player, const void *data,
                                    uint32_t size)
 {
@@ -83,13 +101,18 @@ pred_result pred_room_send_message(pred_room *room, pred_player player, const vo
     pred_result result = pd_message_check(data, size, error);
     if (result == PRED_OK && player)
         result = check_addressee(self, player, error);
+    if (result != PRED_OK)
+        return result;
     pred_player first = player ? player : 1;
     pred_player last = player ? player : self->listener.room_config.max_players;
-    for (pred_player to = first; result == PRED_OK && to <= last; to++)
-        if (check_addressee(self, to, NULL) == PRED_OK &&
-            !pd_outtray_fits(&self->guests[to - 1]->mail.out, size))
-            result =
-                pd_fail(error, PRED_ERROR_FULL, "the queue of messages for player %u is full", to);
+    for (pred_player to = first; to <= last; to++) {
+        if (check_addressee(self, to, NULL) != PRED_OK ||
+            pd_outtray_fits(&self->guests[to - 1]->mail.out, size))
+            continue;
+        result = pd_fail(error, PRED_ERROR_FULL, "the queue of messages for player %u is full", to);
+        if (!player)
+            note_backlog(self->guests[to - 1]);
+    }
     for (pred_player to = first; result == PRED_OK && to <= last; to++)
         if (check_addressee(self, to, NULL) == PRED_OK)
             pd_outtray_add_message(&self->guests[to - 1]->mail.out, data, size);

@@ -36,6 +36,8 @@ typedef struct pd_wire_peer {
     pred_ticket ticket;            /* 0 unless the host may still answer. */
     pd_pieces pieces;              /* Of its hello. While it asks, they hold its token. */
     double first_piece_s, hello_s; /* When they came. */
+    double told_s;                 /* When it was last told to wait. */
+    bool told;
     pd_hello hello;
     pd_farewell farewell; /* What it is to be told, if that has a size. */
 } pd_wire_peer;
@@ -53,6 +55,20 @@ typedef struct pd_gated_room {
     pd_bye refusal;
 } pd_gated_room;
 
+/* Since when a guest's full queue has kept messages to all from the others. */
+typedef struct pd_backlog {
+    double since_s;
+    uint32_t cleared_at; /* The place in its mail that ends this. */
+    bool blocks, overdue;
+} pd_backlog;
+
+/* The last client that was thrown out of a guest's place, in case it did not hear and comes back.
+ */
+typedef struct pd_eviction {
+    pd_seat_key key;
+    pd_bye bye;
+} pd_eviction;
+
 struct pd_guest {
     pd_gated_room *room; /* Null if this one is free. */
     pd_wire_peer *peer;  /* Null while it is away. */
@@ -61,14 +77,18 @@ struct pd_guest {
     uint32_t turn; /* Of its session: as in pd_resume. */
     bool takes_messages;
     bool welcome_due; /* The transport has yet to take it. */
-    bool answered;    /* So the welcome has arrived. */
+    bool has_welcome; /* It has said something since. */
+    bool has_key;     /* Its client can come back, so the seat is worth holding. */
     bool loaded;
     bool moving; /* Its session is over, and it has been told to say hello again. */
     pred_leave_reason away_reason;
     double away_s;
     double mail_allowance; /* Bytes of letters that it may still send: a token bucket. */
+    pd_backlog backlog;
     pd_mail mail;
     pd_welcome welcome;
+    pd_bye parting; /* The host's words, while it throws this one out. */
+    pd_eviction former;
 };
 
 typedef struct pd_gate_transport {

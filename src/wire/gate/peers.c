@@ -48,7 +48,7 @@ static uint32_t take_peers_bye(pred_gate *gate, pd_wire_peer *peer, pd_message *
     if (!pd_bits_complete(&message->bits))
         return PRED_DROP_MALFORMED;
     /* A client cannot have itself logged as kicked, or as anything else that is ours to say. */
-    bool failure = bye.reason == PRED_LEAVE_TIMEOUT || bye.reason == PRED_LEAVE_TRANSPORT;
+    bool failure = pd_is_failure(bye.reason);
     const pred_transport *end = peer->channel.transport;
     end->close(peer->channel.peer, end->user);
     pd_peer_lose(gate, peer, failure ? bye.reason : PRED_LEAVE_CLOSED, bye.held);
@@ -60,7 +60,8 @@ static uint32_t take_guests_message(pred_gate *gate, pd_guest *guest, pd_message
 {
     pd_listener *listener = &guest->room->listener;
     pd_wire_peer *peer = guest->peer;
-    guest->answered = true;
+    guest->has_welcome = true;
+    guest->has_key |= !guest->moving && pd_secret_is_set(guest->key.secret);
     if (message->kind == PD_MAIL)
         return pd_guest_take_mail(gate, guest, message);
     if (guest->moving)
@@ -140,7 +141,7 @@ static void time_peer(pred_gate *gate, pd_wire_peer *peer, double frame_s)
 {
     const pd_guest *guest = peer->guest;
     double timeout_s = guest ? guest->room->listener.config.timeout_s : gate->config.join_timeout_s;
-    /* One that takes no mail would keep messages to all from everybody. */
+    /* One that takes no mail is as good as gone. */
     if (guest && pd_mail_stuck_s(&guest->mail, gate->now_s) > timeout_s)
         peer->channel.heard = false;
     if (pd_channel_timed_out(&peer->channel, frame_s, timeout_s))
@@ -181,6 +182,32 @@ static void send_to_guest(pred_gate *gate, pd_guest *guest)
         pd_peer_end(gate, peer, PRED_LEAVE_RESTART, "the session has lasted too long");
 }
 
+static void tell_to_wait(const pred_gate *gate, pd_wire_peer *peer)
+{
+    uint8_t buffer[PD_SMALLEST_MESSAGE + PD_BITS_SLACK];
+    pd_bits bits = pd_channel_begin(&peer->channel, PD_WAIT, buffer, PD_SMALLEST_MESSAGE);
+    pd_channel_send(&peer->channel, buffer, pd_bits_finish(&bits));
+    peer->told = true;
+    peer->told_s = gate->now_s;
+}
+
+/* A word from us keeps a client from timing out, and its transport from giving its place to a newer
+ * one. So that those who wait keep nobody out, one place is left without. */
+static void reassure_askers(pred_gate *gate, const pd_gate_transport *transport)
+{
+    pd_wire_peer *first = gate->peers + transport->first_peer;
+    pd_wire_peer *end = first + transport->end.max_peers;
+    uint32_t unclaimed = 0;
+    for (const pd_wire_peer *peer = first; peer < end; peer++)
+        unclaimed += !peer->guest && !(peer->stage == PD_STAGE_ASKING && peer->told);
+    for (pd_wire_peer *peer = first; peer < end; peer++)
+        if (peer->stage == PD_STAGE_ASKING &&
+            (peer->told ? gate->now_s - peer->told_s >= PD_KEEP_ALIVE_S : unclaimed > 1)) {
+            unclaimed -= !peer->told;
+            tell_to_wait(gate, peer);
+        }
+}
+
 void pd_peers_send(pred_gate *gate)
 {
     for (pd_wire_peer *peer = gate->peers; peer < gate->peers + gate->peer_count; peer++)
@@ -188,4 +215,6 @@ void pd_peers_send(pred_gate *gate)
             send_to_guest(gate, peer->guest);
         else if (peer->stage == PD_STAGE_ASKING && peer->farewell.size)
             pd_peer_turn_away(gate, peer);
+    for (uint32_t i = 0; i < gate->config.transport_count; i++)
+        reassure_askers(gate, &gate->transports[i]);
 }

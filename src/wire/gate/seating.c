@@ -102,7 +102,8 @@ static pd_seat_key make_key(const pd_gated_room *room, const pd_guest *guest,
     /* The times tell it from a key of an earlier room with the same secret. */
     const uint64_t *secret = room->listener.room_config.secret;
     for (uint64_t half = 0; half < PRED_COUNT(key.secret); half++) {
-        const uint64_t words[] = {half, peer->ticket, (uint64_t)gate->now_ns, peer->hello.sent_us};
+        const uint64_t words[] = {half, key.guest, peer->ticket, (uint64_t)gate->now_ns,
+                                  peer->hello.sent_us};
         key.secret[half] =
             pd_secret_is_set(secret) ? pd_siphash(secret, words, PRED_COUNT(words)) : 0;
     }
@@ -149,6 +150,8 @@ static void renew_guest(pd_gated_room *self, pd_guest *guest, const pd_wire_peer
 {
     guest->room = self;
     guest->key = make_key(self, guest, peer);
+    guest->has_key = false;
+    guest->parting = (pd_bye){0};
     pd_guest_start_mail(guest, &peer->hello, self->gate->now_s);
 }
 
@@ -202,8 +205,10 @@ pred_result pred_room_reseat(pred_room *room, pred_ticket ticket, pred_player pl
     if (result != PRED_OK)
         return result;
     bool seemed_there = guest->peer != NULL;
-    pd_guest_cut_off(guest, pd_bye_make(PRED_LEAVE_KICKED, "another client has the seat"));
+    pd_guest_evict(guest, pd_bye_make(PRED_LEAVE_KICKED, "another client has the seat"));
     renew_guest(self, guest, peer);
+    /* Held even if this client never hears: the host can give it the seat again. */
+    guest->has_key = pd_secret_is_set(guest->key.secret);
     pd_room_renew_seat(room, player);
     pd_guest_start(guest, peer);
     if (seemed_there)
@@ -220,6 +225,9 @@ static pred_result check_destination(const pd_gated_room *from, const pd_gated_r
     if (games_differ(&to->listener.hello, &from->listener.hello, text))
         return pd_fail(error, PRED_ERROR_DESCRIPTION,
                        "to: the room has another game or game_version");
+    if (from->listener.config.message && !to->listener.config.message)
+        return pd_fail(error, PRED_ERROR_ARGUMENT,
+                       "to: the room has no message hook for what the player has sent");
     return check_idle(to->listener.room, error);
 }
 
@@ -247,6 +255,8 @@ static pred_result move_guest(pd_guest *guest, pd_gated_room *to, const void *to
     guest->room = to;
     guest->player = player;
     guest->moving = true;
+    if (guest->peer && !pd_secret_is_set(guest->key.secret))
+        guest->key = make_key(to, guest, guest->peer);
     if (guest->peer) {
         guest->peer->channel.traffic = &to->traffic;
         guest->peer->channel.broken |= !told; /* It then comes back, to the new room. */
@@ -287,9 +297,8 @@ pred_result pred_room_kick(pred_room *room, pred_player player, uint32_t code, c
         self->entry_refused = true;
         return PRED_OK;
     }
-    const pd_guest *guest = pd_gated_guest(self, player);
-    if (guest && guest->peer && pd_room_may_remove(room, player) == PRED_OK)
-        pd_farewell_write(&guest->peer->farewell, &guest->peer->channel,
-                          hosts_bye(PRED_LEAVE_KICKED, code, text));
+    pd_guest *guest = pd_gated_guest(self, player);
+    if (guest && pd_room_may_remove(room, player) == PRED_OK)
+        guest->parting = hosts_bye(PRED_LEAVE_KICKED, code, text);
     return pred_room_leave(room, player, PRED_LEAVE_KICKED);
 }

@@ -255,6 +255,11 @@ void pd_mail_send(pd_mail *mail, pd_channel *channel, double now_s)
         send_slip(mail, channel, NULL, 0, now_s);
 }
 
+uint32_t pd_mail_delivered(const pd_mail *mail)
+{
+    return mail->carriage.next_place - mail->carriage.flying;
+}
+
 double pd_mail_stuck_s(const pd_mail *mail, double now_s)
 {
     return mail->carriage.flying ? now_s - mail->carriage.stuck_since_s : 0;

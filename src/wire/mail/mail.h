@@ -64,6 +64,9 @@ uint32_t pd_mail_take(pd_mail *mail, pd_message *message, bool wanted, double no
 /* Sends what is due. */
 void pd_mail_send(pd_mail *mail, pd_channel *channel, double now_s);
 
+/* About how many bytes of our stream the other side has had. */
+uint32_t pd_mail_delivered(const pd_mail *mail);
+
 /* How long the other side has taken nothing of what was sent. */
 double pd_mail_stuck_s(const pd_mail *mail, double now_s);
 

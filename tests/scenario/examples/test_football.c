@@ -160,6 +160,22 @@ static void a_line_of_chat_stays_one_plain_line(void **state)
     assert_true(has_heard(1, "bot 1: %s??[2J"));
 }
 
+static void the_house_waits_for_people_who_do_nothing(void **state)
+{
+    (void)state;
+    start("--scene football --transport sim --bots 1 --seconds 60");
+    run_to(5);
+    const scene_room *first = &played.host.rooms[STAGE_FIRST_MAP];
+    played.players[0].mind.turn_at_s = INFINITY;
+    played.players[0].mind.move = (pred_vec2){0};
+    run_to(45);
+    assert_int_equal(match_room_of(&played, 0), STAGE_FIRST_MAP);
+    const pred_column bodies = pred_room_column(first->room, PHYSICS_BODY);
+    assert_true(bodies.count > CARS);
+    for (uint32_t i = 0; i < CARS; i++)
+        assert_true(fabsf(((const Body *)bodies.data)[i].velocity.x) < 0.01F);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +187,7 @@ int main(void)
         cmocka_unit_test_teardown(a_goal_is_counted_once_announced_and_followed_by_a_kick_off,
                                   finish),
         cmocka_unit_test_teardown(a_line_of_chat_stays_one_plain_line, finish),
+        cmocka_unit_test_teardown(the_house_waits_for_people_who_do_nothing, finish),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -201,6 +201,7 @@ static void someone_whose_game_crashed_takes_their_own_seat_in_a_full_room(void 
     venue_run(100 * MS);
     crashed->tap.deaf = false;
     venue_run(2 * SECOND);
+    assert_left(crashed, PRED_LEAVE_KICKED, 0, "another client has the seat");
     assert_int_equal(crashed->joins, 1);
     assert_int_equal(again->leaves, 0);
 }
@@ -213,6 +214,31 @@ static void a_gate_with_all_its_players_is_full(void **state)
     venue.config.max_players = 1;
     arrive();
     assert_left(&venue.visitors[1], PRED_LEAVE_REFUSED, PRED_RETRYING, "full");
+}
+
+static void a_client_waits_past_its_own_timeout_while_the_host_decides(void **state)
+{
+    (void)state;
+    venue.hesitates = true;
+    venue.visitors->connect.timeout_s = 1;
+    visitor *me = arrive();
+    venue_run(2 * SECOND);
+    assert_int_equal(me->leaves, 0);
+    assert_ok(pred_room_admit(venue.halls[0].room, me->ticket, NULL, 0));
+    venue_run(SECOND);
+    assert_plays(me);
+}
+
+static void those_who_wait_leave_one_place_that_a_newcomer_may_take(void **state)
+{
+    (void)state;
+    venue.hesitates = true;
+    venue.visitor_count = venue.links[venue.visitors->delivery].max_clients = 3;
+    arrive();
+    uint32_t spoken_to = 0;
+    for (uint32_t i = 0; i < venue.visitor_count; i++)
+        spoken_to += stats_of(&venue.visitors[i]).traffic.bytes_received > 0;
+    assert_int_equal(spoken_to, 2);
 }
 
 int test_admission(void)
@@ -230,6 +256,8 @@ int test_admission(void)
         MATCH_BOTH(a_join_hook_can_throw_out_another_player),
         MATCH_BOTH(someone_whose_game_crashed_takes_their_own_seat_in_a_full_room),
         MATCH_BOTH(a_gate_with_all_its_players_is_full),
+        MATCH_BOTH(a_client_waits_past_its_own_timeout_while_the_host_decides),
+        MATCH_BOTH(those_who_wait_leave_one_place_that_a_newcomer_may_take),
     };
     return cmocka_run_group_tests_name("admission", tests, NULL, NULL);
 }

@@ -251,6 +251,72 @@ static void a_path_that_grows_does_not_slow_mail_for_good(void **state)
     assert_int_equal(me->life->up.got, 1);
 }
 
+static void one_who_is_away_holds_up_messages_to_all_no_longer_than_the_timeout(void **state)
+{
+    (void)state;
+    static const uint8_t news[4000];
+    venue.visitor_count = 2;
+    venue.visitors[0].connect.message = venue.visitors[1].connect.message = count_message;
+    venue.halls[0].listen.timeout_s = 2;
+    venue.halls[0].listen.hold_s = 600;
+    venue.unmodelled = true;
+    visitor *away = arrive();
+    away->asleep = true;
+    uint32_t refused = 0;
+    for (int tenth = 0; tenth < 150; tenth++) {
+        refused += pred_room_send_message(venue.halls[0].room, 0, news, sizeof news) != PRED_OK;
+        venue_run(100 * MS);
+    }
+    assert_in_range(refused, 20, 22);
+    assert_int_equal(away->life->end, PRED_LEAVE_TIMEOUT);
+    assert_int_equal(venue.visitors[1].leaves, 0);
+}
+
+static void a_narrow_link_that_keeps_taking_messages_to_all_keeps_its_seat(void **state)
+{
+    (void)state;
+    static const uint8_t news[20000];
+    venue.visitors->connect.message = count_message;
+    venue.links[venue.visitors->delivery].conditions.down_kbps = 128;
+    visitor *me = arrive();
+    for (int second = 0; second < 60; second++) {
+        pred_room_send_message(venue.halls[0].room, 0, news, sizeof news);
+        venue_run(SECOND);
+    }
+    assert_int_equal(me->leaves, 0);
+}
+
+static void leave_at_once(pred_client *client, const void *data, uint32_t size, void *user)
+{
+    count_message(client, data, size, user);
+    assert_ok(pred_client_leave(client, PRED_LEAVE_CLOSED, NULL));
+}
+
+static void a_host_that_leaves_in_its_message_hook_hears_no_more(void **state)
+{
+    (void)state;
+    venue.visitors->connect.message = leave_at_once;
+    venue.unmodelled = true;
+    visitor *me = arrive();
+    heard_by_all = 0;
+    assert_ok(pred_room_send_message(venue.halls[0].room, 0, "goal", 4));
+    assert_ok(pred_room_send_message(venue.halls[0].room, 0, "goal", 4));
+    assert_ok(venue_move(me->life, 1));
+    venue_run(2 * SECOND);
+    assert_int_equal(heard_by_all, 1);
+    assert_int_equal(me->joins, 1);
+}
+
+static void nobody_is_moved_to_where_their_messages_would_be_lost(void **state)
+{
+    (void)state;
+    venue.halls[1].listen.message = NULL;
+    visitor *me = arrive();
+    assert_int_equal(venue_move(me->life, 1), PRED_ERROR_ARGUMENT);
+    assert_contains(pred_room_error(venue.halls[0].room), "no message hook");
+    assert_plays(me);
+}
+
 int test_messages(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +331,10 @@ int test_messages(void)
         MATCH_ONE(one_that_plays_and_takes_no_mail_times_out),
         MATCH_BOTH(nothing_more_is_heard_of_one_whom_the_hook_throws_out),
         MATCH_BOTH(a_path_that_grows_does_not_slow_mail_for_good),
+        MATCH_BOTH(one_who_is_away_holds_up_messages_to_all_no_longer_than_the_timeout),
+        MATCH_BOTH(a_narrow_link_that_keeps_taking_messages_to_all_keeps_its_seat),
+        MATCH_BOTH(a_host_that_leaves_in_its_message_hook_hears_no_more),
+        MATCH_BOTH(nobody_is_moved_to_where_their_messages_would_be_lost),
     };
     return cmocka_run_group_tests_name("messages", tests, NULL, NULL);
 }

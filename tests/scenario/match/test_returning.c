@@ -210,6 +210,60 @@ static void a_room_that_holds_seats_must_have_a_secret(void **state)
     assert_contains(error.message, "secret");
 }
 
+static void one_who_is_thrown_out_while_away_hears_why_and_stays_out(void **state)
+{
+    (void)state;
+    visitor *me = arrive();
+    cut_off(me, 12 * SECOND);
+    assert_ok(pred_room_kick(venue.halls[0].room, 1, 9, "voted out"));
+    venue_connect(&venue.visitors[1]);
+    venue_run(4 * SECOND);
+    assert_left(me, PRED_LEAVE_KICKED, 0, "voted out");
+    assert_int_equal(me->left.code, 9);
+    assert_int_equal(me->asked, 1);
+}
+
+static void no_seat_is_held_for_one_who_never_got_its_key(void **state)
+{
+    (void)state;
+    venue.halls[0].listen.timeout_s = 1;
+    venue.hesitates = true;
+    visitor *me = arrive();
+    me->asleep = true;
+    assert_ok(pred_room_admit(venue.halls[0].room, me->ticket, NULL, 0));
+    venue_run(2 * SECOND);
+    assert_int_equal(players_in(0), 0);
+}
+
+static void a_host_that_leaves_while_its_client_resumes_stays_out(void **state)
+{
+    (void)state;
+    visitor *me = arrive();
+    visitor_break(me);
+    venue_run(TICKS(2));
+    assert_ok(pred_client_leave(me->client, PRED_LEAVE_CLOSED, NULL));
+    venue_run(2 * SECOND);
+    assert_int_equal(me->joins, 1);
+    assert_ok(pred_client_rejoin(me->client));
+    venue_run(SECOND);
+    assert_int_equal(me->joined.flags, 0);
+    assert_plays(me);
+}
+
+static void a_player_from_a_room_with_no_secret_gets_a_key_in_one_that_holds_seats(void **state)
+{
+    (void)state;
+    venue.halls[0].listen.hold_s = 0;
+    venue.halls[0].config.secret[0] = 0;
+    visitor *me = arrive();
+    assert_ok(venue_move(me->life, 1));
+    venue_run(SECOND);
+    visitor_break(me);
+    venue_run(2 * SECOND);
+    assert_int_equal(me->asked, 1);
+    assert_plays(me);
+}
+
 int test_returning(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +276,10 @@ int test_returning(void)
         MATCH_BOTH(a_forged_request_is_refused_at_once),
         MATCH_BOTH(a_replayed_request_is_refused_and_the_player_plays_on),
         MATCH_BOTH(a_room_that_holds_seats_must_have_a_secret),
+        MATCH_BOTH(one_who_is_thrown_out_while_away_hears_why_and_stays_out),
+        MATCH_BOTH(no_seat_is_held_for_one_who_never_got_its_key),
+        MATCH_BOTH(a_host_that_leaves_while_its_client_resumes_stays_out),
+        MATCH_BOTH(a_player_from_a_room_with_no_secret_gets_a_key_in_one_that_holds_seats),
     };
     return cmocka_run_group_tests_name("returning", tests, NULL, NULL);
 }

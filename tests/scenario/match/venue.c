@@ -40,7 +40,7 @@ static void note_got(const life *it, tally *way, const void *data, uint32_t size
 
 static void check_pending(const tally *way, uint32_t pending)
 {
-    venue_require(pending <= way->sent && way->sent - pending <= way->got,
+    venue_require(venue.unmodelled || (pending <= way->sent && way->sent - pending <= way->got),
                   "a message that is no longer pending has arrived");
 }
 

@@ -70,6 +70,7 @@ typedef struct test_venue {
     pred_sim_config links[2]; /* By delivery. */
     uint32_t visitor_count;   /* 1. */
     bool hesitates;           /* The admit hook only notes the ticket. */
+    bool unmodelled;          /* The test sends messages past the model, such as to all. */
     /* Called last in the hook of that name. */
     void (*on_admit)(visitor *it);
     bool (*on_join)(hall *at, pred_player player);

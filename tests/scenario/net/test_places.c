@@ -94,6 +94,20 @@ static void what_is_meant_for_a_displaced_peer_spares_the_one_in_its_place(void 
     answer(0, 1);
 }
 
+static void a_stranger_that_keeps_talking_loses_its_place_all_the_same(void **state)
+{
+    (void)state;
+    assert_ok(net_start(kind, 2, 1));
+    net_open(0);
+    speak(0);
+    pred_transport later = open_beyond(1);
+    assert_ok(send_number(net.clients[0], 0, 7));
+    net_expect_nothing(later);
+    assert_ok(send_number(later, 0, 8));
+    net_expect(net.clients[0], PRED_PACKET_CLOSED);
+    net_expect_closed(net.server, "took its place");
+}
+
 int test_places(net_kind tested)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +115,7 @@ int test_places(net_kind tested)
         NET_TEST(a_server_whose_peers_are_all_answered_turns_others_away_until_one_leaves),
         NET_TEST(a_message_that_the_host_has_yet_to_take_keeps_its_place),
         NET_TEST(what_is_meant_for_a_displaced_peer_spares_the_one_in_its_place),
+        NET_TEST(a_stranger_that_keeps_talking_loses_its_place_all_the_same),
     };
     kind = tested;
     return cmocka_run_group_tests_name(net_name(kind), tests, NULL, NULL);
