@@ -204,10 +204,12 @@ static void a_stream_that_loses_state_has_it_restated(void **state)
     test_rig *rig = *state;
     rig_client *me = warm_up(rig);
     spawn_body(rig, (pred_role){.entity = CRATE}, (Body){.velocity.x = 1});
+    static uint32_t run[2];
     rig->tap.lose = lose_a_run;
+    rig->tap.user = run;
     for (uint32_t lost = 1; lost <= 7; lost++) {
-        uint32_t run[2] = {rig->tap.sent + 1, lost};
-        rig->tap.user = run;
+        run[0] = rig->tap.sent + 1;
+        run[1] = lost;
         const Body body = {.jumps = lost};
         assert_int_equal(pred_room_set(rig->room, CRATE, BODY, &body), PRED_OK);
         assert_int_equal(pred_room_set(rig->room, 1, BODY, &body), PRED_OK);
