@@ -29,7 +29,7 @@ static const figure_row rows[] = {
 
 static void print_title(const options *chosen)
 {
-    static const char *const transports[] = {"WebSocket", "ENet", "a link in memory",
+    static const char *const transports[] = {"WebSocket", "ENet", "QUIC", "a link in memory",
                                              "WebSocket, ENet and a link in memory"};
     printf("%u bot%s in %s %s for %g s, over %s, with ", chosen->bots, chosen->bots == 1 ? "" : "s",
            chosen->connect ? "the room at" : "scene",

@@ -11,6 +11,7 @@ typedef struct carrier {
     void *(*listen)(const options *chosen, uint32_t port, pred_error *error);
     void *(*connect)(const options *chosen, const char *url, uint32_t clients, pred_error *error);
     const char *(*address)(const void *handle, uint32_t *port);
+    const char *(*hash)(const void *handle); /* Of a server's certificate. May be null. */
     pred_transport (*server)(void *handle);
     pred_transport (*client)(void *handle, uint32_t number);
     void (*destroy)(void *handle);

@@ -10,9 +10,12 @@ foreach need : bots_needs
   endif
 endforeach
 
-bots_needs += [scene_deps, report_dep, predict_sim_dep, predict_ws_dep, predict_enet_dep]
-bots_args = (predict_ws_dep.found() ? ['-DWITH_WS'] : []) + (
-  predict_enet_dep.found() ? ['-DWITH_ENET'] : [])
+bots_needs += [scene_deps, report_dep]
+bots_args = []
+foreach name, transport : transports
+  bots_needs += transport['dependency']
+  bots_args += '-DWITH_' + name.to_upper()
+endforeach
 
 # Options, room hosting, bots and the harness, for every program that plays a scene.
 bots_dep = declare_dependency(

@@ -35,12 +35,13 @@ static void set_url(lane *one)
 {
     uint32_t port = 0;
     const char *address = one->carrier->address(one->server, &port);
+    const char *hash = one->carrier->hash ? one->carrier->hash(one->server) : "";
     if (strcmp(address, "0.0.0.0") == 0)
         address = "127.0.0.1";
     else if (strcmp(address, "::") == 0)
         address = "::1";
-    snprintf(one->url, URL_SIZE, strchr(address, ':') ? "%s://[%s]:%u" : "%s://%s:%u",
-             one->carrier->name, address, port);
+    snprintf(one->url, URL_SIZE, strchr(address, ':') ? "%s://[%s]:%u%s%s" : "%s://%s:%u%s%s",
+             one->carrier->name, address, port, *hash ? "#" : "", hash);
 }
 
 static bool open_real(lane *one, const options *chosen, uint32_t clients, pred_error *error)
@@ -89,16 +90,20 @@ static bool open_lane(network *net, uint32_t index, const options *chosen, pred_
 
 network *network_create(const options *chosen, uint32_t clients, pred_error *error)
 {
-    static const uint32_t mixed[TRANSPORT_KINDS] = {TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM};
     network *net = calloc(1, sizeof *net + clients * sizeof(leg));
     if (!net) {
         fail(error, "Out of memory.");
         return NULL;
     }
     net->clients = clients;
-    net->lane_count = chosen->transport == TRANSPORT_MIXED ? TRANSPORT_KINDS : 1;
+    uint32_t kinds[TRANSPORT_KINDS] = {chosen->transport, TRANSPORT_QUIC};
+    net->lane_count = chosen->also_quic ? 2 : 1;
+    if (chosen->transport == TRANSPORT_MIXED) {
+        memcpy(kinds, (uint32_t[]){TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM}, sizeof kinds);
+        net->lane_count = TRANSPORT_KINDS;
+    }
     for (uint32_t i = 0; i < net->lane_count && i < TRANSPORT_KINDS; i++) {
-        const uint32_t kind = chosen->transport == TRANSPORT_MIXED ? mixed[i] : chosen->transport;
+        const uint32_t kind = kinds[i];
         net->lanes[i].carrier = kind == TRANSPORT_SIM ? NULL : &carriers[kind];
         if (!open_lane(net, i, chosen, error)) {
             network_destroy(net);

@@ -48,13 +48,19 @@ static const option table[] = {
     {"bots", "N", "how many bots play (4; 0 in a room)", ALL, INTO(WHOLE, bots, 0, MOST_PLAYERS)},
     {"seconds", "S", "how long to play (10 for bots)", ALL, INTO(REAL, seconds, 0.01, 1e7)},
     {"seed", "N", "of the room, the bots and the link (1)", ALL, INTO(LARGE, seed, 0, 1e15)},
-    {"transport", "ws|enet|sim|mixed",
-     "sim is in memory, and mixed is all three (ws; mixed for football)", ALL,
+    {"transport", "ws|enet|quic|sim|mixed",
+     "sim is in memory, and mixed is ws, enet and sim (ws; mixed for football)", ALL,
      INTO(CHOICE, transport, 0, 0)},
     {"delivery", "ordered|datagram", "for sim (ordered)", CLIENTS, INTO(CHOICE, delivery, 0, 0)},
-    {"connect", "URL", "join a room: ws://, wss:// or enet://", CLIENTS, INTO(TEXT, connect, 0, 0)},
+    {"connect", "URL", "join a room: quic://, ws://, wss:// or enet://", CLIENTS,
+     INTO(TEXT, connect, 0, 0)},
     {"proxy", "HOST:PORT", "reach a ws room through this HTTP proxy", CLIENTS,
      INTO(TEXT, proxy, 0, 0)},
+    {"authority", "FILE", "PEM certificates to trust for quic:// or wss://", CLIENTS,
+     INTO(TEXT, authority, 0, 0)},
+    {"certificate", "FILE", "a quic room's PEM chain (it makes its own)", ALL | HOSTING,
+     INTO(TEXT, certificate, 0, 0)},
+    {"key", "FILE", "that certificate's key", ALL | HOSTING, INTO(TEXT, key, 0, 0)},
     {"port", "N", "to listen on; 0 is any (7777)", SERVERS, INTO(WHOLE, port, 0, 65535)},
     {"bind", "ADDRESS", "to listen on (127.0.0.1)", SERVERS, INTO(TEXT, bind, 0, 0)},
     {"players", "N", "the most that the room admits", ALL, INTO(WHOLE, players, 1, MOST_PLAYERS)},
@@ -228,16 +234,32 @@ static bool settle_scene(options *chosen, program which, pred_error *error)
     return fail(error, "--scene takes open|arena|physics|football, not '%s'.", chosen->scene_name);
 }
 
+/* TRANSPORT_SIM if it is no URL of ours. */
+static uint32_t transport_of(const char *url)
+{
+    static const struct {
+        const char *scheme;
+        uint32_t transport;
+    } known[] = {{"ws://", TRANSPORT_WS},
+                 {"wss://", TRANSPORT_WS},
+                 {"enet://", TRANSPORT_ENET},
+                 {"quic://", TRANSPORT_QUIC}};
+    for (uint32_t i = 0; i < PRED_COUNT(known); i++)
+        if (strncmp(url, known[i].scheme, strlen(known[i].scheme)) == 0)
+            return known[i].transport;
+    return TRANSPORT_SIM;
+}
+
 static bool settle_transport(options *chosen, program which, const bool *given, pred_error *error)
 {
     if (chosen->scene->series && !was_given(given, "transport") && !chosen->proxy)
         chosen->transport = TRANSPORT_MIXED;
     if (chosen->connect) {
         const char *url = chosen->connect;
-        const uint32_t implied = strncmp(url, "enet://", 7) == 0 ? TRANSPORT_ENET : TRANSPORT_WS;
-        if (implied == TRANSPORT_WS && strncmp(url, "ws://", 5) != 0 &&
-            strncmp(url, "wss://", 6) != 0)
-            return fail(error, "--connect takes a ws://, wss:// or enet:// URL, not '%s'.", url);
+        const uint32_t implied = transport_of(url);
+        if (implied == TRANSPORT_SIM)
+            return fail(error, "--connect takes a quic://, ws://, wss:// or enet:// URL, not '%s'.",
+                        url);
         if (was_given(given, "transport") && chosen->transport != implied)
             return fail(error, "--transport does not agree with --connect %s.", url);
         chosen->transport = implied;
@@ -248,6 +270,12 @@ static bool settle_transport(options *chosen, program which, const bool *given, 
     }
     if (chosen->proxy && chosen->transport != TRANSPORT_WS)
         return fail(error, "--proxy is for --transport ws.");
+    chosen->also_quic = which == PROGRAM_WEB && !was_given(given, "transport");
+    if ((chosen->certificate || chosen->key) && chosen->transport != TRANSPORT_QUIC &&
+        !chosen->also_quic)
+        return fail(error, "--certificate and --key are for --transport quic.");
+    if (chosen->authority && !chosen->connect)
+        return fail(error, "--authority is for --connect.");
     if (chosen->transport == TRANSPORT_MIXED)
         return true;
     if (chosen->transport == TRANSPORT_SIM)
@@ -255,7 +283,8 @@ static bool settle_transport(options *chosen, program which, const bool *given, 
                fail(error, "--transport sim is in memory: nobody could join this room.");
     const uint32_t own = chosen->transport == TRANSPORT_WS ? PRED_ORDERED : PRED_DATAGRAM;
     if (was_given(given, "delivery") && chosen->delivery != own)
-        return fail(error, "--delivery is for --transport sim; ws is ordered and enet datagram.");
+        return fail(error,
+                    "--delivery is for --transport sim; ws is ordered, and the others datagram.");
     chosen->delivery = own;
     return true;
 }

@@ -13,8 +13,8 @@ typedef enum program {
     PROGRAM_WEB = 8
 } program;
 
-enum { TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_SIM, TRANSPORT_MIXED };
-enum { TRANSPORT_KINDS = 3 }; /* That a mix has. */
+enum { TRANSPORT_WS, TRANSPORT_ENET, TRANSPORT_QUIC, TRANSPORT_SIM, TRANSPORT_MIXED };
+enum { TRANSPORT_KINDS = 3 }; /* The most that a room has at once. */
 enum { MOST_MATCHES = 16 };
 
 typedef struct options {
@@ -24,6 +24,7 @@ typedef struct options {
     const char *files;        /* A folder that a WebSocket room also serves. Set by the program. */
 
     char *scene_name, *connect, *proxy, *bind, *trace;
+    char *certificate, *key, *authority;
     char *record, *replay, *report;
     uint64_t seed, start_tick;
     double seconds; /* Infinite for a program that runs until it is stopped. */
@@ -38,6 +39,7 @@ typedef struct options {
     uint32_t delivery;  /* A pred_delivery. */
     uint32_t estimator; /* A pred_estimator. */
     uint32_t bots, players, matches, bodies, port, tick_rate_hz, send_rate_hz;
+    bool also_quic; /* Beside WebSocket, for a page. */
     bool relay, rebase, whole_rerun, self_check, from_join, json;
 } options;
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <ode/ode.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define DRAG_PER_S 0.3
@@ -31,6 +32,11 @@ dynamics *dynamics_create(void)
 {
     dynamics *self = calloc(1, sizeof *self);
     if (!self || !dInitODE2(0)) {
+        free(self);
+        return NULL;
+    }
+    if (!dAllocateODEDataForThread((unsigned)dAllocateMaskAll)) {
+        dCloseODE();
         free(self);
         return NULL;
     }
@@ -175,7 +181,11 @@ void dynamics_solve(dynamics *self, member *const *island, uint32_t count, uint3
             load(self, island[i], delta_s);
     find_contacts(self, island, count);
     dRandSetSeed(seed); /* The solver shuffles its constraints. */
-    dWorldQuickStep(self->world, delta_s);
+    if (!dWorldQuickStep(self->world, delta_s)) {
+        /* Going on would leave these bodies a tick behind the other side's, with nothing said. */
+        fputs("Out of memory: ODE could not step.\n", stderr);
+        exit(EXIT_FAILURE);
+    }
     dJointGroupEmpty(self->contacts);
     for (uint32_t i = 0; i < count; i++)
         if (island[i]->result)

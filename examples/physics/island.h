@@ -24,7 +24,7 @@ static inline bool members_near(const member *a, const member *b)
 
 typedef struct dynamics dynamics;
 
-/* The world that both sides build. Null means no memory. */
+/* The world that both sides build. Step it on the thread that made it. Null means no memory. */
 dynamics *dynamics_create(void);
 
 void dynamics_destroy(dynamics *self);

@@ -1,6 +1,7 @@
-/* A client's transport in a browser, on Emscripten's WebSocket API. It joins a pred_ws server, and
- * is the library libpredict-browser. Link with -lwebsocket.js. Packets arrive only while the
- * browser's event loop runs, so update from a frame callback and never from a loop of your own. */
+/* A client's transport in a browser. It joins a pred_quic server by WebTransport, or a pred_ws one
+ * by WebSocket, and is the library libpredict-browser. Link with -lwebsocket.js. Packets arrive
+ * only while the browser's event loop runs, so update from a frame callback and never from a loop
+ * of your own. */
 #ifndef PRED_BROWSER_H
 #define PRED_BROWSER_H
 
@@ -12,12 +13,16 @@ extern "C" {
 
 typedef struct pred_browser_config {
     uint32_t size;
-    uint32_t max_message_size; /* A server that sends more is closed; 16,384. */
+    uint32_t max_message_size; /* 16,384; with `quic_url`, at most 1,150. */
     /* Each way; 1 MiB. Past it, sending gives PRED_ERROR_FULL. A browser cannot stop reading, so
-     * more than this waiting for `receive`, as in a hidden tab, closes the connection. */
+     * more than this waiting for `receive`, as in a hidden tab, closes a WebSocket. */
     uint32_t queue_bytes;
     float connect_timeout_s; /* 5. */
     pred_allocator allocator;
+    /* The same room's quic://host:port, with #hash unless its certificate is from an authority that
+     * browsers trust. Each connection tries this first, for half of `connect_timeout_s`. Not kept.
+     */
+    const char *quic_url;
 } pred_browser_config;
 
 typedef struct pred_browser pred_browser;
@@ -34,6 +39,10 @@ PRED_API pred_result pred_browser_connect(const pred_browser_config *config, con
 PRED_API void pred_browser_destroy(pred_browser *browser);
 
 PRED_API pred_transport pred_browser_client(pred_browser *browser);
+
+/* What the latest connection uses: "WebTransport" or "WebSocket", and after a fallback a colon and
+ * the reason. Empty before the first. */
+PRED_API const char *pred_browser_carrier(const pred_browser *browser);
 
 #ifdef __cplusplus
 }

@@ -47,6 +47,9 @@ typedef struct pred_transport {
     /* Fills up to 256 bytes that nobody can guess, or returns false. A room takes its `secret` from
      * here. Null on a simulated link, so that runs repeat. */
     bool (*entropy)(void *bytes, uint32_t size);
+    /* Only for a client's end that may fall back to another delivery: that of the connection whose
+     * OPENED packet was taken last. */
+    pred_delivery (*delivery_now)(void *user);
 } pred_transport;
 
 #ifdef __cplusplus

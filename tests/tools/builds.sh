@@ -29,19 +29,19 @@ configure_coverage() {
 
 configure_release() {
     need_packages libcmocka-dev libwebsockets-dev libenet-dev libode-dev libpopt-dev libcjson-dev \
-        libcsv-dev
+        libcsv-dev "${quic_packages[@]:?}"
     configure release -Dtests=enabled -Dexamples=enabled --buildtype=release
 }
 
 configure_fuzz() {
-    need_packages libcmocka-dev clang libclang-rt-dev llvm
+    need_packages libcmocka-dev clang libclang-rt-dev llvm "${quic_packages[@]}"
     CC=clang configure fuzz -Dwerror=true -Dchecks=true -Dtests=enabled -Dexamples=disabled \
         -Dfuzz=true -Ddefault_library=static "${sanitizers[@]}" \
         -Dc_args="$sanitizer_flags -fsanitize=fuzzer-no-link"
 }
 
 configure_abi() {
-    need_packages libwebsockets-dev libenet-dev abigail-tools
+    need_packages libwebsockets-dev libenet-dev "${quic_packages[@]}" abigail-tools
     CC=gcc configure abi -Dtests=disabled -Dexamples=disabled -Ddefault_library=shared \
         --buildtype=debug
 }

@@ -5,9 +5,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 base_packages=(gcc libc6-dev meson ninja-build pkgconf)
+quic_packages=(libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev libnghttp3-dev)
 # Everything that meson looks for. A build folder is made afresh when one of these comes or goes.
 optional_packages=(libcmocka-dev libwebsockets-dev libenet-dev libode-dev libsdl2-dev libcairo2-dev
-    libpopt-dev libcjson-dev libcsv-dev openssl nodejs node-ws luajit chromium)
+    libpopt-dev libcjson-dev libcsv-dev openssl nodejs node-ws luajit chromium "${quic_packages[@]}")
 
 say() {
     printf '%s\n' "$*" >&2

@@ -1,17 +1,19 @@
-/* The browser transport. The browser reads and writes by itself and calls back between frames. */
-#include "net/common/hub.h"
-#include "net/common/url.h"
+/* The browser transport: WebTransport if that can be had, and else WebSocket. */
+#include "base/maths.h"
+#include "net/browser/carriers.h"
 
 #include <pred/browser.h>
 
-#include <emscripten/websocket.h>
 #include <stdio.h>
-
-enum { CLOSE_NORMAL = 1000 }; /* WebSocket's status for a close on purpose. */
 
 struct pred_browser {
     pd_hub hub;
-    EMSCRIPTEN_WEBSOCKET_T socket; /* 0 is none. */
+    int socket, session; /* At most one is not 0. */
+    pd_webtransport web;
+    int64_t give_up_ns; /* On WebTransport. */
+    pred_delivery delivery;
+    char carrier[PD_REASON_SIZE + sizeof "WebSocket: "];
+    pd_url quic; /* Its port is 0 if there is none. */
     char url[sizeof(pd_url)];
 };
 
@@ -30,80 +32,66 @@ static pred_browser *browser_of(const pd_peer *peer)
 static void browser_close(pd_peer *peer)
 {
     pred_browser *browser = browser_of(peer);
-    if (!browser->socket)
-        return;
-    emscripten_websocket_close(browser->socket, CLOSE_NORMAL, NULL);
-    emscripten_websocket_delete(browser->socket);
-    browser->socket = 0;
+    if (browser->socket)
+        pd_websocket_close(browser->socket);
+    if (browser->session)
+        pd_webtransport_close(browser->session);
+    browser->socket = browser->session = 0;
 }
 
-static EM_BOOL hang_up(pd_peer *peer, const char *reason)
+static void use_websocket(pred_browser *browser, const char *why)
 {
-    pd_peer_ended(peer, reason);
-    browser_close(peer);
-    return EM_TRUE;
+    (void)snprintf(browser->carrier, sizeof browser->carrier, "WebSocket%s%s", *why ? ": " : "",
+                   why);
+    browser_close(browser->hub.peers);
+    browser->delivery = PRED_ORDERED;
+    browser->socket = pd_websocket_open(browser->hub.peers, browser->url);
 }
 
-static EM_BOOL on_open(int type, const EmscriptenWebSocketOpenEvent *event, void *user)
-{
-    (void)type;
-    (void)event;
-    pd_peer_opened(user);
-    return EM_TRUE;
-}
-
-static EM_BOOL on_message(int type, const EmscriptenWebSocketMessageEvent *event, void *user)
-{
-    (void)type;
-    pd_peer *peer = user;
-    if (event->isText)
-        return hang_up(peer, "a message was not binary");
-    if (event->numBytes > peer->hub->plan.max_message_size)
-        return hang_up(peer, "a message was over max_message_size");
-    if (!pd_peer_deliver(peer, event->data, event->numBytes))
-        return hang_up(peer, "messages overran queue_bytes");
-    return EM_TRUE;
-}
-
-/* Browsers keep the cause of a failure from the page, and always follow it with this event. */
-static EM_BOOL on_close(int type, const EmscriptenWebSocketCloseEvent *event, void *user)
-{
-    (void)type;
-    pd_peer *peer = user;
-    if (!peer->opened)
-        return hang_up(peer, "could not connect");
-    return hang_up(peer, event->wasClean ? "closed by the peer" : "the connection was lost");
-}
-
+/* Each connection tries WebTransport anew: what stopped the last may have been an outage. */
 static void browser_connect(pd_peer *peer)
 {
     pred_browser *browser = browser_of(peer);
-    EMSCRIPTEN_WEBSOCKET_T socket =
-        emscripten_websocket_new(&(EmscriptenWebSocketCreateAttributes){.url = browser->url});
-    if (socket <= 0) {
-        pd_peer_ended(peer, "there is no WebSocket here");
+    if (!browser->quic.port) {
+        use_websocket(browser, "");
         return;
     }
-    browser->socket = socket;
-    emscripten_websocket_set_onopen_callback(socket, peer, on_open);
-    emscripten_websocket_set_onmessage_callback(socket, peer, on_message);
-    emscripten_websocket_set_onclose_callback(socket, peer, on_close);
+    (void)snprintf(browser->carrier, sizeof browser->carrier, "WebTransport");
+    browser_close(peer);
+    browser->delivery = PRED_DATAGRAM;
+    browser->give_up_ns = (pd_clock_ns() + peer->deadline_ns) / 2;
+    browser->session = pd_webtransport_open(&browser->web, &browser->quic);
+}
+
+static void browser_read(pd_hub *hub)
+{
+    pred_browser *browser = (pred_browser *)hub;
+    if (!browser->session || hub->peers->opened)
+        return;
+    if (hub->peers->state == PD_PEER_CLOSED)
+        browser_close(hub->peers);
+    else if (*browser->web.failure)
+        use_websocket(browser, browser->web.failure);
+    else if (pd_clock_ns() >= browser->give_up_ns)
+        use_websocket(browser, "no answer over UDP");
 }
 
 static pred_result browser_send(pd_peer *peer, const void *data, uint32_t size)
 {
     const pred_browser *browser = browser_of(peer);
-    uint64_t queued = 0; /* Emscripten's versions differ on its width. */
-    emscripten_websocket_get_buffered_amount(browser->socket, (void *)&queued);
-    if (queued + size > peer->hub->plan.inbox_bytes)
-        return PRED_ERROR_FULL;
-    emscripten_websocket_send_binary(browser->socket, (void *)data, size);
-    return PRED_OK;
+    return browser->session ? pd_webtransport_send(browser->session, data, size)
+                            : pd_websocket_send(browser->socket, peer, data, size);
+}
+
+static pred_delivery browser_delivery(const pd_hub *hub)
+{
+    return ((const pred_browser *)hub)->delivery;
 }
 
 static const pd_driver driver = {
     .delivery = PRED_ORDERED,
     .connect = browser_connect,
+    .read = browser_read,
     .send = browser_send,
     .close = browser_close,
 };
@@ -123,14 +111,18 @@ pred_result pred_browser_connect(const pred_browser_config *config, const char *
     if (pd_net_config_take(&settled, sizeof settled, config, error))
         return PRED_ERROR_SETTING;
     const pd_setting settings[] = {PD_HUB_SETTINGS(&settled, PD_NET_MAX_MESSAGE)};
-    pd_url parsed;
+    pd_url parsed, quic = {0};
     bool secure;
     if (pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error) ||
-        pd_url_parse_websocket(&parsed, url, &secure, error))
+        pd_url_parse_websocket(&parsed, url, &secure, error) ||
+        (settled.quic_url && pd_url_parse_quic(&quic, settled.quic_url, "quic_url", error)))
         return PRED_ERROR_SETTING;
+    if (settled.quic_url)
+        settled.max_message_size = PD_MIN(settled.max_message_size, (uint32_t)PD_NET_QUIC_SIZE);
 
     const pd_hub_plan plan = {
         .driver = &driver,
+        .delivery_now = settled.quic_url ? browser_delivery : NULL,
         .allocator = settled.allocator,
         .peer_count = 1,
         .max_message_size = settled.max_message_size,
@@ -140,21 +132,29 @@ pred_result pred_browser_connect(const pred_browser_config *config, const char *
     };
     pred_result result;
     *browser = pd_hub_create(&plan, &result, error);
-    if (*browser)
-        (void)snprintf((*browser)->url, sizeof((*browser)->url), "%s://%s%s", secure ? "wss" : "ws",
-                       parsed.authority, parsed.path);
-    return result;
+    if (!*browser)
+        return result;
+    (void)snprintf((*browser)->url, sizeof((*browser)->url), "%s://%s%s", secure ? "wss" : "ws",
+                   parsed.authority, parsed.path);
+    (*browser)->quic = quic;
+    (*browser)->web.peer = (*browser)->hub.peers;
+    return PRED_OK;
 }
 
 void pred_browser_destroy(pred_browser *browser)
 {
     if (!browser)
         return;
-    pd_hub_close_all(&browser->hub);
+    browser_close(browser->hub.peers);
     pd_hub_destroy(&browser->hub);
 }
 
 pred_transport pred_browser_client(pred_browser *browser)
 {
     return pd_hub_transport((pd_hub *)browser, false, 0);
+}
+
+const char *pred_browser_carrier(const pred_browser *browser)
+{
+    return browser ? browser->carrier : "";
 }

@@ -1,9 +1,4 @@
-#define _DEFAULT_SOURCE
-
 #include "net/common/hub.h"
-
-#include <sys/random.h>
-#include <time.h>
 
 enum { NS_PER_US = 1000, NS_PER_S = 1000000000 };
 
@@ -27,13 +22,6 @@ typedef struct inbox_header {
 } inbox_header;
 
 _Static_assert(sizeof(inbox_header) == PD_INBOX_OVERHEAD, "the overhead is the header");
-
-int64_t pd_clock_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec;
-}
 
 static uint32_t clock_us(void)
 {
@@ -232,9 +220,10 @@ static void end_close(uint32_t number, void *user)
         close_peer(peer);
 }
 
-static bool system_entropy(void *bytes, uint32_t size)
+static pred_delivery end_delivery_now(void *user)
 {
-    return getentropy(bytes, size) == 0;
+    const pd_hub *hub = ((const pd_end *)user)->hub;
+    return hub->plan.delivery_now(hub);
 }
 
 pred_transport pd_hub_transport(pd_hub *hub, bool server, uint32_t index)
@@ -253,7 +242,8 @@ pred_transport pd_hub_transport(pd_hub *hub, bool server, uint32_t index)
         .send = end_send,
         .flush = end_flush,
         .close = end_close,
-        .entropy = system_entropy,
+        .entropy = pd_system_entropy,
+        .delivery_now = hub->plan.delivery_now ? end_delivery_now : NULL,
     };
 }
 
@@ -302,7 +292,10 @@ void *pd_hub_create(const pd_hub_plan *plan, pred_result *result, pred_error *er
     pd_arena arena = {0};
     lay_out(&arena, plan);
     *result = pd_arena_open(&arena, &plan->allocator, error);
-    return *result ? NULL : lay_out(&arena, plan);
+    if (*result)
+        return NULL;
+    pd_system_start();
+    return lay_out(&arena, plan);
 }
 
 void pd_hub_close_all(pd_hub *hub)
@@ -313,5 +306,6 @@ void pd_hub_close_all(pd_hub *hub)
 
 void pd_hub_destroy(pd_hub *hub)
 {
+    pd_system_stop();
     pd_arena_close(&hub->arena);
 }

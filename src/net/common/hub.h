@@ -5,6 +5,7 @@
 
 #include "net/common/ring.h"
 #include "net/common/rules.h"
+#include "net/system/system.h"
 
 enum {
     PD_REASON_SIZE = 128, /* Bytes. It fits the buffer of the smallest message. */
@@ -14,6 +15,8 @@ enum {
 /* The range of connect_timeout_s. Drivers sleep in whole milliseconds. */
 #define PD_SHORTEST_CONNECT_S 0.001
 #define PD_LONGEST_CONNECT_S 3600
+
+#define PD_NO_PLACE "the server has no place free"
 
 typedef struct pd_hub pd_hub;
 
@@ -52,6 +55,7 @@ typedef struct pd_driver {
 
 typedef struct pd_hub_plan {
     const pd_driver *driver;
+    pred_delivery (*delivery_now)(const pd_hub *hub); /* Null if it is always the driver's. */
     pred_allocator allocator;
     bool server;
     uint32_t peer_count;
@@ -78,6 +82,25 @@ struct pd_hub {
                    PD_NET_MAX_QUEUE),                                                              \
         PD_SETTING(config, connect_timeout_s, PD_SHORTEST_CONNECT_S, PD_LONGEST_CONNECT_S)
 
+/* The same for the configs that can listen and connect, and what a plan takes from those. */
+#define PD_SOCKET_SETTINGS(config, most_peers)                                                     \
+    PD_SETTING(config, port, 0, UINT16_MAX), PD_SETTING(config, max_peers, 1, most_peers),         \
+        PD_SETTING(config, clients, 1, PD_NET_MAX_PEERS)
+#define PD_HUB_PLAN(config, serves)                                                                \
+    .allocator = (config)->allocator, .server = (serves),                                          \
+    .peer_count = (serves) ? (config)->max_peers : (config)->clients,                              \
+    .max_message_size = (config)->max_message_size, .inbox_bytes = (config)->queue_bytes,          \
+    .connect_timeout_s = (config)->connect_timeout_s
+
+/* Reads a server's `address` setting. */
+static inline pred_result pd_net_own_address(pd_address *address, const char *text, uint32_t port,
+                                             pred_error *error)
+{
+    return pd_address_parse(address, text, port)
+               ? PRED_OK
+               : pd_fail(error, PRED_ERROR_SETTING, "address must be numeric, such as 127.0.0.1");
+}
+
 /* The driver's handle, zeroed but for the hub. Null if that fails, as `result` then says. */
 void *pd_hub_create(const pd_hub_plan *plan, pred_result *result, pred_error *error);
 
@@ -89,9 +112,6 @@ void pd_hub_destroy(pd_hub *hub);
 pred_transport pd_hub_transport(pd_hub *hub, bool server, uint32_t index);
 
 bool pd_hub_wait(pd_hub *hub, uint32_t timeout_ms);
-
-/* The system's monotonic clock. */
-int64_t pd_clock_ns(void);
 
 /* When a connection that starts now must be open. */
 int64_t pd_hub_deadline(const pd_hub *hub);

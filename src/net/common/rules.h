@@ -14,13 +14,23 @@ enum {
     PD_NET_MAX_QUEUE = 1 << 30,
     PD_NET_MAX_PEERS = 1 << 16,  /* As many as one address has ports. */
     PD_NET_DATAGRAM_SIZE = 1200, /* Bytes, by default. With its headers it fits IPv6's least MTU. */
-    PD_NET_ORDERED_SIZE = 16384, /* Bytes, by default: the most that the wire format uses. */
+    /* Bytes that fit the 1,200 of a QUIC packet, whatever its header. Browsers carry as much. */
+    PD_NET_QUIC_SIZE = 1150,
+    PD_NET_DATAGRAM_QUEUE = 128 * 1024, /* Bytes, by default: about a hundred full datagrams. */
+    PD_NET_ORDERED_SIZE = 16384,        /* Bytes, by default: the most that the wire format uses. */
     /* A default room's players, and a few who ask to come in. Their queues are taken at create. */
     PD_NET_DEFAULT_PEERS = 20,
     PD_NET_CONNECT_TIMEOUT_S =
         5, /* By default. Time for a lost first packet to be sent twice more. */
     PD_NET_NS_PER_MS = 1000000
 };
+
+/* How many one read takes from a socket with so many peers, which bounds its time under a flood. */
+static inline uint32_t pd_net_most_datagrams(uint32_t peers)
+{
+    enum { FOR_ANY = 1024, FOR_EACH = 16 };
+    return FOR_ANY + FOR_EACH * peers;
+}
 
 /* Lays the host's config, if there is one, over the defaults in `to`. */
 static inline pred_result pd_net_config_take(void *to, size_t size, const void *from,

@@ -1,5 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "net/common/url.h"
 
 #include "base/error.h"
@@ -7,17 +5,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { WS_PORT = 80, WSS_PORT = 443, MOST_PORT_DIGITS = 5 };
 
 #define DIGITS "0123456789"
 #define NAME_LETTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-_"
 
+/* Whatever the locale. */
+static char lower_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+}
+
 const char *pd_url_after(const char *text, const char *scheme)
 {
-    size_t length = strlen(scheme);
-    return text && strncasecmp(text, scheme, length) == 0 ? text + length : NULL;
+    for (; text && *scheme; text++, scheme++)
+        if (lower_case(*text) != *scheme)
+            return NULL;
+    return text;
 }
 
 /* Null, or what is wrong. The text is not quoted, since its query may hold a secret. */
@@ -65,6 +70,40 @@ pred_result pd_url_parse(pd_url *url, const char *text, uint16_t default_port, c
 {
     const char *fault = parse(url, text, default_port);
     return fault ? pd_fail(error, PRED_ERROR_SETTING, "%s %s", name, fault) : PRED_OK;
+}
+
+pred_result pd_url_parse_udp(pd_url *url, const char *text, const char *scheme, const char *name,
+                             pred_error *error)
+{
+    const char *rest = pd_url_after(text, scheme);
+    if (!rest)
+        return pd_fail(error, PRED_ERROR_SETTING, "%s must start with %s", name, scheme);
+    if (pd_url_parse(url, rest, 0, name, error))
+        return PRED_ERROR_SETTING;
+    return strcmp(url->path, "/") == 0
+               ? PRED_OK
+               : pd_fail(error, PRED_ERROR_SETTING, "%s can have no path", name);
+}
+
+pred_result pd_url_parse_quic(pd_url *url, const char *text, const char *name, pred_error *error)
+{
+    *url = (pd_url){0};
+    if (pd_url_parse_udp(url, text, "quic://", name, error))
+        return PRED_ERROR_SETTING;
+    const char *at = strchr(text, '#');
+    if (!at)
+        return PRED_OK;
+    /* Tools print a fingerprint in capitals, with colons. */
+    size_t count = 0;
+    for (at++;
+         *at == ':' || (*at && count < PD_HASH_DIGITS && strchr(DIGITS "abcdef", lower_case(*at)));
+         at++)
+        if (*at != ':')
+            url->hash[count++] = lower_case(*at);
+    if (*at || count < PD_HASH_DIGITS)
+        return pd_fail(error, PRED_ERROR_SETTING, "%s must have %d hexadecimal digits after its #",
+                       name, PD_HASH_DIGITS);
+    return PRED_OK;
 }
 
 pred_result pd_url_parse_websocket(pd_url *url, const char *text, bool *secure, pred_error *error)

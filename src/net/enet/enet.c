@@ -1,6 +1,4 @@
 /* The UDP transport. A server has one ENet host; each client has its own, with one peer. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "base/maths.h"
 #include "net/common/hub.h"
 #include "net/common/url.h"
@@ -9,18 +7,15 @@
 #include <pred/enet.h>
 
 #include <enet/enet.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
+#include <stdlib.h>
 
 enum {
-    MAX_DATAGRAM_MESSAGE = 1360,   /* ENet splits what does not fit its 1,400-byte datagram. */
-    SOCKET_BUFFER_BYTES = 4 << 20, /* A server's: some thousands of full datagrams. */
-    SILENCE_MS = 30000, /* Longer than a room's and a client's timeouts, so that theirs decide. */
-    RESEND_MS = 50,     /* ENet's timers run only when it is serviced. */
-    /* In one read, which bounds its time under a flood. */
-    DATAGRAMS_PER_READ = 1024,
-    DATAGRAMS_PER_PEER = 16,
+    MAX_DATAGRAM_MESSAGE = 1360, /* With ENet's headers and UDP's, it crosses most paths. */
+    /* ENet splits a message unless its datagram has room for these too. */
+    HEADER_BYTES = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment),
+    CLOCK_STEP_MS = 1000, /* More than this between ENet's clock and ours is no drift. */
+    SILENCE_MS = 30000,   /* Longer than a room's and a client's timeouts, so that theirs decide. */
+    RESEND_MS = 50,       /* ENet's timers run only when it is serviced. */
     MAX_FAULTS = 16,
     /* A server's connections that have no place. One datagram begins one, so a client gets in as
      * long as fewer than so many begin during its handshake. */
@@ -40,15 +35,17 @@ struct pred_enet {
     ENetAddress address;
     char address_text[sizeof "255.255.255.255"];
     uint32_t host_count;
-    uint32_t last_shed;      /* Of a server's connections. */
-    int64_t timers_due_ns;   /* When the hosts that hear nothing are next serviced. */
-    struct pollfd sockets[]; /* One for each host. */
+    uint32_t last_shed;       /* Of a server's connections. */
+    int64_t timers_due_ns;    /* When the hosts that hear nothing are next serviced. */
+    uint32_t clock_offset_ms; /* Of ENet's clock from ours. */
+    uint32_t unsent;          /* Packets that ENet holds. */
+    pd_watch sockets[];       /* One for each host. */
 };
 
 static const pred_enet_config defaults = {
     .size = sizeof defaults,
     .max_message_size = PD_NET_DATAGRAM_SIZE,
-    .queue_bytes = 128 * 1024, /* About a hundred full datagrams. */
+    .queue_bytes = PD_NET_DATAGRAM_QUEUE,
     .connect_timeout_s = PD_NET_CONNECT_TIMEOUT_S,
     .address = "127.0.0.1",
     .max_peers = PD_NET_DEFAULT_PEERS,
@@ -58,6 +55,30 @@ static const pred_enet_config defaults = {
 static udp_peer *udp_peer_of(const pd_peer *peer)
 {
     return peer->own;
+}
+
+/* ENet goes by the time of day, and would take a step of that for every peer's silence. */
+static void steady_clock(pred_enet *enet)
+{
+    uint32_t steady_ms = (uint32_t)(pd_clock_ns() / PD_NET_NS_PER_MS) + enet->clock_offset_ms;
+    if (llabs((int32_t)(enet_time_get() - steady_ms)) > CLOCK_STEP_MS)
+        enet_time_set(steady_ms);
+}
+
+static void note_sent(ENetPacket *packet)
+{
+    ((pred_enet *)packet->userData)->unsent--;
+}
+
+/* ENet stops at the first peer that it cannot send to, having dropped what it tried. */
+static void flush_host(pred_enet *enet, ENetHost *host)
+{
+    steady_clock(enet);
+    uint32_t before = 0;
+    do {
+        before = enet->unsent;
+        enet_host_flush(host);
+    } while (enet->unsent && enet->unsent < before);
 }
 
 static void attach(pd_peer *peer, ENetPeer *remote)
@@ -139,6 +160,7 @@ static void on_connect(pd_hub *hub, ENetPeer *remote)
     enet_peer_throttle_configure(remote, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
     enet_peer_timeout(remote, 0, SILENCE_MS, SILENCE_MS);
+    remote->mtu = remote->host->mtu; /* Whatever the other side asked for. */
     if (remote->data)
         pd_peer_opened(remote->data);
     else
@@ -152,7 +174,7 @@ static void service_host(pd_peer *peers, uint32_t count)
     for (uint32_t faults = 0; faults < MAX_FAULTS;) {
         udp_service service = {.hub = peers->hub};
         ENetEvent *event = &service.event;
-        bool more = host->totalReceivedPackets < DATAGRAMS_PER_READ + DATAGRAMS_PER_PEER * count;
+        bool more = host->totalReceivedPackets < pd_net_most_datagrams(count);
         int status = more ? enet_host_service(host, event, 0) : enet_host_check_events(host, event);
         if (status == 0)
             break;
@@ -172,13 +194,14 @@ static void service_host(pd_peer *peers, uint32_t count)
 static void udp_sleep(pd_hub *hub, uint32_t timeout_ms)
 {
     pred_enet *enet = (pred_enet *)hub;
-    poll(enet->sockets, enet->host_count, timeout_ms < RESEND_MS ? (int)timeout_ms : RESEND_MS);
+    pd_sockets_wait(enet->sockets, enet->host_count, PD_MIN(timeout_ms, (uint32_t)RESEND_MS));
+    steady_clock(enet);
     int64_t now_ns = pd_clock_ns();
     bool timers_due = now_ns >= enet->timers_due_ns;
     if (timers_due)
         enet->timers_due_ns = now_ns + (int64_t)RESEND_MS * PD_NET_NS_PER_MS;
     for (uint32_t i = 0; i < enet->host_count; i++)
-        if (enet->sockets[i].revents || timers_due)
+        if (enet->sockets[i].ready || timers_due)
             service_host(&hub->peers[i], hub->plan.server ? hub->plan.peer_count : 1);
 }
 
@@ -194,7 +217,7 @@ static void udp_connect(pd_peer *peer)
     if (remote) {
         attach(peer, remote);
         enet_peer_timeout(remote, 0, UINT32_MAX, UINT32_MAX); /* The hub has the deadline. */
-        enet_host_flush(host);
+        flush_host((pred_enet *)peer->hub, host);
     } else {
         pd_peer_ended(peer, "ENet is out of memory");
     }
@@ -205,13 +228,14 @@ static pred_result udp_send(pd_peer *peer, const void *data, uint32_t size)
     udp_peer *own = udp_peer_of(peer);
     if (own->queued_bytes + PD_INBOX_OVERHEAD + size > peer->hub->plan.inbox_bytes)
         return PRED_ERROR_FULL;
-    /* The second flag matters if the peer asked for small datagrams: the pieces stay unreliable. */
-    ENetPacket *packet = enet_packet_create(
-        data, size, ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
+    ENetPacket *packet = enet_packet_create(data, size, ENET_PACKET_FLAG_UNSEQUENCED);
     if (!packet || enet_peer_send(own->peer, 0, packet) < 0) {
         enet_packet_destroy(packet);
         return PRED_ERROR_FULL;
     }
+    packet->userData = peer->hub;
+    packet->freeCallback = note_sent;
+    ((pred_enet *)peer->hub)->unsent++;
     own->queued_bytes += PD_INBOX_OVERHEAD + size;
     return PRED_OK;
 }
@@ -224,7 +248,7 @@ static void udp_flush(pd_peer *peers, uint32_t count)
         udp_peer_of(&peers[i])->queued_bytes = 0;
     }
     if (queued)
-        enet_host_flush(udp_peer_of(peers)->host);
+        flush_host((pred_enet *)peers->hub, udp_peer_of(peers)->host);
 }
 
 /* The notice is one datagram. If it is lost, the other side finds out by the silence. */
@@ -234,7 +258,7 @@ static void udp_close(pd_peer *peer)
     if (!remote)
         return;
     detach(peer);
-    enet_host_flush(remote->host);
+    flush_host((pred_enet *)peer->hub, remote->host);
     enet_peer_disconnect_now(remote, 0);
 }
 
@@ -268,33 +292,27 @@ static pred_result add_host(pred_enet *enet, pred_error *error)
         enet_host_create(plan->server || loopback ? &local : NULL, connections, 1, 0, 0);
     if (!host)
         return pd_fail(error, PRED_ERROR_TRANSPORT, "could not open a socket for %s port %u: %s",
-                       enet->address_text, enet->address.port, strerror(errno));
-    fcntl(host->socket, F_SETFD, FD_CLOEXEC);
+                       enet->address_text, enet->address.port, pd_system_fault().text);
+    pd_socket_adopt(host->socket);
+    host->mtu = PD_MAX(plan->max_message_size + HEADER_BYTES, (uint32_t)ENET_PROTOCOL_MINIMUM_MTU);
     host->maximumPacketSize = plan->max_message_size;
     host->maximumWaitingData = plan->inbox_bytes;
     host->intercept = before_datagram;
     if (plan->server) {
-        /* All peers share it, and send at about the same time. The system may grant less. */
-        enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-        enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+        pd_socket_widen(host->socket);
         enet->address = host->address;
     }
     for (uint32_t i = 0; i < count; i++)
         udp_peer_of(&enet->hub.peers[enet->host_count + i])->host = host;
-    enet->sockets[enet->host_count++] = (struct pollfd){.fd = host->socket, .events = POLLIN};
+    enet->sockets[enet->host_count++] = pd_watch_for_reading(host->socket);
     return PRED_OK;
 }
 
 static pred_result find_server(ENetAddress *address, const char *url, pred_error *error)
 {
-    const char *rest = pd_url_after(url, "enet://");
     pd_url parsed;
-    if (!rest)
-        return pd_fail(error, PRED_ERROR_SETTING, "url must start with enet://");
-    if (pd_url_parse(&parsed, rest, 0, "url", error))
+    if (pd_url_parse_udp(&parsed, url, "enet://", "url", error))
         return PRED_ERROR_SETTING;
-    if (strcmp(parsed.path, "/") != 0)
-        return pd_fail(error, PRED_ERROR_SETTING, "url can have no path");
     if (enet_address_set_host(address, parsed.host))
         return pd_fail(error, PRED_ERROR_TRANSPORT, "could not find an IPv4 address for %s",
                        parsed.host);
@@ -311,7 +329,7 @@ static pred_result find_own(ENetAddress *address, const pred_enet_config *config
     return PRED_OK;
 }
 
-/* enet_initialize is not called: it does nothing outside Windows, where this is not built. */
+/* enet_initialize is not called: all that it is needed for, the hub does. */
 static pred_result create(const pred_enet_config *given, bool server, const char *url,
                           pred_enet **out, pred_error *error)
 {
@@ -323,35 +341,27 @@ static pred_result create(const pred_enet_config *given, bool server, const char
         return PRED_ERROR_SETTING;
     const pd_setting settings[] = {
         PD_HUB_SETTINGS(&config, MAX_DATAGRAM_MESSAGE),
-        PD_SETTING(&config, port, 0, UINT16_MAX),
-        PD_SETTING(&config, max_peers, 1, ENET_PROTOCOL_MAXIMUM_PEER_ID),
-        PD_SETTING(&config, clients, 1, PD_NET_MAX_PEERS),
+        PD_SOCKET_SETTINGS(&config, ENET_PROTOCOL_MAXIMUM_PEER_ID),
     };
-    ENetAddress address;
     pred_result result =
         pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error);
-    if (!result)
-        result = server ? find_own(&address, &config, error) : find_server(&address, url, error);
     if (result)
         return result;
 
     uint32_t hosts = server ? 1 : config.clients;
     const pd_hub_plan plan = {
+        PD_HUB_PLAN(&config, server),
         .driver = &driver,
-        .allocator = config.allocator,
-        .server = server,
-        .peer_count = server ? config.max_peers : config.clients,
-        .max_message_size = config.max_message_size,
-        .inbox_bytes = config.queue_bytes,
-        .connect_timeout_s = config.connect_timeout_s,
-        .handle_size = sizeof(pred_enet) + hosts * sizeof(struct pollfd),
+        .handle_size = sizeof(pred_enet) + hosts * sizeof(pd_watch),
         .own_size = sizeof(udp_peer),
     };
     pred_enet *enet = pd_hub_create(&plan, &result, error);
     if (!enet)
         return result;
-    enet->address = address;
-    enet_address_get_host_ip(&address, enet->address_text, sizeof enet->address_text);
+    enet->clock_offset_ms = enet_time_get() - (uint32_t)(pd_clock_ns() / PD_NET_NS_PER_MS);
+    result =
+        server ? find_own(&enet->address, &config, error) : find_server(&enet->address, url, error);
+    enet_address_get_host_ip(&enet->address, enet->address_text, sizeof enet->address_text);
     while (!result && enet->host_count < hosts)
         result = add_host(enet, error);
     if (result)

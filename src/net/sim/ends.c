@@ -183,6 +183,11 @@ pred_transport pred_sim_server(pred_sim *sim)
     };
 }
 
+static pred_delivery client_delivery_now(void *user)
+{
+    return ((const pd_link *)user)->sim->config.delivery;
+}
+
 pred_transport pred_sim_client(pred_sim *sim, uint32_t client)
 {
     if (!sim || client >= sim->config.max_clients)
@@ -199,6 +204,7 @@ pred_transport pred_sim_client(pred_sim *sim, uint32_t client)
         .send = client_send,
         .flush = client_flush,
         .close = client_close,
+        .delivery_now = sim->inner.delivery_now ? client_delivery_now : NULL,
     };
 }
 

@@ -47,6 +47,11 @@ static void pass_down(pred_sim *sim, int64_t host_ns)
            inner->receive(&packet, inner->user)) {
         if (server->state == PD_SIDE_CLOSED || packet.size > inner->max_message_size)
             continue;
+        if (packet.kind == PRED_PACKET_OPENED && inner->delivery_now) {
+            sim->config.delivery = inner->delivery_now(inner->user);
+            server->out.ordered = sim->links[0].client.out.ordered =
+                sim->config.delivery == PRED_ORDERED;
+        }
         server->state = packet.kind == PRED_PACKET_CLOSED ? PD_SIDE_CLOSED : PD_SIDE_OPEN;
         pd_pipe_send(&server->out, server->connection, &packet, sim->now_ns - packet.waited_ns);
     }

@@ -1,21 +1,20 @@
 /* Finding a server, trusting it and connecting to it. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "net/ws/ws.h"
 
-#include <netdb.h>
 #include <stdio.h>
 
 void pd_ws_dial_again(pd_peer *peer)
 {
     pred_ws *ws = pd_ws_of(peer);
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     socket->retry = false;
+    const pd_address_text number =
+        pd_address_show(&ws->addresses.each[socket->address % ws->addresses.count]);
     const struct lws_client_connect_info info = {
         .context = ws->context,
         .vhost = ws->vhost,
         /* A number, so that nothing is looked up. A proxy is given the name. */
-        .address = ws->proxied ? ws->url.host : ws->addresses[socket->address % ws->address_count],
+        .address = ws->proxied ? ws->url.host : number.text,
         .port = ws->url.port,
         .host = ws->url.authority,
         .path = ws->url.path,
@@ -31,15 +30,15 @@ void pd_ws_dial_again(pd_peer *peer)
 
 void pd_ws_dial(pd_peer *peer)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     pd_ws_drop(peer);
-    socket->tries_left = pd_ws_of(peer)->proxied ? 0 : pd_ws_of(peer)->address_count - 1;
+    socket->tries_left = pd_ws_of(peer)->proxied ? 0 : pd_ws_of(peer)->addresses.count - 1;
     pd_ws_dial_again(peer);
 }
 
 void pd_ws_dial_failed(pd_peer *peer, const char *reason)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     if (socket->tries_left > 0 && !peer->ended) {
         socket->tries_left--;
         socket->address++;
@@ -60,24 +59,24 @@ void pd_ws_certificate_refused(pd_peer *peer, X509_STORE_CTX *check)
     pd_peer_ended(peer, line);
 }
 
-static pred_result look_up(pred_ws *ws, const pd_url *url, pred_error *error)
+/* libwebsockets connects directly if it misreads the proxy. From 4.4 on, or built without IPv6, it
+ * misreads every IPv6 address. */
+#if defined(LWS_WITH_IPV6) && LWS_LIBRARY_VERSION_NUMBER < 4004000
+enum { PROXY_MAY_BE_IPV6 = true };
+#else
+enum { PROXY_MAY_BE_IPV6 = false };
+#endif
+
+/* Puts first the address to use, and writes it as libwebsockets reads it. */
+static pred_result choose_proxy(pd_addresses *found, char *text, size_t size, pred_error *error)
 {
-    struct addrinfo *found = NULL;
-    int fault =
-        getaddrinfo(url->host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
-    if (fault)
-        return pd_fail(error, PRED_ERROR_TRANSPORT, "could not look up %s: %s", url->host,
-                       gai_strerror(fault));
-    for (const struct addrinfo *it = found; it && ws->address_count < PD_WS_MAX_ADDRESSES;
-         it = it->ai_next)
-        if (getnameinfo(it->ai_addr, it->ai_addrlen, ws->addresses[ws->address_count],
-                        PD_WS_ADDRESS_SIZE, NULL, 0, NI_NUMERICHOST) == 0)
-            ws->address_count++;
-    freeaddrinfo(found);
-    ws->port = url->port;
-    if (!ws->address_count)
-        return pd_fail(error, PRED_ERROR_TRANSPORT, "%s has no address", url->host);
-    return PRED_OK;
+    for (uint32_t i = 1; i < found->count && pd_address_is_ipv6(found->each); i++)
+        found->each[0] = found->each[i];
+    const bool ipv6 = pd_address_is_ipv6(found->each);
+    (void)snprintf(text, size, ipv6 ? "[%s]" : "%s", pd_address_show(found->each).text);
+    return ipv6 && !PROXY_MAY_BE_IPV6 ? pd_fail(error, PRED_ERROR_SETTING,
+                                                "proxy: this libwebsockets needs an IPv4 address")
+                                      : PRED_OK;
 }
 
 /* libwebsockets' own TLS context would pass over a bad file, and also trust the folder ../share. */
@@ -102,16 +101,18 @@ static pred_result start_client(pred_ws *ws, const pred_ws_config *config, const
     if (pd_url_parse_websocket(&ws->url, url, &secure, error) ||
         (config->proxy && pd_url_parse(&proxy, config->proxy, 0, "proxy", error)))
         return PRED_ERROR_SETTING;
-    if (look_up(ws, config->proxy ? &proxy : &ws->url, error) ||
+    const pd_url *first_hop = config->proxy ? &proxy : &ws->url;
+    if (pd_addresses_look_up(&ws->addresses, first_hop->host, first_hop->port, error) ||
         (secure && load_trust(ws, config->ca_file, error)))
         return PRED_ERROR_TRANSPORT;
-
-    char numeric_proxy[PD_WS_ADDRESS_SIZE + 16];
-    (void)snprintf(numeric_proxy, sizeof numeric_proxy, "[%s]:%u", ws->addresses[0], ws->port);
+    char numeric_proxy[PD_ADDRESS_TEXT_SIZE + sizeof "[]"];
+    if (config->proxy && choose_proxy(&ws->addresses, numeric_proxy, sizeof numeric_proxy, error))
+        return PRED_ERROR_SETTING;
     struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN,
         .provided_client_ssl_ctx = ws->tls,
         .http_proxy_address = config->proxy ? numeric_proxy : NULL,
+        .http_proxy_port = config->proxy ? first_hop->port : 0,
     };
     return pd_ws_start(ws, &info, secure, error);
 }

@@ -1,25 +1,24 @@
 /* Reading, writing and closing connections, on both sides. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "net/ws/ws.h"
 
-#include <stdio.h>
-#include <strings.h>
+#include "base/maths.h"
+#include "net/common/closing.h"
 
 enum {
     MAX_SERVICES = 16,  /* In one read, which bounds its time under a flood. */
     LONGEST_BURST = 64, /* Messages of one state. They may overflow the outbox into the system. */
     CLOSE_STATUS_BYTES = 2, /* What a close frame has before its text. */
+    ACCEPT_EVERY_MS = 10,   /* While a server sleeps. */
     ALARM_ROUNDING_US = 900 /* libwebsockets rounds its sleep down to a millisecond. */
 };
 
-static void end_update(pd_socket *socket)
+static void end_update(pd_ws_socket *socket)
 {
     socket->burst = 0;
     pd_bytes_drop(&socket->refused, socket->refused.used);
 }
 
-static void detach(pd_socket *socket)
+static void detach(pd_ws_socket *socket)
 {
     end_update(socket);
     socket->wsi = NULL;
@@ -30,7 +29,7 @@ static void detach(pd_socket *socket)
 
 void pd_ws_drop(pd_peer *peer)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     if (socket->wsi)
         lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     socket->retry = false;
@@ -40,7 +39,7 @@ void pd_ws_drop(pd_peer *peer)
 /* For a callback to return: ends the connection and tells both sides why. */
 static int hang_up(pd_peer *peer, enum lws_close_status status, const char *reason)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     lws_close_reason(socket->wsi, status, (unsigned char *)reason, strlen(reason));
     pd_peer_ended(peer, reason);
     detach(socket);
@@ -49,7 +48,7 @@ static int hang_up(pd_peer *peer, enum lws_close_status status, const char *reas
 
 static int on_established(pd_peer *peer, struct lws *wsi)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     socket->wsi = wsi;
     socket->established = true;
     lws_set_opaque_user_data(wsi, peer);
@@ -60,7 +59,7 @@ static int on_established(pd_peer *peer, struct lws *wsi)
 
 static int on_fragment(pd_peer *peer, const void *data, size_t size)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     size_t room = peer->hub->plan.max_message_size - socket->partial_size;
     if (!lws_frame_is_binary(socket->wsi))
         return hang_up(peer, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "a message was not binary");
@@ -82,7 +81,7 @@ static int on_fragment(pd_peer *peer, const void *data, size_t size)
  * the connection is broken. */
 static bool write_queue(const pd_peer *peer, pd_bytes *queue)
 {
-    const pd_socket *socket = peer->own;
+    const pd_ws_socket *socket = peer->own;
     uint8_t *message = pd_ws_of(peer)->frame + LWS_PRE;
     while (queue->used && !lws_partial_buffered(socket->wsi)) {
         uint32_t size;
@@ -96,7 +95,7 @@ static bool write_queue(const pd_peer *peer, pd_bytes *queue)
 
 static int on_writable(pd_peer *peer)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     bool closed = peer->state == PD_PEER_CLOSED;
     if (!write_queue(peer, &socket->outbox) || (closed && !write_queue(peer, &socket->refused)))
         return -1;
@@ -110,7 +109,7 @@ static int on_writable(pd_peer *peer)
 /* A peer that does not read could otherwise keep a closing connection for good. */
 static void limit_closing(const pd_peer *peer)
 {
-    lws_set_timeout(((pd_socket *)peer->own)->wsi, PENDING_TIMEOUT_USER_OK,
+    lws_set_timeout(((pd_ws_socket *)peer->own)->wsi, PENDING_TIMEOUT_USER_OK,
                     pd_ws_timeout_s(peer->hub));
 }
 
@@ -118,9 +117,9 @@ static void limit_closing(const pd_peer *peer)
 static void on_close_frame(pd_peer *peer, const char *frame, size_t size)
 {
     char reason[PD_REASON_SIZE] = "closed by the peer";
-    if (size > CLOSE_STATUS_BYTES)
-        (void)snprintf(reason, sizeof reason, "closed by the peer: %.*s",
-                       (int)(size - CLOSE_STATUS_BYTES), frame + CLOSE_STATUS_BYTES);
+    if (size >= CLOSE_STATUS_BYTES)
+        pd_describe_close(reason, (uint32_t)(uint8_t)frame[0] << 8 | (uint8_t)frame[1],
+                          frame + CLOSE_STATUS_BYTES, size - CLOSE_STATUS_BYTES);
     pd_peer_ended(peer, reason);
     limit_closing(peer);
     detach(peer->own);
@@ -128,7 +127,7 @@ static void on_close_frame(pd_peer *peer, const char *frame, size_t size)
 
 static void on_gone(pd_peer *peer, const char *reason)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     bool established = socket->established;
     detach(socket);
     if (established)
@@ -172,7 +171,7 @@ static int on_peer_event(pd_peer *peer, struct lws *wsi, enum lws_callback_reaso
 pd_peer *pd_ws_peer_of(const struct lws *wsi)
 {
     pd_peer *peer = lws_get_opaque_user_data(wsi);
-    return peer && ((pd_socket *)peer->own)->wsi == wsi ? peer : NULL;
+    return peer && ((pd_ws_socket *)peer->own)->wsi == wsi ? peer : NULL;
 }
 
 /* A connection that has had a place keeps its pointer to it, and gets no other. */
@@ -202,16 +201,8 @@ int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user
         return on_peer_event(peer, wsi, reason, user, in, size);
 
     switch (reason) {
-    case LWS_CALLBACK_RAW_RX_FILE:
-        pd_ws_accept(ws, lws_get_socket_fd(wsi));
-        return 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        if (strcasecmp(in, "websocket") != 0)
-            return -1;
-        if (pd_hub_has_place(&ws->hub))
-            return 0;
-        lws_return_http_status(wsi, HTTP_STATUS_SERVICE_UNAVAILABLE, NULL);
-        return -1;
+        return pd_ws_screen_upgrade(ws, wsi, in);
     case LWS_CALLBACK_ESTABLISHED:
     case LWS_CALLBACK_RECEIVE:
         return on_newcomer(ws, wsi, reason == LWS_CALLBACK_RECEIVE, in, size);
@@ -225,7 +216,7 @@ int pd_ws_callback(struct lws *wsi, enum lws_callback_reasons reason, void *user
 /* Reads from a peer only while a whole service fits its inbox, and TCP then holds the sender. */
 static void prepare(pd_peer *peer)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     if (socket->retry)
         pd_ws_dial_again(peer);
     bool full = pd_bytes_free(&peer->inbox) < pd_ws_read_room(peer->hub->plan.max_message_size);
@@ -241,6 +232,7 @@ static void service(pred_ws *ws, bool sleep)
     for (uint32_t i = 0; i < ws->hub.plan.peer_count; i++)
         prepare(&ws->hub.peers[i]);
     ws->active = false;
+    pd_ws_accept(ws);
     lws_service(ws->context, sleep ? 0 : -1);
 }
 
@@ -262,23 +254,26 @@ static void on_alarm(lws_sorted_usec_list_t *alarm)
 static void ws_sleep(pd_hub *hub, uint32_t timeout_ms)
 {
     pred_ws *ws = (pred_ws *)hub;
+    if (hub->plan.server)
+        timeout_ms = PD_MIN(timeout_ms, (uint32_t)ACCEPT_EVERY_MS);
     lws_sul_schedule(ws->context, 0, &ws->alarm, on_alarm,
                      timeout_ms * LWS_US_PER_MS + ALARM_ROUNDING_US);
     service(ws, timeout_ms > 0);
     lws_sul_cancel(&ws->alarm);
 }
 
-static void service_writable(pred_ws *ws, int descriptor)
+static void service_writable(pred_ws *ws, pd_descriptor descriptor)
 {
-    lws_service_fd(ws->context,
-                   &(struct lws_pollfd){.fd = descriptor, .events = POLLOUT, .revents = POLLOUT});
+    lws_service_fd(
+        ws->context,
+        &(struct lws_pollfd){.fd = descriptor, .events = LWS_POLLOUT, .revents = LWS_POLLOUT});
 }
 
 /* Waiting to be told that a socket is writable would cost a frame. If it is not, no harm is done.
  */
 static void write_now(pd_peer *peer)
 {
-    const pd_socket *socket = peer->own;
+    const pd_ws_socket *socket = peer->own;
     lws_callback_on_writable(socket->wsi);
     service_writable(pd_ws_of(peer), lws_get_socket_fd(socket->wsi));
 }
@@ -287,8 +282,8 @@ static void write_now(pd_peer *peer)
  * Nothing replaces a client's input, so that is taken while it fits. */
 static bool make_room(pd_peer *peer, size_t bytes)
 {
-    const pd_socket *socket = peer->own;
-    if (peer->hub->plan.server && socket->burst == 0 && pd_socket_has_backlog(socket))
+    const pd_ws_socket *socket = peer->own;
+    if (peer->hub->plan.server && socket->burst == 0 && pd_ws_has_backlog(socket))
         return false;
     if (pd_bytes_free(&socket->outbox) < bytes && socket->burst < LONGEST_BURST)
         write_now(peer);
@@ -297,7 +292,7 @@ static bool make_room(pd_peer *peer, size_t bytes)
 
 static pred_result ws_send(pd_peer *peer, const void *data, uint32_t size)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     pd_bytes_drop(&socket->refused, socket->refused.used);
     bool taken = make_room(peer, sizeof size + size);
     if (peer->ended) /* Writing found it broken, which its CLOSED packet will say. */
@@ -312,7 +307,7 @@ static pred_result ws_send(pd_peer *peer, const void *data, uint32_t size)
 static void ws_flush(pd_peer *peers, uint32_t count)
 {
     for (pd_peer *peer = peers; peer < peers + count; peer++) {
-        pd_socket *socket = peer->own;
+        pd_ws_socket *socket = peer->own;
         if (peer->state != PD_PEER_CLOSED)
             end_update(socket);
         if (socket->outbox.used)
@@ -322,7 +317,7 @@ static void ws_flush(pd_peer *peers, uint32_t count)
 
 static void ws_close(pd_peer *peer)
 {
-    pd_socket *socket = peer->own;
+    pd_ws_socket *socket = peer->own;
     if (!socket->established) {
         /* That address may be a black hole, so the next connection starts with another. */
         if (socket->wsi)
@@ -330,7 +325,7 @@ static void ws_close(pd_peer *peer)
         pd_ws_drop(peer);
         return;
     }
-    int descriptor = lws_get_socket_fd(socket->wsi);
+    pd_descriptor descriptor = lws_get_socket_fd(socket->wsi);
     prepare(peer);
     limit_closing(peer);
     write_now(peer);

@@ -1,31 +1,16 @@
 /* Listening. The socket is ours, because libwebsockets can bind every interface or none when it is
- * asked for one, and does not say which it did. */
-#define _POSIX_C_SOURCE 200809L
-
+ * asked for one, and does not say which it did. It is not watched but asked at each service, so a
+ * connection that there is no descriptor for costs nothing while it waits. */
 #include "net/ws/ws.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <netdb.h>
-#include <netinet/tcp.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_ACCEPTS = 16 }; /* In one service, which bounds its time under a flood. */
-
-static const int on = 1;
 
 static const struct lws_protocol_vhost_options module_type = {NULL, NULL, ".mjs",
                                                               "text/javascript"};
 static const struct lws_protocol_vhost_options extra_types = {&module_type, NULL, ".wasm",
                                                               "application/wasm"};
-
-static bool keep_to_ourselves(int descriptor)
-{
-    return fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0 &&
-           fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0;
-}
 
 void pd_ws_forget(pred_ws *ws, const struct lws *wsi)
 {
@@ -49,7 +34,7 @@ static void shed_connection(pred_ws *ws)
     }
 }
 
-static void adopt(pred_ws *ws, int descriptor)
+static void adopt(pred_ws *ws, pd_descriptor descriptor)
 {
     if (ws->accepted_count == ws->most_accepted)
         shed_connection(ws);
@@ -59,70 +44,51 @@ static void adopt(pred_ws *ws, int descriptor)
         ws->accepted[ws->accepted_count++] = wsi;
 }
 
-void pd_ws_accept(pred_ws *ws, int listener)
+void pd_ws_accept(pred_ws *ws)
 {
-    for (int i = 0; i < MAX_ACCEPTS; i++) {
-        int descriptor = accept(listener, NULL, NULL);
-        if (descriptor < 0)
+    for (int i = 0; ws->listener != PD_NO_DESCRIPTOR && i < MAX_ACCEPTS; i++) {
+        pd_descriptor descriptor = pd_socket_accept(ws->listener);
+        if (descriptor == PD_NO_DESCRIPTOR)
             return;
-        if (keep_to_ourselves(descriptor) &&
-            setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0)
-            adopt(ws, descriptor);
-        else
-            close(descriptor);
+        adopt(ws, descriptor);
     }
 }
 
-static bool note_bound(pred_ws *ws, int listener)
+/* libwebsockets would hang up without a word on a list that lacks ours. */
+static bool takes_our_subprotocol(const pred_ws *ws, struct lws *wsi)
 {
-    struct sockaddr_storage bound;
-    socklen_t size = sizeof bound;
-    char port[8];
-    if (getsockname(listener, (struct sockaddr *)&bound, &size) ||
-        getnameinfo((struct sockaddr *)&bound, size, ws->addresses[0], PD_WS_ADDRESS_SIZE, port,
-                    sizeof port, NI_NUMERICHOST | NI_NUMERICSERV))
-        return false;
-    ws->port = (uint16_t)strtoul(port, NULL, 10);
-    return true;
+    char offered[PD_REASON_SIZE];
+    const char *own = ws->protocols[0].name;
+    int size = lws_hdr_copy(wsi, offered, sizeof offered, WSI_TOKEN_PROTOCOL);
+    for (const char *at = offered; size > 0 && *at; at += strspn(at, ", ")) {
+        size_t length = strcspn(at, ", ");
+        if (length == strlen(own) && memcmp(at, own, length) == 0)
+            return true;
+        at += length;
+    }
+    return size == 0;
 }
 
-static pred_result open_listener(pred_ws *ws, const pred_ws_config *config, pred_error *error)
+int pd_ws_screen_upgrade(pred_ws *ws, struct lws *wsi, const char *protocol)
 {
-    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM,
-                                   .ai_flags = AI_NUMERICHOST | AI_NUMERICSERV};
-    struct addrinfo *found = NULL;
-    char port[12];
-    (void)snprintf(port, sizeof port, "%u", config->port);
-    if (!config->address || getaddrinfo(config->address, port, &hints, &found))
-        return pd_fail(error, PRED_ERROR_SETTING, "address must be numeric, such as 127.0.0.1");
-
-    int listener = socket(found->ai_family, SOCK_STREAM, 0);
-    bool listening = listener >= 0 && keep_to_ourselves(listener) &&
-                     setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-                     bind(listener, found->ai_addr, found->ai_addrlen) == 0 &&
-                     listen(listener, SOMAXCONN) == 0 && note_bound(ws, listener);
-    int fault = errno;
-    freeaddrinfo(found);
-    if (!listening) {
-        if (listener >= 0)
-            close(listener);
-        return pd_fail(error, PRED_ERROR_TRANSPORT, "could not listen on %.64s port %s: %s",
-                       config->address, port, strerror(fault));
-    }
-    /* As a file, it is watched and closed for us but never read. */
-    if (!lws_adopt_descriptor_vhost(ws->vhost, LWS_ADOPT_RAW_FILE_DESC,
-                                    (lws_sock_file_fd_type){.filefd = listener},
-                                    ws->protocols[0].name, NULL))
-        return pd_fail(error, PRED_ERROR_TRANSPORT, "libwebsockets could not watch the socket");
-    return PRED_OK;
+    const char *rest = pd_url_after(protocol, "websocket");
+    if (!rest || *rest)
+        return -1;
+    if (!takes_our_subprotocol(ws, wsi))
+        lws_return_http_status(wsi, HTTP_STATUS_BAD_REQUEST,
+                               "Offer no subprotocol, or libpredict.");
+    else if (!pd_hub_has_place(&ws->hub))
+        lws_return_http_status(wsi, HTTP_STATUS_SERVICE_UNAVAILABLE, PD_NO_PLACE);
+    else
+        return 0;
+    return -1;
 }
 
 static pred_result mount_files(pred_ws *ws, const char *folder, pred_error *error)
 {
-    struct stat status;
     if (snprintf(ws->files, sizeof ws->files, "%s", folder) >= (int)sizeof ws->files)
         return pd_fail(error, PRED_ERROR_SETTING, "files: the folder's name is too long");
-    if (stat(folder, &status) || !S_ISDIR(status.st_mode))
+    if (!pd_is_folder(folder))
         return pd_fail(error, PRED_ERROR_SETTING, "files: %.200s is not a folder", folder);
     ws->mount = (struct lws_http_mount){
         .mountpoint = "/",
@@ -142,11 +108,13 @@ static pred_result check_identity(pred_ws *ws, const pred_ws_config *config, pre
         return pd_fail(error, PRED_ERROR_SETTING, "give both certificate_file and key_file");
     ws->tls = SSL_CTX_new(TLS_server_method());
     const char *fault = NULL;
+    if (ws->tls) /* Or OpenSSL would ask for a passphrase at the terminal. */
+        SSL_CTX_set_default_passwd_cb_userdata(ws->tls, (void *)"");
     if (!ws->tls || !SSL_CTX_use_certificate_chain_file(ws->tls, config->certificate_file))
         fault = "certificate_file: could not read a PEM chain";
     else if (!SSL_CTX_use_PrivateKey_file(ws->tls, config->key_file, SSL_FILETYPE_PEM) ||
              !SSL_CTX_check_private_key(ws->tls))
-        fault = "key_file: could not read the certificate's PEM key";
+        fault = "key_file: could not read the certificate's PEM key, which must not be encrypted";
     ERR_clear_error();
     return fault ? pd_fail(error, PRED_ERROR_TRANSPORT, "%s", fault) : PRED_OK;
 }
@@ -167,8 +135,10 @@ static pred_result start_server(pred_ws *ws, const pred_ws_config *config, pred_
         .mounts = config->files ? &ws->mount : NULL,
     };
     if (!result)
-        result = pd_ws_start(ws, &info, tls, error);
-    return result ? result : open_listener(ws, config, error);
+        result = pd_net_own_address(ws->addresses.each, config->address, config->port, error);
+    if (!result)
+        result = pd_socket_open(PD_TCP_SERVER, ws->addresses.each, &ws->listener, error);
+    return result ? result : pd_ws_start(ws, &info, tls, error);
 }
 
 pred_result pred_ws_listen(const pred_ws_config *config, pred_ws **ws, pred_error *error)

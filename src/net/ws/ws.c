@@ -1,16 +1,16 @@
 /* The handle and its libwebsockets context. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "net/ws/ws.h"
 
-#include <signal.h>
+#include "base/maths.h"
 
 enum {
     /* Connections that have no place: those in their handshakes, waiting, closing or fetching
      * files. There may also be as many as there are places. */
     SPARE_CONNECTIONS = 128,
-    OTHER_DESCRIPTORS = 32, /* The listener, libwebsockets' own, and those that it is closing. */
-    MAX_FRAME_HEADER = 14   /* Bytes, with the longest length and a mask. */
+    OTHER_DESCRIPTORS = 32, /* libwebsockets' own, and those that it is closing. */
+    REQUEST_HEADER_BYTES =
+        32767,            /* The most that it takes. A site's cookies come with a request. */
+    MAX_FRAME_HEADER = 14 /* Bytes, with the longest length and a mask. */
 };
 
 static const pred_ws_config defaults = {
@@ -39,9 +39,7 @@ pred_result pd_ws_create(const pred_ws_config *config, bool server, pred_ws_conf
         return PRED_ERROR_SETTING;
     const pd_setting settings[] = {
         PD_HUB_SETTINGS(settled, PD_NET_MAX_MESSAGE),
-        PD_SETTING(settled, port, 0, UINT16_MAX),
-        PD_SETTING(settled, max_peers, 1, PD_NET_MAX_PEERS),
-        PD_SETTING(settled, clients, 1, PD_NET_MAX_PEERS),
+        PD_SOCKET_SETTINGS(settled, PD_NET_MAX_PEERS),
     };
     if (pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_SETTING, error))
         return PRED_ERROR_SETTING;
@@ -51,26 +49,23 @@ pred_result pd_ws_create(const pred_ws_config *config, bool server, pred_ws_conf
     uint32_t peer_count = server ? settled->max_peers : settled->clients;
     uint32_t most_accepted = 2 * peer_count + SPARE_CONNECTIONS;
     pd_hub_plan plan = {
+        PD_HUB_PLAN(settled, server),
         .driver = &pd_ws_driver,
-        .allocator = settled->allocator,
-        .server = server,
-        .peer_count = peer_count,
-        .max_message_size = settled->max_message_size,
-        .inbox_bytes = settled->queue_bytes > least_inbox ? settled->queue_bytes : least_inbox,
-        .connect_timeout_s = settled->connect_timeout_s,
         .handle_size = sizeof(pred_ws) + most_accepted * sizeof(struct lws *) + LWS_PRE +
                        settled->max_message_size,
         .own_size =
-            sizeof(pd_socket) + settled->max_message_size + settled->queue_bytes + refused_bytes,
+            sizeof(pd_ws_socket) + settled->max_message_size + settled->queue_bytes + refused_bytes,
     };
+    plan.inbox_bytes = PD_MAX(plan.inbox_bytes, least_inbox);
     pred_result result;
     *ws = pd_hub_create(&plan, &result, error);
     if (!*ws)
         return result;
+    (*ws)->listener = PD_NO_DESCRIPTOR;
     (*ws)->most_accepted = most_accepted;
     (*ws)->frame = (uint8_t *)&(*ws)->accepted[most_accepted];
     for (uint32_t i = 0; i < plan.peer_count; i++) {
-        pd_socket *socket = (*ws)->hub.peers[i].own;
+        pd_ws_socket *socket = (*ws)->hub.peers[i].own;
         socket->outbox = (pd_bytes){.data = socket->partial + plan.max_message_size,
                                     .capacity = settled->queue_bytes};
         socket->refused = (pd_bytes){.data = socket->outbox.data + settled->queue_bytes,
@@ -79,15 +74,9 @@ pred_result pd_ws_create(const pred_ws_config *config, bool server, pred_ws_conf
     return result;
 }
 
-/* libwebsockets makes the whole process ignore SIGPIPE. Only OpenSSL's writes need that. */
-static struct lws_context *create_context(const struct lws_context_creation_info *info, bool tls)
+static void *create_context(const void *info)
 {
-    struct sigaction hosts;
-    sigaction(SIGPIPE, NULL, &hosts);
-    struct lws_context *context = lws_create_context(info);
-    if (!tls || hosts.sa_handler != SIG_DFL)
-        sigaction(SIGPIPE, &hosts, NULL);
-    return context;
+    return lws_create_context(info);
 }
 
 pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, bool tls,
@@ -103,7 +92,10 @@ pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, boo
     };
     info->user = ws;
     info->protocols = ws->protocols;
-    info->uid = info->gid = -1;
+    /* No change of user. Versions differ on whether these are signed. */
+    memset(&info->uid, UINT8_MAX, sizeof info->uid);
+    memset(&info->gid, UINT8_MAX, sizeof info->gid);
+    info->max_http_header_data2 = plan->server ? REQUEST_HEADER_BYTES : 0;
     info->alpn = "http/1.1";
     info->pt_serv_buf_size = PD_WS_READ_SIZE;
     info->fd_limit_per_thread = ws->most_accepted + OTHER_DESCRIPTORS;
@@ -115,7 +107,8 @@ pred_result pd_ws_start(pred_ws *ws, struct lws_context_creation_info *info, boo
 
     /* Its log would put a peer's text on the host's standard error. */
     lws_set_log_level(0, NULL);
-    ws->context = create_context(info, tls);
+    ws->address_text = pd_address_show(ws->addresses.each);
+    ws->context = pd_sparing_sigpipe(create_context, info, tls);
     if (!ws->context)
         return pd_fail(error, PRED_ERROR_TRANSPORT, "libwebsockets could not start");
     /* Given to a context, this option renumbers the OpenSSL slots that every other context's
@@ -147,6 +140,7 @@ void pred_ws_destroy(pred_ws *ws)
         lws_service(ws->context, -1);
         lws_context_destroy(ws->context);
     }
+    pd_socket_close(ws->listener);
     SSL_CTX_free(ws->tls);
     pd_hub_destroy(&ws->hub);
 }
@@ -163,12 +157,12 @@ pred_transport pred_ws_client(pred_ws *ws, uint32_t client)
 
 const char *pred_ws_address(const pred_ws *ws)
 {
-    return ws ? ws->addresses[0] : "";
+    return ws ? ws->address_text.text : "";
 }
 
 uint32_t pred_ws_port(const pred_ws *ws)
 {
-    return ws ? ws->port : 0;
+    return ws ? pd_address_port(ws->addresses.each) : 0;
 }
 
 bool pred_ws_wait(pred_ws *ws, uint32_t timeout_ms)

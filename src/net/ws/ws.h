@@ -12,13 +12,11 @@
 #include <openssl/ssl.h>
 
 enum {
-    PD_WS_READ_SIZE = 16384, /* Bytes that one service reads from a peer: what TLS sends at once. */
-    PD_WS_ADDRESS_SIZE = 64, /* Bytes of a numeric IPv6 address with its zone. */
-    PD_WS_MAX_ADDRESSES = 8  /* Of one name, that a client tries in turn. */
-};
+    PD_WS_READ_SIZE = 16384
+}; /* Bytes that one service reads from a peer: what TLS sends at once. */
 
 /* A peer's `own`. A closed peer keeps its connection until its outbox is written. */
-typedef struct pd_socket {
+typedef struct pd_ws_socket {
     struct lws *wsi;
     pd_bytes outbox; /* Each message follows its 32-bit size. */
     /* The last message of this update, in the same form, if it was refused. A goodbye cannot be
@@ -31,7 +29,7 @@ typedef struct pd_socket {
     bool retry;          /* It failed, and the next read tries another. */
     uint32_t partial_size;
     uint8_t partial[]; /* The fragments of a message so far, then the two queues' bytes. */
-} pd_socket;
+} pd_ws_socket;
 
 struct pred_ws {
     pd_hub hub;
@@ -43,15 +41,15 @@ struct pred_ws {
     uint8_t *frame; /* LWS_PRE bytes and a message: writing masks it in place. */
     bool active;    /* The last service did something, so there may be more. */
 
-    char addresses[PD_WS_MAX_ADDRESSES][PD_WS_ADDRESS_SIZE];
-    uint32_t address_count;
-    uint16_t port;
+    pd_addresses addresses; /* A server's own, or those that a client tries in turn. */
+    pd_address_text address_text;
 
     /* A client's. */
     pd_url url;
     bool proxied;
 
     /* A server's. */
+    pd_descriptor listener;
     struct lws_http_mount mount;
     char files[PD_PATH_SIZE];
     uint32_t accepted_count, most_accepted;
@@ -104,7 +102,7 @@ void pd_ws_drop(pd_peer *peer);
 
 /* backlog.c */
 
-bool pd_socket_has_backlog(const pd_socket *socket);
+bool pd_ws_has_backlog(const pd_ws_socket *socket);
 
 /* For a new connection. The system would otherwise hold megabytes for a peer that does not read. */
 void pd_ws_bound_backlog(const pd_peer *peer);
@@ -121,7 +119,11 @@ void pd_ws_certificate_refused(pd_peer *peer, X509_STORE_CTX *check);
 
 /* server.c */
 
-void pd_ws_accept(pred_ws *ws, int listener);
+/* Takes the connections that wait. */
+void pd_ws_accept(pred_ws *ws);
+
+/* For a request to upgrade: what its callback returns. */
+int pd_ws_screen_upgrade(pred_ws *ws, struct lws *wsi, const char *protocol);
 
 /* For a connection that is gone, whether or not it was accepted. */
 void pd_ws_forget(pred_ws *ws, const struct lws *wsi);

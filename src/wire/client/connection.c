@@ -237,6 +237,17 @@ static uint32_t take_message(pd_connection *self, const pred_packet *packet)
     return drop;
 }
 
+static void greet(pd_connection *self)
+{
+    pred_transport *transport = &self->config.transport;
+    if (transport->delivery_now)
+        transport->delivery = transport->delivery_now(transport->user);
+    self->channel.ordered = transport->delivery == PRED_ORDERED;
+    self->channel.heard = true;
+    self->phase = PD_PHASE_GREETING;
+    send_hello(self);
+}
+
 static void take_packet(pd_connection *self, const pred_packet *packet)
 {
     if (packet->kind == PRED_PACKET_MESSAGE) {
@@ -246,9 +257,7 @@ static void take_packet(pd_connection *self, const pred_packet *packet)
         if (drop != PD_INTACT)
             self->traffic.drops[drop]++;
     } else if (packet->kind == PRED_PACKET_OPENED && self->phase == PD_PHASE_OPENING) {
-        self->phase = PD_PHASE_GREETING;
-        self->channel.heard = true;
-        send_hello(self);
+        greet(self);
     } else if (packet->kind == PRED_PACKET_CLOSED && self->phase != PD_PHASE_WAITING &&
                self->phase != PD_PHASE_OUT) {
         char text[PD_LINE_SIZE];

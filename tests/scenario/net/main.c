@@ -18,6 +18,11 @@ int main(void)
 #ifdef HAVE_ENET
     failed += test_conformance(NET_ENET) + test_conformance(NET_WRAPPED_ENET);
     failed += test_sockets(NET_ENET) + test_places(NET_ENET) + test_enet();
+    failed += test_datagrams(NET_ENET);
+#endif
+#ifdef HAVE_QUIC
+    failed += test_conformance(NET_QUIC) + test_sockets(NET_QUIC) + test_places(NET_PINNED_QUIC);
+    failed += test_datagrams(NET_PINNED_QUIC) + test_quic();
 #endif
     return failed != 0;
 }

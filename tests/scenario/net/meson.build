@@ -1,24 +1,37 @@
 net_sources = files('main.c', 'test_sim.c')
 net_args = []
-net_dependencies = [predict_sim_dep, predict_ws_dep, predict_enet_dep]
+net_dependencies = [predict_sim_dep, predict_ws_dep, predict_enet_dep, predict_quic_dep]
 
-if has_sockets
-  net_sources += files('net.c', 'test_conformance.c', 'test_places.c', 'test_sockets.c')
+# The rig's own sockets are POSIX.
+if has_sockets and not on_windows
+  net_sources += files('net.c', 'relay.c', 'test_conformance.c', 'test_datagrams.c', 'test_places.c',
+    'test_sockets.c')
   net_args += '-DHAVE_SOCKETS'
 endif
 
+if predict_ws_dep.found() or predict_quic_dep.found()
+  new_certificate = [find_program('openssl'), 'req', '-x509', '-days', '3650',
+    '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1',
+    '-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost',
+    '-out', '@OUTPUT0@', '-keyout', '@OUTPUT1@']
+  foreach name, locking : {'': ['-nodes'], 'LOCKED_': ['-passout', 'pass:a passphrase']}
+    certificate = custom_target(name + 'certificate',
+      output: [name.to_lower() + 'certificate.pem', name.to_lower() + 'key.pem'],
+      command: new_certificate + locking)
+    net_sources += certificate
+    net_args += ['-D@0@CERTIFICATE_FILE="@1@"'.format(name, certificate[0].full_path()),
+      '-D@0@KEY_FILE="@1@"'.format(name, certificate[1].full_path())]
+  endforeach
+endif
+
+if predict_quic_dep.found()
+  net_sources += files('test_quic.c')
+  net_args += '-DHAVE_QUIC'
+endif
+
 if predict_ws_dep.found()
-  certificate = custom_target('certificate',
-    output: ['certificate.pem', 'key.pem'],
-    command: [find_program('openssl'), 'req', '-x509', '-nodes', '-days', '3650',
-      '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1',
-      '-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost',
-      '-out', '@OUTPUT0@', '-keyout', '@OUTPUT1@'])
-  net_sources += [certificate, files('test_ws.c', 'test_ws_backlog.c', 'test_ws_strangers.c')]
-  net_args += ['-DHAVE_WS',
-    '-DSITE_FOLDER="@0@"'.format(meson.current_build_dir() / 'site'),
-    '-DCERTIFICATE_FILE="@0@"'.format(certificate[0].full_path()),
-    '-DKEY_FILE="@0@"'.format(certificate[1].full_path())]
+  net_sources += files('test_ws.c', 'test_ws_backlog.c', 'test_ws_strangers.c')
+  net_args += ['-DHAVE_WS', '-DSITE_FOLDER="@0@"'.format(meson.current_build_dir() / 'site')]
 
   net_node = find_program('node', required: false)
   if net_node.found() and run_command(net_node, '-e', 'require("ws")', check: false,
@@ -31,6 +44,7 @@ endif
 if predict_enet_dep.found()
   net_sources += files('test_enet.c')
   net_args += '-DHAVE_ENET'
+  net_dependencies += libenet
 endif
 
 if predict_browser_dep.found()
@@ -47,3 +61,18 @@ test_programs += {
   'dependencies': net_dependencies,
   'env': {'NODE_PATH': '/usr/share/nodejs'},
 }
+
+if has_sockets
+  test_programs += {
+    'name': 'system',
+    'sources': [files('test_system.c'), net_system_sources],
+    'dependencies': net_system_needs,
+  }
+endif
+if predict_quic_dep.found()
+  test_programs += {
+    'name': 'h3',
+    'sources': files('test_h3.c', '../../../src/net/quic/h3.c'),
+    'dependencies': quic_needs,
+  }
+endif

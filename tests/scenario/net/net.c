@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <stdio.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -21,6 +22,9 @@ int net_set_up(void **state)
 #ifdef HAVE_ENET
     pred_enet_config_init(&net.enet_config, sizeof net.enet_config);
 #endif
+#ifdef HAVE_QUIC
+    pred_quic_config_init(&net.quic_config, sizeof net.quic_config);
+#endif
     return 0;
 }
 
@@ -32,6 +36,10 @@ void net_stop_server(void)
 #ifdef HAVE_ENET
     pred_enet_destroy(net.enet_server);
 #endif
+#ifdef HAVE_QUIC
+    pred_quic_destroy(net.quic_server);
+#endif
+    net.quic_server = NULL;
     net.ws_server = NULL;
     net.enet_server = NULL;
     net.server = (pred_transport){0};
@@ -47,6 +55,9 @@ int net_tear_down(void **state)
 #endif
 #ifdef HAVE_ENET
     pred_enet_destroy(net.enet_clients);
+#endif
+#ifdef HAVE_QUIC
+    pred_quic_destroy(net.quic_clients);
 #endif
     net_stop_server();
     return 0;
@@ -65,8 +76,9 @@ static pred_result start_sim(pred_delivery delivery, uint32_t clients)
 
 const char *net_name(net_kind kind)
 {
-    static const char *const names[] = {"ordered link", "datagram link", "ws",          "wss",
-                                        "wrapped ws",   "enet",          "wrapped enet"};
+    static const char *const names[] = {"ordered link", "datagram link", "ws",
+                                        "wss",          "wrapped ws",    "enet",
+                                        "wrapped enet", "quic",          "pinned quic"};
     print_message("# On %s\n", names[kind]);
     return names[kind];
 }
@@ -87,33 +99,55 @@ pred_result net_listen(net_kind kind)
     }
 #endif
 #ifdef HAVE_ENET
-    if (kind >= NET_ENET) {
+    if (kind == NET_ENET || kind == NET_WRAPPED_ENET) {
         result = pred_enet_listen(&net.enet_config, &net.enet_server, NULL);
         net.server = pred_enet_server(net.enet_server);
         net.port = pred_enet_port(net.enet_server);
         scheme = "enet";
     }
 #endif
-    (void)snprintf(net.url, sizeof net.url, "%s://localhost:%u", scheme, net.port);
+    const char *hash = "";
+#ifdef HAVE_QUIC
+    if (kind == NET_QUIC) {
+        net.quic_config.certificate_file = net.quic_config.ca_file = CERTIFICATE_FILE;
+        net.quic_config.key_file = KEY_FILE;
+    }
+    if (kind >= NET_QUIC) {
+        result = pred_quic_listen(&net.quic_config, &net.quic_server, NULL);
+        net.server = pred_quic_server(net.quic_server);
+        net.port = pred_quic_port(net.quic_server);
+        scheme = "quic";
+        hash = kind == NET_PINNED_QUIC ? pred_quic_hash(net.quic_server) : "";
+    }
+#endif
+    (void)snprintf(net.url, sizeof net.url, "%s://localhost:%u%s%s", scheme, net.port,
+                   *hash ? "#" : "", hash);
     return result;
 }
 
-static pred_result make_clients(uint32_t clients)
+pred_result net_make_clients(net_kind kind, uint32_t clients)
 {
     pred_result result = PRED_OK;
-    net.ws_config.clients = net.enet_config.clients = clients;
+    net.client_count = NET_SET(clients, clients);
 #ifdef HAVE_WS
-    if (net.ws_server)
+    if (kind < NET_ENET)
         result = pred_ws_connect(&net.ws_config, net.url, &net.ws_clients, NULL);
     for (uint32_t i = 0; net.ws_clients && i < clients; i++)
         net.clients[i] = pred_ws_client(net.ws_clients, i);
 #endif
 #ifdef HAVE_ENET
-    if (net.enet_server)
+    if (kind == NET_ENET || kind == NET_WRAPPED_ENET)
         result = pred_enet_connect(&net.enet_config, net.url, &net.enet_clients, NULL);
     for (uint32_t i = 0; net.enet_clients && i < clients; i++)
         net.clients[i] = pred_enet_client(net.enet_clients, i);
 #endif
+#ifdef HAVE_QUIC
+    if (kind >= NET_QUIC)
+        result = pred_quic_connect(&net.quic_config, net.url, &net.quic_clients, NULL);
+    for (uint32_t i = 0; net.quic_clients && i < clients; i++)
+        net.clients[i] = pred_quic_client(net.quic_clients, i);
+#endif
+    (void)kind;
     return result;
 }
 
@@ -122,10 +156,10 @@ pred_result net_start(net_kind kind, uint32_t clients, uint32_t max_peers)
     net.client_count = clients;
     if (kind == NET_SIM_ORDERED || kind == NET_SIM_DATAGRAM)
         return start_sim(kind == NET_SIM_ORDERED ? PRED_ORDERED : PRED_DATAGRAM, clients);
-    net.ws_config.max_peers = net.enet_config.max_peers = max_peers;
+    NET_SET(max_peers, max_peers);
     pred_result result = net_listen(kind);
     if (!result && clients)
-        result = make_clients(clients);
+        result = net_make_clients(kind, clients);
     bool wrapped = kind == NET_WRAPPED_WS || kind == NET_WRAPPED_ENET;
     for (uint32_t i = 0; wrapped && !result && i < clients; i++) {
         result = pred_sim_wrap(&net.sim_config, net.clients[i], &net.sims[i], NULL);
@@ -206,11 +240,21 @@ uint32_t net_open(uint32_t client)
     return peer;
 }
 
+/* No call on it blocks for ever. */
+static int timed_socket(int type)
+{
+    const struct timeval patience = {.tv_sec = 20};
+    int descriptor = socket(AF_INET, type, 0);
+    setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    return descriptor;
+}
+
 int bound_socket(int type, uint16_t *port)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
-    int descriptor = socket(AF_INET, type, 0);
+    int descriptor = timed_socket(type);
     assert_int_equal(bind(descriptor, (struct sockaddr *)&address, size), 0);
     assert_int_equal(getsockname(descriptor, (struct sockaddr *)&address, &size), 0);
     *port = ntohs(address.sin_port);
@@ -221,7 +265,7 @@ int connected_socket(int type, const char *address, uint32_t port)
 {
     struct sockaddr_in to = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)};
     assert_int_equal(inet_pton(AF_INET, address, &to.sin_addr), 1);
-    int descriptor = socket(AF_INET, type, 0);
+    int descriptor = timed_socket(type);
     if (connect(descriptor, (struct sockaddr *)&to, sizeof to) == 0)
         return descriptor;
     close(descriptor);

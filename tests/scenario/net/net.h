@@ -6,6 +6,7 @@
 #include "common.h"
 
 #include <pred/enet.h>
+#include <pred/quic.h>
 #include <pred/sim.h>
 #include <pred/ws.h>
 
@@ -18,7 +19,9 @@ typedef enum net_kind {
     NET_WSS,
     NET_WRAPPED_WS,
     NET_ENET,
-    NET_WRAPPED_ENET
+    NET_WRAPPED_ENET,
+    NET_QUIC,
+    NET_PINNED_QUIC /* With a certificate of its own making. */
 } net_kind;
 
 typedef struct test_net {
@@ -26,20 +29,26 @@ typedef struct test_net {
     pred_sim_config sim_config;
     pred_ws_config ws_config;
     pred_enet_config enet_config;
+    pred_quic_config quic_config;
 
     pred_transport server, clients[NET_MAX_CLIENTS];
     uint32_t client_count;
     pred_packet packet; /* The last one taken. */
     int64_t now_ns;     /* What the ends are polled with. */
-    char url[64];
+    char url[128];
     uint32_t port;
 
     pred_sim *sims[NET_MAX_CLIENTS];
     pred_ws *ws_server, *ws_clients;
     pred_enet *enet_server, *enet_clients;
+    pred_quic *quic_server, *quic_clients;
 } test_net;
 
 extern test_net net;
+
+/* Sets what the configs of all socket transports have. */
+#define NET_SET(member, value)                                                                     \
+    (net.ws_config.member = net.enet_config.member = net.quic_config.member = (value))
 
 int net_set_up(void **state);
 int net_tear_down(void **state);
@@ -55,6 +64,9 @@ const char *net_name(net_kind kind);
 /* Makes and destroys a server on sockets, alone. */
 pred_result net_listen(net_kind kind);
 void net_stop_server(void);
+
+/* Makes the clients, for `net.url`. */
+pred_result net_make_clients(net_kind kind, uint32_t clients);
 
 /* Flushes and polls every end once. */
 void net_turn(void);
@@ -91,5 +103,7 @@ int test_ws(void);
 int test_ws_backlog(net_kind tested);
 int test_ws_strangers(void);
 int test_enet(void);
+int test_datagrams(net_kind tested);
+int test_quic(void);
 
 #endif

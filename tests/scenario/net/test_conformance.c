@@ -22,8 +22,9 @@ static void ends_describe_themselves(void **state)
     assert_int_equal(net.clients[2].max_peers, 1);
     assert_int_equal(net.clients[2].delivery, net.server.delivery);
     assert_int_equal(net.clients[2].max_message_size, net.server.max_message_size);
-    assert_int_equal(net.server.max_message_size,
-                     net.server.delivery == PRED_ORDERED ? LARGEST : 1200);
+    assert_int_equal(net.server.max_message_size, net.server.delivery == PRED_ORDERED ? LARGEST
+                                                  : kind == NET_QUIC                  ? 1150
+                                                                                      : 1200);
     net_expect_nothing(net.server);
 }
 
@@ -283,8 +284,7 @@ static void each_allocation_may_fail_and_none_follows_create(void **state)
     int allowed = 0;
     for (; result == PRED_ERROR_MEMORY; allowed++) {
         book = (ledger){.allowed = allowed};
-        net.sim_config.allocator = net.ws_config.allocator = net.enet_config.allocator =
-            (pred_allocator){allocate, release, &book};
+        net.sim_config.allocator = NET_SET(allocator, ((pred_allocator){allocate, release, &book}));
         result = net_start(kind, 1, 1);
         if (result == PRED_OK) {
             check_close(net.server, net.clients[0]);

@@ -15,6 +15,10 @@ static bool server_wait(uint32_t timeout_ms)
     if (net.enet_server)
         return pred_enet_wait(net.enet_server, timeout_ms);
 #endif
+#ifdef HAVE_QUIC
+    if (net.quic_server)
+        return pred_quic_wait(net.quic_server, timeout_ms);
+#endif
     (void)timeout_ms;
     return false;
 }
@@ -48,8 +52,8 @@ static void waiting_ends_with_a_packet_or_on_time_and_dates_the_packet(void **st
 static void two_hundred_clients_share_a_handle(void **state)
 {
     (void)state;
-    net.ws_config.queue_bytes = net.enet_config.queue_bytes = 20000;
-    net.ws_config.connect_timeout_s = net.enet_config.connect_timeout_s = 20;
+    NET_SET(queue_bytes, 20000);
+    NET_SET(connect_timeout_s, 20);
     assert_ok(net_start(kind, NET_MAX_CLIENTS, NET_MAX_CLIENTS));
     for (uint32_t i = 0; i < NET_MAX_CLIENTS; i++)
         assert_ok(net.clients[i].open(net.clients[i].user));
@@ -75,7 +79,7 @@ static void a_server_says_its_last_words_and_can_start_again(void **state)
     assert_ok(send_number(net.clients[0], 0, 1));
     net.clients[0].flush(net.clients[0].user);
     assert_ok(send_number(net.server, 0, 2));
-    net.ws_config.port = net.enet_config.port = net.port;
+    NET_SET(port, net.port);
     net_stop_server();
     net_expect_number(net.clients[0], 2);
     net_expect_closed(net.clients[0], "closed by the peer");

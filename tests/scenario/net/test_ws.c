@@ -3,6 +3,7 @@
 
 #include "net.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,6 +66,9 @@ static void a_server_that_cannot_start_says_why(void **state)
     assert_listen_fails(PRED_ERROR_TRANSPORT, "certificate_file");
     net.ws_config.certificate_file = net.ws_config.key_file = CERTIFICATE_FILE;
     assert_listen_fails(PRED_ERROR_TRANSPORT, "key_file");
+    net.ws_config.certificate_file = LOCKED_CERTIFICATE_FILE;
+    net.ws_config.key_file = LOCKED_KEY_FILE;
+    assert_listen_fails(PRED_ERROR_TRANSPORT, "must not be encrypted");
 }
 
 static void a_wrong_url_is_refused(void **state)
@@ -142,7 +146,7 @@ static void a_new_tls_handle_spares_a_handshake_in_progress(void **state)
 static void answer(int listener, const char *request, const char *response)
 {
     char text[1024] = "";
-    net_turn();
+    NET_UNTIL(poll(&(struct pollfd){.fd = listener, .events = POLLIN}, 1, 0) > 0);
     int connection = accept(listener, NULL, NULL);
     NET_UNTIL(recv(connection, text, sizeof text - 1, MSG_DONTWAIT) > 0);
     assert_memory_equal(text, request, strlen(request));
@@ -174,7 +178,7 @@ static void a_redirect_is_not_followed(void **state)
 {
     (void)state;
     uint16_t port;
-    char response[128];
+    char response[256];
     int listener = bound_socket(SOCK_STREAM, &port);
     assert_int_equal(listen(listener, 1), 0);
     assert_ok(net_start(NET_WS, 0, 1));

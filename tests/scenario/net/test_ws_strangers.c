@@ -6,9 +6,11 @@
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { CONTINUATION = 0, TEXT = 1, BINARY = 2, PING = 9, FINAL = 0x80 };
@@ -40,17 +42,20 @@ static bool hear(void)
 
 static void request(const char *path, const char *headers)
 {
-    char text[512];
+    static char text[32768];
     connect_stranger();
     say(text, (size_t)snprintf(text, sizeof text, "GET %s HTTP/1.1\r\nHost: localhost\r\n%s\r\n",
                                path, headers));
 }
 
+#define UPGRADE                                                                                    \
+    "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: "                         \
+    "13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+
 /* Joins with no subprotocol, and gives its number. */
 static uint32_t join(void)
 {
-    request("/", "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-                 "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n");
+    request("/", UPGRADE);
     net_expect(net.server, PRED_PACKET_OPENED);
     NET_UNTIL(hear() || strstr(heard, "\r\n\r\n"));
     assert_contains(heard, "HTTP/1.1 101");
@@ -136,6 +141,10 @@ static void a_peers_reason_stays_plain_text(void **state)
     join();
     say_frame(0x88, "\003\350bye\033[2J\n");
     net_expect_closed(net.server, "closed by the peer: bye?[2J?");
+    close(stranger);
+    join();
+    say_frame(0x88, "\003\363overloaded");
+    net_expect_closed(net.server, "closed by the peer, with status 1011: overloaded");
     close(stranger);
 }
 
@@ -305,6 +314,53 @@ static void one_that_waits_for_a_place_and_never_speaks_is_dropped(void **state)
     net_expect_nothing(net.clients[1]);
 }
 
+static void a_request_with_a_sites_cookies_joins(void **state)
+{
+    (void)state;
+    static char headers[30000];
+    assert_ok(net_start(NET_WS, 0, 1));
+    (void)snprintf(headers, sizeof headers, UPGRADE "Cookie: a=%024000d\r\n", 1);
+    request("/", headers);
+    net_expect(net.server, PRED_PACKET_OPENED);
+    close(stranger);
+}
+
+static void an_offer_of_subprotocols_is_answered(void **state)
+{
+    (void)state;
+    assert_ok(net_start(NET_WS, 0, 1));
+    request("/", UPGRADE "Sec-WebSocket-Protocol: binary, libpredict2\r\n");
+    NET_UNTIL(hear());
+    assert_contains(heard, " 400 ");
+    assert_contains(heard, "no subprotocol");
+    close(stranger);
+    request("/", UPGRADE "Sec-WebSocket-Protocol: binary, libpredict\r\n");
+    NET_UNTIL(hear() || strstr(heard, "\r\n\r\n"));
+    assert_contains(heard, "Protocol: libpredict\r\n");
+    close(stranger);
+}
+
+static void a_server_with_no_descriptor_to_spare_sleeps_and_later_accepts(void **state)
+{
+    (void)state;
+    struct rlimit usual;
+    assert_ok(net_start(NET_WS, 0, 1));
+    request("/", UPGRADE);
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    int lowest_free = dup(stranger);
+    close(lowest_free);
+    assert_int_equal(
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)lowest_free, usual.rlim_max}), 0);
+    const clock_t before = clock();
+    const bool came = pred_ws_wait(net.ws_server, 400);
+    const clock_t used = clock() - before;
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_false(came);
+    assert_true(used < CLOCKS_PER_SEC / 10);
+    assert_true(pred_ws_wait(net.ws_server, 20000));
+    close(stranger);
+}
+
 int test_ws_strangers(void)
 {
     const struct CMUnitTest tests[] = {
@@ -321,6 +377,9 @@ int test_ws_strangers(void)
 #endif
         NET_TEST(more_mute_sockets_than_a_server_keeps_do_not_keep_out_a_client),
         NET_TEST(one_that_waits_for_a_place_and_never_speaks_is_dropped),
+        NET_TEST(a_request_with_a_sites_cookies_joins),
+        NET_TEST(an_offer_of_subprotocols_is_answered),
+        NET_TEST(a_server_with_no_descriptor_to_spare_sleeps_and_later_accepts),
     };
     return cmocka_run_group_tests_name("ws strangers", tests, NULL, NULL);
 }

@@ -131,9 +131,9 @@ static void replay_close(uint32_t peer, void *user)
 static pred_vec2 play_session(const char *heading, pred_delivery delivery)
 {
     replay session = {.at = table_after(heading)};
-    pred_room *room = dots_room((pred_transport){sizeof(pred_transport), delivery, 1200, 1,
-                                                 &session, NULL, replay_poll, replay_receive,
-                                                 replay_send, replay_flush, replay_close, NULL});
+    pred_room *room = dots_room(
+        (pred_transport){sizeof(pred_transport), delivery, 1200, 1, &session, NULL, replay_poll,
+                         replay_receive, replay_send, replay_flush, replay_close, NULL, NULL});
     pred_vec2 dot = {0};
     for (int64_t frame = 0; frame < MOST_FRAMES && !session.closed; frame++) {
         const pred_vec2 *now = pred_room_get(room, 1, DOT);
