@@ -89,7 +89,7 @@ static void report(const options *chosen, const room_reading *first, const room_
     cJSON_Delete(figures);
 }
 
-int serve(const options *chosen)
+int serve(const options *chosen, bool (*prepare)(const match *served, pred_error *error))
 {
     const struct sigaction action = {.sa_handler = stop};
     sigaction(SIGINT, &action, NULL);
@@ -97,7 +97,10 @@ int serve(const options *chosen)
 
     match served;
     pred_error error;
-    if (!match_create(&served, &(match_plan){.chosen = chosen}, &error)) {
+    bool good = match_create(&served, &(match_plan){.chosen = chosen}, &error);
+    if (good)
+        match_run(&served, 0); /* Which starts the room's clock. */
+    if (!good || (prepare && !prepare(&served, &error))) {
         match_destroy(&served);
         return fail_exit(&error);
     }

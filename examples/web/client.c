@@ -10,19 +10,21 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *web_start(const char *url, const char *scene_name, uint32_t tick_rate_hz,
-                      uint32_t max_players, float round_trip_ms, float jitter_ms, float loss_pct,
-                      float stall_ms, float stall_every_ms, float down_kbps, float up_kbps,
-                      float queue_kb);
+const char *web_start(const char *url, const char *quic_url, const char *scene_name,
+                      uint32_t tick_rate_hz, uint32_t max_players, float round_trip_ms,
+                      float jitter_ms, float loss_pct, float stall_ms, float stall_every_ms,
+                      float down_kbps, float up_kbps, float queue_kb);
 void web_pump(double now_ms);
 void web_frame(double now_ms, void (*path)(const pred_vec2 *, uint32_t, float, uint32_t, void *),
                void (*text)(const char *, float, float, float, float, uint32_t, void *));
 bool web_key(const char *name, bool down);
 void web_release(void);
+const char *web_carrier(void);
 const char *web_figures(void);
 
 /* They last as long as the page. */
 static pred_game game;
+static pred_browser *browser;
 static pred_sim *sim;
 static viewer view;
 
@@ -33,11 +35,10 @@ static void set_link(const pred_sim_conditions *link, void *user)
 }
 
 /* Returns why it failed, or an empty line. */
-EMSCRIPTEN_KEEPALIVE const char *web_start(const char *url, const char *scene_name,
-                                           uint32_t tick_rate_hz, uint32_t max_players,
-                                           float round_trip_ms, float jitter_ms, float loss_pct,
-                                           float stall_ms, float stall_every_ms, float down_kbps,
-                                           float up_kbps, float queue_kb)
+EMSCRIPTEN_KEEPALIVE const char *
+web_start(const char *url, const char *quic_url, const char *scene_name, uint32_t tick_rate_hz,
+          uint32_t max_players, float round_trip_ms, float jitter_ms, float loss_pct,
+          float stall_ms, float stall_every_ms, float down_kbps, float up_kbps, float queue_kb)
 {
     static pred_error error;
     const scene *played = strcmp(scene_name, open_scene.name) == 0 ? &open_scene : &arena_scene;
@@ -54,8 +55,10 @@ EMSCRIPTEN_KEEPALIVE const char *web_start(const char *url, const char *scene_na
                                             .down_kbps = down_kbps,
                                             .up_kbps = up_kbps,
                                             .queue_kb = queue_kb};
-    pred_browser *browser = NULL;
-    if (pred_browser_connect(NULL, url, &browser, &error) != PRED_OK ||
+    pred_browser_config carriers;
+    pred_browser_config_init(&carriers, sizeof carriers);
+    carriers.quic_url = *quic_url ? quic_url : NULL;
+    if (pred_browser_connect(&carriers, url, &browser, &error) != PRED_OK ||
         pred_sim_wrap(&link, pred_browser_client(browser), &sim, &error) != PRED_OK)
         return error.message;
 
@@ -100,6 +103,11 @@ EMSCRIPTEN_KEEPALIVE void web_release(void)
     viewer_release(&view);
 }
 
+EMSCRIPTEN_KEEPALIVE const char *web_carrier(void)
+{
+    return pred_browser_carrier(browser);
+}
+
 /* The last frame as JSON, for scripts. It is null while the player is not drawn. */
 EMSCRIPTEN_KEEPALIVE const char *web_figures(void)
 {
@@ -116,9 +124,10 @@ EMSCRIPTEN_KEEPALIVE const char *web_figures(void)
         pred_client_received(client, clock.player, view.setup.scene->body_trait);
     snprintf(json, sizeof json,
              "{\"tick\":%llu,\"drawn\":[%.9g,%.9g],\"received\":[%.9g,%.9g],\"roundTripMs\":%.1f,"
-             "\"suppressed\":%llu,\"corrections\":%llu,\"unexplained\":%llu,\"lateInputs\":%llu}",
+             "\"suppressed\":%llu,\"corrections\":%llu,\"unexplained\":%llu,\"lateInputs\":%llu,"
+             "\"othersAt\":%.3f}",
              clock.tick, me->position.x, me->position.z, heard ? heard->x : 0, heard ? heard->z : 0,
              stats.round_trip_s * 1e3, stats.suppressed, stats.corrections,
-             stats.causes[PRED_CAUSE_UNEXPLAINED], stats.late_inputs);
+             stats.causes[PRED_CAUSE_UNEXPLAINED], stats.late_inputs, clock.interpolated_at);
     return json;
 }

@@ -6,7 +6,7 @@
  *     ccall: typeof ccall, addFunction: typeof addFunction, UTF8ToString: typeof UTF8ToString,
  *     _web_frame: (nowMs: number, path: number, text: number) => void,
  *     _web_pump: (nowMs: number) => void, _web_release: () => void }} Client
- * @typedef {{ scene: string, numbers: number[] }} Settings What the room wants web_start to get.
+ * @typedef {{ scene: string, quic: string, numbers: number[] }} Settings For web_start.
  */
 
 const CANVAS_WIDTH = 1080; // As in canvas.h.
@@ -69,17 +69,20 @@ function readKeys(client) {
 
 try {
     /** @type {[Client, Settings]} */
-    const [client, { scene, numbers }] = await Promise.all([
+    const [client, { scene, quic, numbers }] = await Promise.all([
         Reflect.get(window, "createClient")(),
         fetch("settings.json", { cache: "no-store" }).then((response) => response.json()),
     ]);
     const url = location.origin.replace(/^http/, "ws");
+    const quicUrl = quic && `quic://${location.hostname}${quic}`;
     /** @type {Emscripten.JSType[]} */
-    const types = ["string", "string", ...Array(numbers.length).fill("number")];
-    const failure = client.ccall("web_start", "string", types, [url, scene, ...numbers]);
+    const types = ["string", "string", "string", ...Array(numbers.length).fill("number")];
+    const failure = client.ccall("web_start", "string", types, [url, quicUrl, scene, ...numbers]);
     if (failure) throw new Error(failure);
     drawFrames(client);
     readKeys(client);
+    const carrier = /** @type {HTMLElement} */ (document.querySelector("#carrier"));
+    setInterval(() => (carrier.textContent = client.ccall("web_carrier", "string", [], [])), 250);
     const figures = () => JSON.parse(client.ccall("web_figures", "string", [], []));
     Object.assign(window, { figures });
 } catch (error) {

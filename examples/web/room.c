@@ -8,11 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static bool suits_a_browser(const options *chosen, pred_error *error)
 {
     if (chosen->transport != TRANSPORT_WS)
-        return fail(error, "A browser can only join over --transport ws.");
+        return fail(error,
+                    "A page is served with WebTransport and WebSocket, or with --transport ws.");
     if (chosen->scene != &arena_scene && chosen->scene != &open_scene)
         return fail(error, "The page plays --scene arena or open. Try: examples/run play");
     if (chosen->bots >= chosen->players)
@@ -20,9 +22,19 @@ static bool suits_a_browser(const options *chosen, pred_error *error)
     return chosen->files || fail(error, "PRED_PAGE must name the page's folder. See examples/run.");
 }
 
-/* What the page passes to web_start. */
-static bool write_settings(const options *chosen, pred_error *error)
+/* The time of day at which the room has its first tick, for scripts that measure the page. */
+static double start_ms(const match *served)
 {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec * 1e3 +
+           (double)(now.tv_nsec - match_now(served) + served->host.start_ns) * 1e-6;
+}
+
+/* What the page passes to web_start. */
+static bool write_settings(const match *served, pred_error *error)
+{
+    const options *chosen = served->plan.chosen;
     const double numbers[] = {
         chosen->tick_rate_hz,        chosen->players,        chosen->rtt_ms,
         chosen->jitter_ms,           chosen->loss_pct,       chosen->link.stall_ms,
@@ -30,6 +42,11 @@ static bool write_settings(const options *chosen, pred_error *error)
         chosen->link.queue_kb};
     cJSON *settings = cJSON_CreateObject();
     cJSON_AddStringToObject(settings, "scene", chosen->scene->name);
+    /* The page knows the host by the name that it came from, so this is only the port and the hash.
+     */
+    const char *quic = strrchr(network_url(served->net, 1), ':');
+    cJSON_AddStringToObject(settings, "quic", quic ? quic : "");
+    cJSON_AddNumberToObject(settings, "startMs", start_ms(served));
     cJSON_AddItemToObject(settings, "numbers",
                           cJSON_CreateDoubleArray(numbers, (int)PRED_COUNT(numbers)));
     char *json = cJSON_PrintUnformatted(settings);
@@ -50,8 +67,8 @@ int main(int argc, const char **argv)
     pred_error error;
     const bool parsed = options_parse(&chosen, PROGRAM_WEB, argc, argv, &error);
     chosen.files = getenv("PRED_PAGE");
-    const bool good = parsed && suits_a_browser(&chosen, &error) && write_settings(&chosen, &error);
-    const int status = good ? serve(&chosen) : fail_exit(&error);
+    const bool good = parsed && suits_a_browser(&chosen, &error);
+    const int status = good ? serve(&chosen, write_settings) : fail_exit(&error);
     options_free(&chosen);
     return status;
 }

@@ -22,7 +22,8 @@ static pred_result tap_open(void *user)
 
 static void tap_poll(int64_t now_ns, void *user)
 {
-    const test_tap *it = user;
+    test_tap *it = user;
+    it->step = now_ns / TAP_STEP_NS;
     if (it->watch)
         it->watch(NULL, it->user);
     it->inner.poll(now_ns, it->inner.user);
@@ -51,11 +52,28 @@ static bool tap_receive(pred_packet *packet, void *user)
     return true;
 }
 
+static bool fits_window(test_tap *it, uint32_t size)
+{
+    uint32_t flying = 0;
+    for (uint32_t i = 0; i < TAP_WINDOW_STEPS; i++) {
+        if (it->lately[i].step + TAP_WINDOW_STEPS <= it->step)
+            it->lately[i].bytes = 0;
+        flying += it->lately[i].bytes;
+    }
+    if (flying >= it->window_bytes)
+        return false;
+    it->lately[it->step % TAP_WINDOW_STEPS].step = it->step;
+    it->lately[it->step % TAP_WINDOW_STEPS].bytes += size;
+    return true;
+}
+
 static pred_result tap_send(uint32_t peer, const void *data, uint32_t size, void *user)
 {
     test_tap *it = user;
     if (call_fails(it))
         return it->failure;
+    if (it->window_bytes && !fits_window(it, size))
+        return PRED_ERROR_FULL;
     keep(&it->last_sent, peer, data, size);
     it->sent++;
     it->largest = size > it->largest ? size : it->largest;

@@ -4,7 +4,7 @@
 
 #include <pred/transport.h>
 
-enum { TAP_MESSAGE_SIZE = 20000 };
+enum { TAP_MESSAGE_SIZE = 20000, TAP_WINDOW_STEPS = 10, TAP_STEP_NS = 10000000 };
 
 typedef struct tap_message {
     uint32_t peer;
@@ -19,6 +19,14 @@ typedef struct test_tap {
     /* Optional. Sees each packet that is received, and null as each poll begins. */
     void (*watch)(const pred_packet *packet, void *user);
     void *user;
+    /* Unless it is 0, a send is refused while so many bytes have gone in the last 100 ms, as by a
+     * congestion window. */
+    uint32_t window_bytes;
+    struct {
+        int64_t step;
+        uint32_t bytes;
+    } lately[TAP_WINDOW_STEPS];
+    int64_t step;        /* Of the last poll. */
     uint32_t calls;      /* Of `send` and `open`. */
     uint32_t fail_call;  /* This call, counted from 1, fails... */
     uint32_t fail_count; /* and this many in all... */

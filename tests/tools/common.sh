@@ -118,6 +118,13 @@ need_node_modules() {
     export NODE_PATH=$root/build/node/node_modules:/usr/share/nodejs
 }
 
+# Sets CHROMIUM, for Playwright.
+need_chromium() {
+    CHROMIUM=$(command -v chromium) || { need_packages chromium && CHROMIUM=$(command -v chromium); }
+    export CHROMIUM
+    need_node_modules
+}
+
 # configure_wasm NAME [MESON OPTION...]: like configure, for WebAssembly.
 configure_wasm() {
     need_packages emscripten

@@ -50,7 +50,7 @@ EM_JS(int, pd_script_open, (void *self, const char *authority, const char *hash,
             return globalThis.isSecureContext === false ? "the page is not served over HTTPS"
                                                         : "this browser has no WebTransport";
         const value = Uint8Array.from(UTF8ToString(hash).match(/../g) || [], (two) => parseInt(two, 16));
-        const transport = session.transport = new WebTransport(`https://${UTF8ToString(authority)}/`,
+        const transport = session.transport = new WebTransport("https://" + UTF8ToString(authority),
             value.length ? { serverCertificateHashes: [{ algorithm: "sha-256", value }] } : {});
         transport.closed.catch(() => {});
         await transport.ready;

@@ -65,6 +65,11 @@
 #define HEADROOM 4.0
 #define LOSSY_HEADROOM 1.5
 
+/* What a transport takes and withholds is averaged over this long. Withholding less than the share
+ * is its answer to random loss, and passes. */
+#define LATELY_S 0.5
+#define WITHHELD_SHARE 0.15
+
 /* A link is limiting if news was held back within the first, and it was congested within the
  * second. */
 #define LIMITING_S 1.0
@@ -328,6 +333,21 @@ void pd_rate_hear_absence(pd_rate *rate, double now_s, const pd_transit *transit
     rate->overdue_s = transit && rate->measures ? queue_of(rate, transit) : 0;
 }
 
+void pd_rate_hear_refusal(pd_rate *rate, uint64_t bytes)
+{
+    rate->withheld += (double)bytes / LATELY_S;
+    if (rate->withheld < WITHHELD_SHARE * rate->taken ||
+        rate->taken * CLIMB_FROM >= rate->bytes_per_s || rate->stands)
+        return;
+    rate->withheld = 0;
+    rate->phase = PD_RATE_CLIMBING;
+    rate->capacity = fmax(rate->taken, FIRST_RATE);
+    rate->share = CLIMB_FROM;
+    rate->bytes_per_s = rate->capacity * rate->share;
+    rate->credit = fmin(rate->credit, 0);
+    rate->congested_s = rate->limited_s = rate->granted_s;
+}
+
 /* --- Spending --- */
 
 pd_grant pd_rate_grant(pd_rate *rate, double now_s, double interval_s, bool crowded)
@@ -335,6 +355,9 @@ pd_grant pd_rate_grant(pd_rate *rate, double now_s, double interval_s, bool crow
     double most = rate->bytes_per_s * fmax(BURST_S, interval_s);
     if (rate->credit < most)
         rate->credit = fmin(rate->credit + rate->bytes_per_s * (now_s - rate->granted_s), most);
+    double kept = LATELY_S / (LATELY_S + now_s - rate->granted_s);
+    rate->taken *= kept;
+    rate->withheld *= kept;
     rate->granted_s = now_s;
     double late_s =
         fmax(rate->overdue_s - jitter_s(rate), now_s - rate->heard_s - SILENCE_S + OVERDUE_S);
@@ -358,6 +381,7 @@ void pd_rate_spend(pd_rate *rate, double now_s, uint64_t bytes, bool held_back)
 {
     /* A debt is forgiven past a second, so that probes alone cannot keep state out for ever. */
     rate->credit = fmax(rate->credit - (double)bytes, -fmax(rate->bytes_per_s, (double)bytes));
+    rate->taken += (double)bytes / LATELY_S;
     rate->sent_s = now_s;
     rate->held_back = held_back;
     if (held_back)

@@ -10,6 +10,9 @@
  * seconds of state. So as soon as the client says that a state is *overdue*, only small probes go
  * until it comes. Random loss is no congestion; heavy loss is.
  *
+ * A transport with congestion control of its own lets no queue form, and *withholds* instead. If it
+ * goes on doing so, what it takes is the capacity.
+ *
  * Delay is taken on two clocks: the round trip on the room's, and the way down on the client's. A
  * queue must show on both, so neither a slow uplink nor a drifting clock passes for one. */
 #ifndef PD_WIRE_ROOM_RATE_H
@@ -65,6 +68,8 @@ typedef struct pd_rate {
     double uncut_bytes_per_s;
     pd_rate_phase uncut_phase;
 
+    double taken, withheld; /* Bytes a second, lately. */
+
     pd_transit tallied; /* Where the count of loss and use began. */
     double ceiling;
     double limited_s, congested_s; /* When last. */
@@ -79,6 +84,9 @@ void pd_rate_start(pd_rate *rate, double now_s);
 pd_grant pd_rate_grant(pd_rate *rate, double now_s, double interval_s, bool crowded);
 
 void pd_rate_spend(pd_rate *rate, double now_s, uint64_t bytes, bool held_back);
+
+/* A transport of datagrams has refused so many bytes. */
+void pd_rate_hear_refusal(pd_rate *rate, uint64_t bytes);
 
 /* A receipt says that more has arrived. */
 void pd_rate_hear_arrival(pd_rate *rate, pd_transit transit);

@@ -132,6 +132,8 @@ static pd_send *send_parts(pd_stream *stream, const pd_streamer *streamer)
         bool sent =
             (!send || send->unanswered >> (part - 1)) &&
             pd_channel_send(stream->channel, parts->data + parts->starts[part], size) == PRED_OK;
+        if (!sent && !stream->channel->ordered)
+            pd_rate_hear_refusal(&stream->rate, size);
         if (!sent && !send)
             return NULL;
         if (!send)

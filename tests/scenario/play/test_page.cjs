@@ -1,55 +1,21 @@
 // The page against a native room, in real time. A busy machine can make input late, so each test
 // demands what holds even then, or tries a bounded number of times for an undisturbed run.
 const assert = require("node:assert/strict");
-const { spawn, spawnSync } = require("node:child_process");
+const { spawnSync } = require("node:child_process");
+const { createSocket } = require("node:dgram");
 const { once } = require("node:events");
-const path = require("node:path");
 const { test } = require("node:test");
 const { setTimeout: sleep } = require("node:timers/promises");
-const { chromium } = require("playwright-core");
+const { root, withPage } = require("./browser.cjs");
 
 /* global figures */
-const root = path.resolve(__dirname, "../../..");
 
-// Starts a program, and waits for its standard error to match.
-async function start(program, args, pattern) {
-    const child = spawn(program, args, { stdio: ["ignore", "ignore", "pipe"] });
-    const exited = once(child, "exit");
-    let said = "";
-    const found = await new Promise((resolve, reject) => {
-        child.stderr.on("data", (text) => {
-            const match = (said += text).match(pattern);
-            if (match) resolve(match[1]);
-        });
-        exited.then(() => reject(new Error(`${program} ended: ${said}`)), reject);
-    });
-    return { found, stop: () => child.kill() && exited };
-}
-
-function inPage(name, roomOptions, body) {
-    test(name, { timeout: 240_000 }, async () => {
-        const cleanUp = [];
-        try {
-            const room = await start(`${root}/examples/run`,
-                ["web", "--port", "0", "--rtt", "150", "--seconds", "240", ...roomOptions.split(" ")],
-                /page is at (\S+)\n/);
-            cleanUp.push(room.stop);
-            const browser = await chromium.launch({
-                executablePath: process.env.CHROMIUM,
-                args: ["--disable-gpu", "--disable-quic"],
-            });
-            cleanUp.push(() => browser.close());
-            const page = await browser.newPage({ viewport: { width: 540, height: 360 } });
-            const errors = [];
-            page.on("pageerror", (error) => errors.push(error));
-            await page.goto(room.found);
+function inPage(name, roomOptions, body, prepare) {
+    test(name, { timeout: 240_000 }, () =>
+        withPage(`--rtt 150 ${roomOptions}`, prepare, async (page) => {
             await agreesFor(page, 120);
             await body(page);
-            assert.deepEqual(errors, []);
-        } finally {
-            for (const step of cleanUp.reverse()) await step();
-        }
-    });
+        }));
 }
 
 const read = (page) => page.evaluate(() => figures());
@@ -167,9 +133,60 @@ inPage("the arena is drawn among native bots", "--scene arena --bots 5", async (
     await page.screenshot({ path: `${root}/build/page/arena.png` });
 });
 
+const carrierOf = (page) => page.locator("#carrier").textContent();
+
+inPage("the page plays over WebTransport, and says so", "--scene open --bots 2", async (page) =>
+    assert.equal(await carrierOf(page), "WebTransport"));
+
+inPage("a room without QUIC is joined over WebSocket", "--scene open --bots 0 --transport ws",
+    async (page) => assert.equal(await carrierOf(page), "WebSocket"));
+
+const changeQuic = (change) => (page) => page.route("**/settings.json", async (route) => {
+    const settings = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...settings, quic: await change(settings.quic) } });
+});
+
+async function silentPort(quic) {
+    const socket = createSocket("udp4").bind(0, "127.0.0.1").unref();
+    await once(socket, "listening");
+    return quic.replace(/\d+/, socket.address().port);
+}
+
+for (const [what, prepare, line] of [
+    ["no WebTransport", (page) => page.addInitScript(() => delete window.WebTransport), /has no Web/],
+    ["a wrong hash", changeQuic((quic) => quic.replace(/#.*/, `#${"0".repeat(64)}`)), /handshake/],
+    ["UDP blocked", changeQuic(silentPort), /no answer over UDP/],
+]) {
+    inPage(`with ${what} the page falls back, and says why`, "--scene open --bots 1", async (page) => {
+        assert.match(await carrierOf(page), /^WebSocket: /);
+        assert.match(await carrierOf(page), line);
+        const before = await rests(page);
+        await hold(page, "d", 500);
+        assert.ok((await rests(page)).received[0] > before.received[0] + 0.5);
+    }, prepare);
+}
+
+test("a room's last words reach a page over WebTransport", { timeout: 240_000 }, () =>
+    withPage("--rtt 0 --scene open --bots 0 --players 1", null, async (page) => {
+        await agreesFor(page, 10);
+        const second = await page.context().browser().newPage();
+        await second.addInitScript(() => {
+            const { fillText } = CanvasRenderingContext2D.prototype;
+            CanvasRenderingContext2D.prototype.fillText = function (line, ...place) {
+                window.toldFull ||= line.includes("the room is full");
+                fillText.call(this, line, ...place);
+            };
+        });
+        await second.goto(page.url());
+        await until(second, () => window.toldFull);
+        assert.equal(await carrierOf(second), "WebTransport");
+        await page.close();
+        await agreesFor(second, 10);
+    }));
+
 test("what a page cannot play is refused in one line", () => {
     for (const [options, line] of [
-        ["--transport enet", /^[^\n]*only join over --transport ws.\n$/],
+        ["--transport enet", /^[^\n]*or with --transport ws.\n$/],
         ["--bots 2 --players 2", /^[^\n]*no place for the page.\n$/],
     ]) {
         const { status, stderr } = spawnSync(`${root}/examples/run`,

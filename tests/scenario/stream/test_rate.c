@@ -278,6 +278,32 @@ static void a_room_that_is_slow_is_seen_to_be_through_a_narrow_link(void **state
     assert_near(rig_stats(me).room_speed, 0.9, 0.03);
 }
 
+static void a_transport_that_withholds_sets_the_rate_as_a_narrow_link_does(void **state)
+{
+    const double shares[] = {0.6, 0.3};
+    for (size_t i = 0; i < 2 * PRED_COUNT(shares); i++) {
+        test_rig *rig = rig_renew(state);
+        rig->link.max_message_size = i / 2 ? 512 : 1150;
+        const double free_kbps = start_unhindered(rig), kbps = free_kbps * shares[i % 2];
+        rig->tap.window_bytes = (uint32_t)(kbps * 1e3 / 8 / 10);
+        rig_run(rig, ADAPTING_NS);
+        const uint64_t withheld = rig_room_stats(rig, 0).traffic.drops[PRED_DROP_UNSENT];
+        const uint32_t sent = rig->tap.sent;
+        bee_figures bees;
+        measure_bees(rig->clients, 4 * SECOND, SWARM, &bees, 1);
+        assert_between(bees.longest_wait_s, 0, 0.5);
+        const link_figures figures = measure_link(rig->clients, 4 * SECOND);
+        assert_fresh(rig, figures);
+        assert_between(figures.down_kbps / kbps, 0.7, 1.2);
+        assert_between(rig_stats(rig->clients).link_limit_kbps / kbps, 0.7, 1.3);
+        assert_between(rig_room_stats(rig, 0).traffic.drops[PRED_DROP_UNSENT] - withheld, 1,
+                       (rig->tap.sent - sent) / 3.0);
+        rig->tap.window_bytes = 0;
+        rig_run(rig, ADAPTING_NS);
+        assert_between(measure_link(rig->clients, SECOND).down_kbps / free_kbps, 0.9, 1.1);
+    }
+}
+
 int test_rate(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +322,7 @@ int test_rate(void)
         RIG_BOTH(a_link_narrower_than_the_budget_still_sets_the_rate),
         RIG_BOTH(a_queue_on_the_way_down_does_not_pass_for_a_slow_room),
         RIG_BOTH(a_room_that_is_slow_is_seen_to_be_through_a_narrow_link),
+        RIG_DATAGRAM(a_transport_that_withholds_sets_the_rate_as_a_narrow_link_does),
     };
     return cmocka_run_group_tests_name("rate", tests, use_the_meadow, NULL);
 }
