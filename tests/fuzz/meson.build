@@ -11,11 +11,13 @@ fuzzers = {
   'plain_client': ['game.c', 'reach.c', 'server.c', 'stages.c', fuzz_host],
   'plain_room': ['game.c', 'players.c', 'reach.c'],
   'record': [courier_sources, reseal_sources],
+  'h3': [],
+  'quic': [],
 }
 foreach name, sources : fuzzers
   executable('fuzz_' + name, 'fuzz_@0@.c'.format(name), 'tape.c', 'target.c', sources,
     include_directories: fuzz_include,
-    dependencies: predict_static_dep,
+    dependencies: [predict_static_dep, predict_quic_dep, quic_needs],
     link_args: '-fsanitize=fuzzer')
 endforeach
 

@@ -188,6 +188,25 @@ static void play(const char *folder, const seed_game *game, pred_delivery delive
         abort();
 }
 
+static void write_sample(const char *folder, const char *fuzzer, uint32_t number, const char *bytes,
+                         size_t size)
+{
+    seed sample = open_seed(folder, fuzzer, number);
+    if (fwrite(bytes, 1, size, sample.file) != size || fclose(sample.file))
+        abort();
+}
+
+static void write_quic_samples(const char *folder)
+{
+    static const char request[] = "\3\x21\1?\1\x1B\0\0\xCF\x27\2:protocol\x0Cwebtransport";
+    static const char first_packet[] = "\xC0\0\0\0\1\10"
+                                       "12345678\0\3\xB6??\x44\0";
+    static const char url[] = "quic://[::1]:1#00:11";
+    write_sample(folder, "h3", 0, request, sizeof request - 1);
+    write_sample(folder, "quic", 0, first_packet, sizeof first_packet - 1);
+    write_sample(folder, "quic", 1, url, sizeof url - 1);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2) {
@@ -200,6 +219,7 @@ int main(int argc, char **argv)
     }
     write_tapes(argv[1], "plain_client", CLIENT_TAPES);
     write_tapes(argv[1], "plain_room", ROOM_TAPES);
+    write_quic_samples(argv[1]);
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/record/courier", argv[1]);
     courier_write(path);

@@ -7,5 +7,5 @@ target_link_libraries(minimal PRIVATE libpredict::predict libpredict::sim)
 
 if(TARGET libpredict::ws)
   add_executable(sockets sockets.c)
-  target_link_libraries(sockets PRIVATE libpredict::ws libpredict::enet)
+  target_link_libraries(sockets PRIVATE libpredict::ws libpredict::enet libpredict::quic)
 endif()

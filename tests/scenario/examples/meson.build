@@ -1,4 +1,5 @@
-if not is_variable('bots_program') or not predict_ws_dep.found() or not predict_enet_dep.found()
+if not (is_variable('bots_program') and predict_ws_dep.found() and predict_enet_dep.found() and
+    predict_quic_dep.found())
   subdir_done()
 endif
 

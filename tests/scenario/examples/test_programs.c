@@ -2,11 +2,14 @@
 #define _POSIX_C_SOURCE 200809L
 #include "support.h"
 
+#include <arpa/inet.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { OUTPUT_SIZE = 8192 };
 
@@ -35,23 +38,28 @@ static cJSON *finish_json(FILE *output, int expected_status)
     return figures;
 }
 
+static double after_lateness(const cJSON *figures)
+{
+    return caused_by(figures, PRED_CAUSE_LATE_INPUT) +
+           caused_by(figures, PRED_CAUSE_COMMAND_MOVED) +
+           caused_by(figures, PRED_CAUSE_COMMAND_REFUSED);
+}
+
 static void over_real_sockets_the_open_scene_corrects_only_after_late_input(void **state)
 {
     (void)state;
     FILE *runs[] = {
         start("\"$BOTS\" --scene open --seconds 3 --warmup 0 --json 2>/dev/null"),
         start("\"$BOTS\" --scene open --seconds 3 --warmup 0 --json --transport enet 2>/dev/null"),
+        start("\"$BOTS\" --scene open --seconds 3 --warmup 0 --json --transport quic 2>/dev/null"),
     };
     for (uint32_t i = 0; i < PRED_COUNT(runs); i++) {
         cJSON *figures = finish_json(runs[i], 0);
         expect_converged(figures);
         expect(figures, "trip_ticks", 2.99, 3.01);
         expect(figures, "suppressed", 50, INFINITY);
-        const double after_lateness = caused_by(figures, PRED_CAUSE_LATE_INPUT) +
-                                      caused_by(figures, PRED_CAUSE_COMMAND_MOVED) +
-                                      caused_by(figures, PRED_CAUSE_COMMAND_REFUSED);
         expect(figures, "corrections", 0,
-               figures_get(figures, "late_input_pct") > 0 ? after_lateness : 0);
+               figures_get(figures, "late_input_pct") > 0 ? after_lateness(figures) : 0);
         cJSON_Delete(figures);
     }
 }
@@ -72,7 +80,7 @@ static remote start_room(const char *transport)
     remote room = {.output = start(line)};
     assert_non_null(fgets(line, sizeof line, room.output));
     room.process = (pid_t)strtol(line, NULL, 10);
-    assert_int_equal(fscanf(room.output, "Scene arena is at %127s", room.url), 1);
+    assert_int_equal(fscanf(room.output, "Scene %*s is at %127s", room.url), 1);
     return room;
 }
 
@@ -92,9 +100,9 @@ static cJSON *stop_room(const remote *room)
 static void bots_join_a_room_in_another_process(void **state)
 {
     (void)state;
-    const remote rooms[] = {start_room("ws"), start_room("enet")};
+    const remote rooms[] = {start_room("ws"), start_room("enet"), start_room("quic")};
     const char *more = "--bots 3 --json 2>/dev/null";
-    FILE *runs[] = {join(&rooms[0], more), join(&rooms[1], more)};
+    FILE *runs[] = {join(&rooms[0], more), join(&rooms[1], more), join(&rooms[2], more)};
     for (uint32_t i = 0; i < PRED_COUNT(rooms); i++) {
         assert_non_null(strstr(rooms[i].url, "://127.0.0.1:"));
         cJSON *figures = finish_json(runs[i], 0);
@@ -159,6 +167,68 @@ static void the_minimal_game_draws_a_walk_before_the_room_knows_of_it(void **sta
     assert_memory_equal(last - strlen("2.50 m"), last + strlen("; the room last said "), 6);
 }
 
+static int loopback_socket(struct sockaddr_in *address,
+                           int (*attach)(int, const struct sockaddr *, socklen_t))
+{
+    socklen_t size = sizeof *address;
+    const int descriptor = socket(AF_INET, SOCK_DGRAM, 0);
+    address->sin_family = AF_INET;
+    address->sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    assert_int_equal(attach(descriptor, (struct sockaddr *)address, size), 0);
+    if (!address->sin_port)
+        getsockname(descriptor, (struct sockaddr *)address, &size);
+    return descriptor;
+}
+
+/* Acts as a router that picks a new port every so many packets, until the program has output. */
+static uint32_t route_forgetfully(int front, struct sockaddr_in *room, FILE *output)
+{
+    enum { PACKETS = 60 };
+    struct pollfd watched[] = {{front, POLLIN, 0},
+                               {loopback_socket(room, connect), POLLIN, 0},
+                               {fileno(output), POLLIN, 0}};
+    struct sockaddr_in bot;
+    socklen_t length = sizeof bot;
+    uint32_t count = 0;
+    while (poll(watched, 3, 20000) > 0 && !watched[2].revents) {
+        char bytes[2048];
+        ssize_t size = recv(watched[1].fd, bytes, sizeof bytes, MSG_DONTWAIT);
+        if (size > 0)
+            sendto(front, bytes, (size_t)size, 0, (struct sockaddr *)&bot, length);
+        size = recvfrom(front, bytes, sizeof bytes, MSG_DONTWAIT, (struct sockaddr *)&bot, &length);
+        if (size > 0 && ++count % PACKETS == 0) {
+            close(watched[1].fd);
+            watched[1].fd = loopback_socket(room, connect);
+        }
+        if (size > 0)
+            send(watched[1].fd, bytes, (size_t)size, 0);
+    }
+    close(watched[1].fd);
+    close(front);
+    return count / PACKETS;
+}
+
+static void a_bot_on_quic_plays_on_when_its_port_changes(void **state)
+{
+    (void)state;
+    const remote room = start_room("quic --scene open");
+    struct sockaddr_in router = {0};
+    struct sockaddr_in rooms = {.sin_port =
+                                    htons((uint16_t)strtol(strrchr(room.url, ':') + 1, NULL, 10))};
+    const int front = loopback_socket(&router, bind);
+    remote routed = room;
+    snprintf(routed.url, sizeof routed.url, "quic://127.0.0.1:%u%.65s", ntohs(router.sin_port),
+             strchr(room.url, '#'));
+    FILE *bot = join(&routed, "--seconds 5 --warmup 0 --bots 1 --scene open --json 2>/dev/null");
+    assert_true(route_forgetfully(front, &rooms, bot) >= 3);
+    cJSON *figures = finish_json(bot, 0);
+    expect(figures, "disconnects", 0, 0);
+    expect(figures, "suppressed", 100, INFINITY);
+    expect(figures, "corrections", 0, after_lateness(figures));
+    cJSON_Delete(figures);
+    cJSON_Delete(stop_room(&room));
+}
+
 int test_programs(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +238,7 @@ int test_programs(void)
         cmocka_unit_test(a_bad_option_gets_one_line_and_exit_2),
         cmocka_unit_test(the_table_says_how_the_run_went),
         cmocka_unit_test(the_minimal_game_draws_a_walk_before_the_room_knows_of_it),
+        cmocka_unit_test(a_bot_on_quic_plays_on_when_its_port_changes),
     };
     return cmocka_run_group_tests_name("programs", tests, NULL, NULL);
 }

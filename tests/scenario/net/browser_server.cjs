@@ -11,4 +11,5 @@ testServer.on('connection', (socket, request) => {
   if (request.url === '/large') socket.send(Buffer.alloc(513));
   if (request.url === '/flood') for (let i = 0; i < 10; i++) socket.send(Buffer.alloc(512));
   if (request.url === '/close') socket.close();
+  if (request.url === '/busy') socket.close(1013, 'overloaded');
 });

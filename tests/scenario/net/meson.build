@@ -3,13 +3,14 @@ net_args = []
 net_dependencies = [predict_sim_dep, predict_ws_dep, predict_enet_dep, predict_quic_dep]
 
 # The rig's own sockets are POSIX.
-if has_sockets and not on_windows
+has_rig = has_sockets and not on_windows
+if has_rig
   net_sources += files('net.c', 'relay.c', 'test_conformance.c', 'test_datagrams.c', 'test_places.c',
     'test_sockets.c')
   net_args += '-DHAVE_SOCKETS'
 endif
 
-if predict_ws_dep.found() or predict_quic_dep.found()
+if has_rig and (predict_ws_dep.found() or predict_quic_dep.found())
   new_certificate = [find_program('openssl'), 'req', '-x509', '-days', '3650',
     '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1',
     '-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost',
@@ -24,12 +25,12 @@ if predict_ws_dep.found() or predict_quic_dep.found()
   endforeach
 endif
 
-if predict_quic_dep.found()
+if has_rig and predict_quic_dep.found()
   net_sources += files('test_quic.c')
   net_args += '-DHAVE_QUIC'
 endif
 
-if predict_ws_dep.found()
+if has_rig and predict_ws_dep.found()
   net_sources += files('test_ws.c', 'test_ws_backlog.c', 'test_ws_strangers.c')
   net_args += ['-DHAVE_WS', '-DSITE_FOLDER="@0@"'.format(meson.current_build_dir() / 'site')]
 
@@ -41,7 +42,7 @@ if predict_ws_dep.found()
   endif
 endif
 
-if predict_enet_dep.found()
+if has_rig and predict_enet_dep.found()
   net_sources += files('test_enet.c')
   net_args += '-DHAVE_ENET'
   net_dependencies += libenet

@@ -19,6 +19,8 @@ static void next_packet(void)
     }
 }
 
+static const char *quic_url;
+
 static void open_path(const char *path)
 {
     int port;
@@ -31,6 +33,7 @@ static void open_path(const char *path)
     config.max_message_size = 512;
     config.queue_bytes = 2048;
     config.connect_timeout_s = 20;
+    config.quic_url = quic_url;
     assert_ok(pred_browser_connect(&config, url, &browser, NULL));
     end = pred_browser_client(browser);
     assert_ok(end.open(end.user));
@@ -62,7 +65,8 @@ static void a_close_says_why(void **state)
     static const char *const cases[][2] = {{"/text", "not binary"},
                                            {"/large", "max_message_size"},
                                            {"/flood", "queue_bytes"},
-                                           {"/close", "closed by the peer"}};
+                                           {"/close", "closed by the peer"},
+                                           {"/busy", "with status 1013: overloaded"}};
     for (uint32_t i = 0; i < PRED_COUNT(cases); i++) {
         open_path(cases[i][0]);
         do
@@ -75,11 +79,26 @@ static void a_close_says_why(void **state)
                      PRED_ERROR_SETTING);
 }
 
+static void without_webtransport_it_falls_back_and_says_so(void **state)
+{
+    (void)state;
+    quic_url = "quic://127.0.0.1:1";
+    open_path("/");
+    assert_int_equal(end.delivery_now(end.user), PRED_DATAGRAM);
+    next_packet();
+    assert_int_equal(packet.kind, PRED_PACKET_OPENED);
+    assert_int_equal(end.delivery_now(end.user), PRED_ORDERED);
+    assert_string_equal(pred_browser_carrier(browser),
+                        "WebSocket: this browser has no WebTransport");
+    pred_browser_destroy(browser);
+}
+
 int test_browser(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messages_travel_on_each_new_connection),
         cmocka_unit_test(a_close_says_why),
+        cmocka_unit_test(without_webtransport_it_falls_back_and_says_so),
     };
     return cmocka_run_group_tests_name("browser", tests, NULL, NULL);
 }

@@ -133,7 +133,7 @@ inPage("the arena is drawn among native bots", "--scene arena --bots 5", async (
     await page.screenshot({ path: `${root}/build/page/arena.png` });
 });
 
-const carrierOf = (page) => page.locator("#carrier").textContent();
+const carrierOf = (page) => until(page, () => document.querySelector("#carrier").textContent);
 
 inPage("the page plays over WebTransport, and says so", "--scene open --bots 2", async (page) =>
     assert.equal(await carrierOf(page), "WebTransport"));
