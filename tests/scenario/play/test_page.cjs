@@ -173,12 +173,14 @@ test("a room's last words reach a page over WebTransport", { timeout: 240_000 },
         await second.addInitScript(() => {
             const { fillText } = CanvasRenderingContext2D.prototype;
             CanvasRenderingContext2D.prototype.fillText = function (line, ...place) {
-                window.toldFull ||= line.includes("the room is full");
+                (window.lines ??= new Set()).add(line);
                 fillText.call(this, line, ...place);
             };
         });
         await second.goto(page.url());
-        await until(second, () => window.toldFull);
+        await until(second, () => [...window.lines ?? []].join().includes("the room is full"));
+        await sleep(4000); // Some more attempts, each of which must be told the same.
+        assert.doesNotMatch(await second.evaluate(() => [...window.lines].join()), /closed|Connection lost/);
         assert.equal(await carrierOf(second), "WebTransport");
         await page.close();
         await agreesFor(second, 10);
