@@ -15,7 +15,7 @@
 #define LONGEST_ACK_DELAY (60 * NGTCP2_MILLISECONDS)
 enum { MOST_UNANSWERED = 6 }; /* Packets. A sender of more may be waiting for its window. */
 
-/* A browser throws away the datagrams that a page has not read when the connection closes. */
+/* A browser may throw away the datagrams that a page has not read when the connection closes. */
 #define WEB_LINGER_NS (250 * (int64_t)PD_NET_NS_PER_MS)
 
 static ngtcp2_tstamp quic_now(void)
@@ -361,6 +361,7 @@ pred_result pd_quic_link_send(pd_quic_link *link, const void *data, uint32_t siz
         parts[count++] = (ngtcp2_vec){(uint8_t *)&prefix, sizeof prefix};
     if (size)
         parts[count++] = (ngtcp2_vec){(uint8_t *)data, size};
+    pd_quic_arm_probes(link->conn, link->quic->tls.server ? PD_QUIC_STREAM_BYTES : 0);
     /* What else is due may fill a packet first. */
     for (int taken = 0; !taken;) {
         outgoing packet;

@@ -8,10 +8,7 @@
 
 enum {
     LINK_NUMBER_BITS = 16, /* Of an id. The rest are random. */
-    /* What a client may ever send on streams: one request with its cookies, and HTTP/3's three
-     * streams and some of unknown kinds. */
-    STREAM_BYTES = 16384,
-    ONE_WAY_STREAMS = 8,
+    ONE_WAY_STREAMS = 8,   /* HTTP/3's three, and some of unknown kinds. */
     /* Each handshake takes a few tenths of a millisecond from the players, so a flood is held to
      * 500 a second after the first 256. */
     HANDSHAKE_INTERVAL_NS = 2 * PD_NET_NS_PER_MS,
@@ -161,8 +158,7 @@ static pd_quic_link *open_link(pred_quic *quic, const pd_route *route, const ngt
     params->initial_max_streams_bidi = 1;
     params->initial_max_streams_uni = ONE_WAY_STREAMS;
     params->initial_max_stream_data_bidi_remote = params->initial_max_stream_data_uni =
-        STREAM_BYTES;
-    params->initial_max_data = UINT64_C(2) * STREAM_BYTES;
+        params->initial_max_data = PD_QUIC_STREAM_BYTES;
     params->original_dcid = *original_id;
     params->retry_scid = first->dcid;
     pd_quic_note_retry(&recipe.settings, params, pd_quic_token_of(first));

@@ -16,8 +16,10 @@ enum {
     PD_QUIC_PACKET_SIZE =
         NGTCP2_MAX_UDP_PAYLOAD_SIZE, /* Bytes that we send: what any path takes. */
     PD_QUIC_RECEIVE_SIZE = 1500,     /* Bytes that a peer may send. */
-    PD_QUIC_ID_SIZE = 8,             /* Bytes by which a packet names a server's link. */
-    PD_QUIC_FAMILIES = 2             /* A client's end has a socket for IPv4 and one for IPv6. */
+    PD_QUIC_STREAM_BYTES =
+        4096,            /* That a browser may send on streams before it has joined, and on each. */
+    PD_QUIC_ID_SIZE = 8, /* Bytes by which a packet names a server's link. */
+    PD_QUIC_FAMILIES = 2 /* A client's end has a socket for IPv4 and one for IPv6. */
 };
 
 /* What is left to send on a stream of ours. */

@@ -27,6 +27,11 @@ static inline void pd_quic_note_retry(ngtcp2_settings *settings, ngtcp2_transpor
     params->original_dcid_present = params->retry_scid_present = 1;
 }
 
+static inline void pd_quic_arm_probes(ngtcp2_conn *conn, uint64_t stream_window)
+{
+    (void)conn, (void)stream_window;
+}
+
 #else
 
 typedef ngtcp2_connection_close_error ngtcp2_ccerr;
@@ -51,6 +56,14 @@ static inline void pd_quic_note_retry(ngtcp2_settings *settings, ngtcp2_transpor
 {
     settings->token = token;
     params->retry_scid_present = 1;
+}
+
+/* 0.12 does not probe for packets that hold only datagrams, so once a window of them is lost it
+ * never sends again. This puts in the next packet five bytes that it does probe for: more credit
+ * for streams, whose own limits still hold. */
+static inline void pd_quic_arm_probes(ngtcp2_conn *conn, uint64_t stream_window)
+{
+    ngtcp2_conn_extend_max_offset(conn, stream_window / 2 + 1);
 }
 
 #endif

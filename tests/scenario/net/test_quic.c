@@ -277,6 +277,36 @@ static void more_mute_connections_than_a_server_keeps_do_not_keep_out_a_client(v
     pred_quic_destroy(earlier);
 }
 
+static void lose_all(int socket)
+{
+    uint8_t bytes[2048];
+    while (recv(socket, bytes, sizeof bytes, MSG_DONTWAIT) > 0) {
+    }
+}
+
+static void a_connection_recovers_from_losing_a_whole_window_each_way(void **state)
+{
+    (void)state;
+    static uint8_t bytes[1000];
+    relay_open(NET_PINNED_QUIC);
+    const pred_transport ends[] = {net.server, net.clients[0]};
+    for (int round = 0; round < 3; round++) {
+        for (int64_t until_ns = real_ns() + 200 * MS; real_ns() < until_ns; net_turn())
+            relay_pass(false);
+        for (const pred_transport *end = ends; end < ends + 2; end++)
+            while (end->send(0, bytes, sizeof bytes, end->user) == PRED_OK) {
+                lose_all(relay.front);
+                lose_all(relay.back);
+            }
+        for (int i = 0; i < 2; i++) {
+            NET_UNTIL((relay_pass(false), send_number(ends[i], 0, 7) == PRED_OK));
+            NET_UNTIL(relay_take(ends[1 - i]));
+            assert_int_equal(number_in(&net.packet), 7);
+        }
+    }
+    relay_close();
+}
+
 int test_quic(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,6 +321,7 @@ int test_quic(void)
         NET_TEST(what_congestion_control_withholds_is_refused_and_never_sent),
         NET_TEST(an_address_that_is_not_proved_gets_no_memory_and_no_place),
         NET_TEST(more_mute_connections_than_a_server_keeps_do_not_keep_out_a_client),
+        NET_TEST(a_connection_recovers_from_losing_a_whole_window_each_way),
     };
     return cmocka_run_group_tests_name("quic", tests, NULL, NULL);
 }
