@@ -16,6 +16,11 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2016' id='116ad34e'>
       <subrange length='252' type-id='f0981eeb' id='36eeb456'/>
     </array-type-def>
+    <enum-decl name='pred_delivery' id='24d44ec0'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PRED_ORDERED' value='0'/>
+      <enumerator name='PRED_DATAGRAM' value='1'/>
+    </enum-decl>
     <enum-decl name='pred_result' id='7dc35891'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PRED_OK' value='0'/>
@@ -105,7 +110,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='704' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -142,6 +147,9 @@
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='delivery_now' type-id='a02d077b' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
@@ -149,6 +157,7 @@
     <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <typedef-decl name='pred_allocator' type-id='6a523afc' id='79c45849'/>
+    <typedef-decl name='pred_delivery' type-id='24d44ec0' id='0c1dd934'/>
     <typedef-decl name='pred_enet' type-id='4d6caab5' id='a44c0946'/>
     <typedef-decl name='pred_enet_config' type-id='180ff508' id='eb83ed89'/>
     <typedef-decl name='pred_error' type-id='42fc1a8b' id='0d9b4b22'/>
@@ -173,6 +182,7 @@
     <pointer-type-def type-id='eb83ed89' size-in-bits='64' id='d7db37be'/>
     <pointer-type-def type-id='0d9b4b22' size-in-bits='64' id='05d2b4cb'/>
     <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
+    <pointer-type-def type-id='707fdd2f' size-in-bits='64' id='a02d077b'/>
     <pointer-type-def type-id='b2b95170' size-in-bits='64' id='e2c7c58a'/>
     <pointer-type-def type-id='59363a6a' size-in-bits='64' id='178dd604'/>
     <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
@@ -236,6 +246,10 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='8f92235e'/>
       <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='707fdd2f'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='0c1dd934'/>
     </function-type>
     <function-type size-in-bits='64' id='b2b95170'>
       <parameter type-id='8f92235e'/>

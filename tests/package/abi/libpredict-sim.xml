@@ -14,6 +14,11 @@
   </elf-function-symbols>
   <abi-instr address-size='64' path='ends.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
+    <enum-decl name='pred_delivery' id='24d44ec0'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PRED_ORDERED' value='0'/>
+      <enumerator name='PRED_DATAGRAM' value='1'/>
+    </enum-decl>
     <enum-decl name='pred_result' id='7dc35891'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PRED_OK' value='0'/>
@@ -50,7 +55,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='704' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -87,10 +92,14 @@
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='delivery_now' type-id='a02d077b' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='pred_delivery' type-id='24d44ec0' id='0c1dd934'/>
     <typedef-decl name='pred_packet' type-id='e708942f' id='751e0d0c'/>
     <typedef-decl name='pred_result' type-id='7dc35891' id='5f2984cd'/>
     <typedef-decl name='pred_sim' type-id='8bad27c2' id='72dfd6ab'/>
@@ -102,6 +111,7 @@
     <pointer-type-def type-id='2fa85918' size-in-bits='64' id='5efbe7a2'/>
     <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
     <pointer-type-def type-id='72dfd6ab' size-in-bits='64' id='f852ade0'/>
+    <pointer-type-def type-id='707fdd2f' size-in-bits='64' id='a02d077b'/>
     <pointer-type-def type-id='b2b95170' size-in-bits='64' id='e2c7c58a'/>
     <pointer-type-def type-id='59363a6a' size-in-bits='64' id='178dd604'/>
     <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
@@ -132,6 +142,10 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='8f92235e'/>
       <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='707fdd2f'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='0c1dd934'/>
     </function-type>
     <function-type size-in-bits='64' id='b2b95170'>
       <parameter type-id='8f92235e'/>

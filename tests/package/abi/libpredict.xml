@@ -2065,7 +2065,7 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='connect.c' language='LANG_C11'>
-    <class-decl name='pred_connect_config' size-in-bits='960' is-struct='yes' visibility='default' id='f299ee36'>
+    <class-decl name='pred_connect_config' size-in-bits='1024' is-struct='yes' visibility='default' id='f299ee36'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2075,19 +2075,19 @@
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='transport' type-id='152a7381' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='token' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='token_size' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='800'>
+      <data-member access='public' layout-offset-in-bits='864'>
         <var-decl name='timeout_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
+      <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='game_version' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
+      <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='message' type-id='87d13449' visibility='default'/>
       </data-member>
     </class-decl>
@@ -2108,7 +2108,7 @@
         <var-decl name='peer' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_transport' size-in-bits='640' is-struct='yes' visibility='default' id='41ecde58'>
+    <class-decl name='pred_transport' size-in-bits='704' is-struct='yes' visibility='default' id='41ecde58'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2145,6 +2145,9 @@
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='entropy' type-id='5efbe7a2' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='delivery_now' type-id='a02d077b' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='pred_connect_config' type-id='f299ee36' id='8519d43d'/>
     <typedef-decl name='pred_packet' type-id='e708942f' id='751e0d0c'/>
@@ -2155,6 +2158,7 @@
     <pointer-type-def type-id='11e137cd' size-in-bits='64' id='0c8b00a5'/>
     <pointer-type-def type-id='8519d43d' size-in-bits='64' id='60df47dc'/>
     <pointer-type-def type-id='751e0d0c' size-in-bits='64' id='2c2a7387'/>
+    <pointer-type-def type-id='707fdd2f' size-in-bits='64' id='a02d077b'/>
     <pointer-type-def type-id='b2b95170' size-in-bits='64' id='e2c7c58a'/>
     <pointer-type-def type-id='59363a6a' size-in-bits='64' id='178dd604'/>
     <pointer-type-def type-id='9a7aad5d' size-in-bits='64' id='87d13449'/>
@@ -2188,6 +2192,10 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='8f92235e'/>
       <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='707fdd2f'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='0c1dd934'/>
     </function-type>
     <function-type size-in-bits='64' id='b2b95170'>
       <parameter type-id='8f92235e'/>
@@ -2331,7 +2339,7 @@
       <enumerator name='PRED_PLAYER_LOADED' value='0'/>
       <enumerator name='PRED_PLAYER_AWAY' value='1'/>
     </enum-decl>
-    <class-decl name='pred_listen_config' size-in-bits='1152' is-struct='yes' visibility='default' id='bd100d7b'>
+    <class-decl name='pred_listen_config' size-in-bits='1216' is-struct='yes' visibility='default' id='bd100d7b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2341,28 +2349,28 @@
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='transport' type-id='152a7381' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='timeout_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='736'>
+      <data-member access='public' layout-offset-in-bits='800'>
         <var-decl name='join_timeout_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='weight' type-id='fcf3ea65' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
+      <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='gate' type-id='ca5d0572' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
+      <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='game_version' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='960'>
+      <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='message' type-id='7c9399ef' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1024'>
+      <data-member access='public' layout-offset-in-bits='1088'>
         <var-decl name='presence' type-id='8c24bc25' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1088'>
+      <data-member access='public' layout-offset-in-bits='1152'>
         <var-decl name='hold_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>

@@ -26,7 +26,7 @@ if has_rig and (predict_ws_dep.found() or predict_quic_dep.found())
 endif
 
 if has_rig and predict_quic_dep.found()
-  net_sources += files('test_quic.c')
+  net_sources += files('test_quic.c', '../../../examples/recipes/secure.c')
   net_args += '-DHAVE_QUIC'
 endif
 

@@ -1,6 +1,7 @@
 /* The QUIC transport's trust, addresses and strangers. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "../examples/recipes/secure.h"
 #include "relay.h"
 
 #include <ctype.h>
@@ -307,6 +308,17 @@ static void a_connection_recovers_from_losing_a_whole_window_each_way(void **sta
     relay_close();
 }
 
+static void the_manuals_url_is_all_that_a_client_needs(void **state)
+{
+    (void)state;
+    char url[URL_SIZE];
+    assert_ok(secure_listen("::1", "[::1]", &net.quic_server, url, NULL));
+    net.server = pred_quic_server(net.quic_server);
+    assert_ok(pred_quic_connect(NULL, url, &net.quic_clients, NULL));
+    net.clients[net.client_count++] = pred_quic_client(net.quic_clients, 0);
+    net_open(0);
+}
+
 int test_quic(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +334,7 @@ int test_quic(void)
         NET_TEST(an_address_that_is_not_proved_gets_no_memory_and_no_place),
         NET_TEST(more_mute_connections_than_a_server_keeps_do_not_keep_out_a_client),
         NET_TEST(a_connection_recovers_from_losing_a_whole_window_each_way),
+        NET_TEST(the_manuals_url_is_all_that_a_client_needs),
     };
     return cmocka_run_group_tests_name("quic", tests, NULL, NULL);
 }
