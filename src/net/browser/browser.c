@@ -72,7 +72,8 @@ static void browser_read(pd_hub *hub)
         browser_close(hub->peers);
     else if (*browser->web.failure)
         use_websocket(browser, browser->web.failure);
-    else if (pd_clock_ns() >= browser->give_up_ns)
+    else if (hub->read_ns >= browser->give_up_ns) /* A frame late, so that an answer that waited
+                                                     through a long one is heard first. */
         use_websocket(browser, "no answer over UDP");
 }
 

@@ -17,7 +17,8 @@ static pd_route shown_route(const pred_quic *quic)
 static pd_watch *watch_for(const pd_quic_link *link, const pd_address *server)
 {
     const pred_quic *quic = link->quic;
-    return &quic->watches[(link - quic->links) * PD_QUIC_FAMILIES + pd_address_is_ipv6(server)];
+    return &quic->watches[(link - quic->links) * quic->families +
+                          (quic->families > 1 && pd_address_is_ipv6(server))];
 }
 
 static void transmit_to_server(const pd_quic_link *link, const ngtcp2_path *path,
@@ -26,8 +27,7 @@ static void transmit_to_server(const pd_quic_link *link, const ngtcp2_path *path
     (void)path;
     const pd_addresses *all = &link->quic->addresses;
     for (const pd_address *to = all->each; to < all->each + all->count; to++)
-        if ((!link->server || link->server == to) &&
-            watch_for(link, to)->socket != PD_NO_DESCRIPTOR)
+        if (!link->server || link->server == to)
             pd_datagram_send(watch_for(link, to)->socket, &(pd_route){.remote = *to}, packet, size);
 }
 
@@ -73,19 +73,52 @@ void pd_quic_dial(pd_peer *peer)
         pd_quic_link_write(link);
 }
 
-/* One family is enough: the machine may lack the other. */
+static pd_address any_address_like(const pd_address *address, uint32_t port)
+{
+    pd_address any = {0};
+    pd_address_parse(&any, pd_address_is_ipv6(address) ? "::" : "0.0.0.0", port);
+    return any;
+}
+
+static pred_result open_socket(const pd_address *server, pd_descriptor *socket, pred_error *error)
+{
+    pd_address any = any_address_like(server, 0);
+    return pd_socket_open(PD_UDP_CLIENT, &any, socket, error);
+}
+
+/* Leaves out the addresses of a family that this machine lacks. */
+static pred_result keep_usable_addresses(pred_quic *quic, pred_error *error)
+{
+    pd_addresses *all = &quic->addresses;
+    bool has[PD_QUIC_FAMILIES] = {false};
+    uint32_t kept = 0;
+    for (const pd_address *to = all->each; to < all->each + all->count; to++) {
+        const pd_address any = any_address_like(to, pd_address_port(to));
+        pd_descriptor trial;
+        if (pd_addresses_match(to, &any))
+            return pd_fail(error, PRED_ERROR_SETTING,
+                           "url must name the server's host, not every interface");
+        if (open_socket(to, &trial, error) == PRED_OK) {
+            has[pd_address_is_ipv6(to)] = true;
+            all->each[kept++] = *to;
+        }
+        pd_socket_close(trial);
+    }
+    all->count = kept;
+    quic->families = has[0] && has[1] ? PD_QUIC_FAMILIES : 1;
+    quic->watch_count = quic->link_count * quic->families;
+    return kept ? PRED_OK : PRED_ERROR_TRANSPORT;
+}
+
 static pred_result open_sockets(const pd_quic_link *link, pred_error *error)
 {
     const pd_addresses *all = &link->quic->addresses;
-    bool opened = false;
     for (const pd_address *to = all->each; to < all->each + all->count; to++) {
         pd_descriptor *socket = &watch_for(link, to)->socket;
-        pd_address any;
-        if (*socket == PD_NO_DESCRIPTOR &&
-            pd_address_parse(&any, pd_address_is_ipv6(to) ? "::" : "0.0.0.0", 0))
-            opened |= pd_socket_open(PD_UDP_CLIENT, &any, socket, error) == PRED_OK;
+        if (*socket == PD_NO_DESCRIPTOR && open_socket(to, socket, error))
+            return PRED_ERROR_TRANSPORT;
     }
-    return opened ? PRED_OK : PRED_ERROR_TRANSPORT;
+    return PRED_OK;
 }
 
 pred_result pd_quic_start_clients(pred_quic *quic, const pred_quic_config *config, const char *url,
@@ -98,6 +131,8 @@ pred_result pd_quic_start_clients(pred_quic *quic, const pred_quic_config *confi
     pred_result result = pd_tls_trust(&quic->tls, &parsed, config->ca_file, error);
     if (!result)
         result = pd_addresses_look_up(&quic->addresses, parsed.host, parsed.port, error);
+    if (!result)
+        result = keep_usable_addresses(quic, error);
     for (uint32_t i = 0; !result && i < quic->link_count; i++)
         result = open_sockets(&quic->links[i], error);
     return result;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define SILENCE (30 * NGTCP2_SECONDS) /* Longer than a room's timeout, so that its own decides. */
-#define KEEP_ALIVE (SILENCE / 3)
+#define KEEP_ALIVE (SILENCE / 10)     /* One that is lost is not sent again. */
 #define FIRST_ROUND_TRIP                                                                           \
     (100 * NGTCP2_MILLISECONDS) /* A lost handshake goes again after three.                        \
                                  */
@@ -18,9 +18,15 @@ enum { MOST_UNANSWERED = 6 }; /* Packets. A sender of more may be waiting for it
 /* A browser may throw away the datagrams that a page has not read when the connection closes. */
 #define WEB_LINGER_NS (250 * (int64_t)PD_NET_NS_PER_MS)
 
-static ngtcp2_tstamp quic_now(void)
+/* After a silence this long, the next probe may be seconds away. It is brought forward by at most
+ * the second, through no more than a few earlier timers. */
+#define OUTAGE_NS (1000 * (int64_t)PD_NET_NS_PER_MS)
+#define LONGEST_HASTE (SILENCE / 3)
+enum { MOST_HASTENED_TIMERS = 4 };
+
+static ngtcp2_tstamp quic_now(const pd_quic_link *link)
 {
-    return (ngtcp2_tstamp)pd_clock_ns();
+    return (ngtcp2_tstamp)pd_clock_ns() + link->haste;
 }
 
 /* --- Ending --- */
@@ -77,7 +83,7 @@ static void send_close(pd_quic_link *link, const ngtcp2_ccerr *why)
     send_packet(link, &packet,
                 ngtcp2_conn_write_connection_close(link->conn, start_packet(&packet), NULL,
                                                    packet.bytes, sizeof packet.bytes, why,
-                                                   quic_now()));
+                                                   quic_now(link)));
 }
 
 void pd_quic_link_end(pd_quic_link *link, const char *reason)
@@ -106,6 +112,8 @@ static void describe_fault(const pd_quic_link *link, int fault, char line[PD_REA
                        link->doubt);
     else if (fault == NGTCP2_ERR_IDLE_CLOSE)
         (void)snprintf(line, PD_REASON_SIZE, "the peer was silent for too long");
+    else if (theirs.error_code == NGTCP2_NO_VIABLE_PATH)
+        (void)snprintf(line, PD_REASON_SIZE, "the client's new address did not answer");
     else if (fault != NGTCP2_ERR_DRAINING)
         (void)snprintf(line, PD_REASON_SIZE, "QUIC failed: %s", ngtcp2_strerror(fault));
     else if (theirs.reasonlen)
@@ -176,7 +184,8 @@ static int on_handshake(ngtcp2_conn *conn, void *user)
     pd_quic_link *link = user;
     int64_t stream = 0;
     link->web = pd_tls_is_web(link->session);
-    if (!ngtcp2_conn_get_remote_transport_params(conn)->max_datagram_frame_size)
+    const ngtcp2_transport_params *theirs = ngtcp2_conn_get_remote_transport_params(conn);
+    if (!theirs || !theirs->max_datagram_frame_size)
         link->ending = "QUIC datagrams are needed";
     else if (!link->web)
         become_ready(link);
@@ -261,13 +270,12 @@ pd_quic_recipe pd_quic_recipe_make(void)
         }};
     ngtcp2_settings *settings = &recipe.settings;
     ngtcp2_settings_default(settings);
-    settings->initial_ts = quic_now();
+    settings->initial_ts = (ngtcp2_tstamp)pd_clock_ns();
     settings->initial_rtt = FIRST_ROUND_TRIP;
     settings->handshake_timeout = UINT64_MAX; /* The hub has the deadline. */
     settings->max_tx_udp_payload_size = PD_QUIC_PACKET_SIZE;
     settings->no_pmtud = 1;
-    /* The others take random loss for congestion, and at 5% carry half as much. */
-    settings->cc_algo = NGTCP2_CC_ALGO_BBR;
+    settings->cc_algo = PD_QUIC_CONGESTION_CONTROL;
     ngtcp2_transport_params *params = &recipe.params;
     ngtcp2_transport_params_default(params);
     params->max_idle_timeout = SILENCE;
@@ -324,7 +332,7 @@ void pd_quic_link_write(pd_quic_link *link)
         ngtcp2_ssize taken = 0;
         size = ngtcp2_conn_writev_stream(link->conn, start_packet(&packet), NULL, packet.bytes,
                                          sizeof packet.bytes, &taken, 0, flow ? flow->stream : -1,
-                                         flow ? &flow->left : NULL, flow ? 1 : 0, quic_now());
+                                         flow ? &flow->left : NULL, flow ? 1 : 0, quic_now(link));
         if (!survives(link, size))
             return;
         if (flow && taken > 0)
@@ -333,13 +341,36 @@ void pd_quic_link_write(pd_quic_link *link)
     }
 }
 
+/* The peer is back, but our window is full of what was lost, and the probes that would find that
+ * out have backed off. So ngtcp2's clock skips to the next. */
+static void hasten_probe(pd_quic_link *link)
+{
+    const ngtcp2_tstamp latest = quic_now(link) + LONGEST_HASTE;
+    pd_quic_link_write(link);
+    link->unanswered = 1;
+    for (int i = 0; i < MOST_HASTENED_TIMERS && link->conn && link->unanswered; i++) {
+        const ngtcp2_tstamp due = ngtcp2_conn_get_expiry(link->conn), now = quic_now(link);
+        if (due > latest)
+            return;
+        link->haste += due > now ? due - now : 0;
+        if (survives(link, ngtcp2_conn_handle_expiry(link->conn, quic_now(link))))
+            pd_quic_link_write(link);
+    }
+}
+
 void pd_quic_link_read(pd_quic_link *link, const pd_route *route, const uint8_t *packet,
                        uint32_t size)
 {
     const ngtcp2_path path = pd_quic_path(route);
     const bool was_ready = link->ready;
-    if (survives(link, ngtcp2_conn_read_pkt(link->conn, &path, NULL, packet, size, quic_now())) &&
-        (++link->unanswered >= MOST_UNANSWERED || !was_ready || next_outflow(link)))
+    const int64_t silence_ns = pd_clock_ns() - link->heard_ns;
+    link->heard_ns += silence_ns;
+    if (!survives(link,
+                  ngtcp2_conn_read_pkt(link->conn, &path, NULL, packet, size, quic_now(link))))
+        return;
+    if (silence_ns > OUTAGE_NS && link->withholds && !ngtcp2_conn_get_cwnd_left(link->conn))
+        hasten_probe(link);
+    else if (++link->unanswered >= MOST_UNANSWERED || !was_ready || next_outflow(link))
         pd_quic_link_write(link);
 }
 
@@ -347,8 +378,9 @@ void pd_quic_link_run_timers(pd_quic_link *link, int64_t now_ns)
 {
     if (!link->peer && now_ns >= link->deadline_ns)
         pd_quic_link_end(link, link->closing ? "" : "nothing was said within connect_timeout_s");
-    else if (ngtcp2_conn_get_expiry(link->conn) <= (ngtcp2_tstamp)now_ns - TIMER_SLACK &&
-             survives(link, ngtcp2_conn_handle_expiry(link->conn, quic_now())))
+    else if (ngtcp2_conn_get_expiry(link->conn) <=
+                 (ngtcp2_tstamp)now_ns + link->haste - TIMER_SLACK &&
+             survives(link, ngtcp2_conn_handle_expiry(link->conn, quic_now(link))))
         pd_quic_link_write(link);
 }
 
@@ -365,11 +397,12 @@ pred_result pd_quic_link_send(pd_quic_link *link, const void *data, uint32_t siz
     /* What else is due may fill a packet first. */
     for (int taken = 0; !taken;) {
         outgoing packet;
-        ngtcp2_ssize written = ngtcp2_conn_writev_datagram(link->conn, start_packet(&packet), NULL,
-                                                           packet.bytes, sizeof packet.bytes,
-                                                           &taken, 0, 0, parts, count, quic_now());
+        ngtcp2_ssize written = ngtcp2_conn_writev_datagram(
+            link->conn, start_packet(&packet), NULL, packet.bytes, sizeof packet.bytes, &taken, 0,
+            0, parts, count, quic_now(link));
         if (!survives(link, written))
             return PRED_OK; /* Its CLOSED packet will say. */
+        link->withholds = !written;
         if (!written)
             return PRED_ERROR_FULL;
         send_packet(link, &packet, written);

@@ -33,7 +33,7 @@ static void read_socket(pred_quic *quic, uint32_t number)
         if (size && plan->server)
             pd_quic_serve_packet(quic, &route, packet, (uint32_t)size);
         else if (size)
-            pd_quic_hear_packet(&quic->links[number / PD_QUIC_FAMILIES], &route.remote, packet,
+            pd_quic_hear_packet(&quic->links[number / quic->families], &route.remote, packet,
                                 (uint32_t)size);
     }
 }
@@ -43,7 +43,7 @@ static void quic_sleep(pd_hub *hub, uint32_t timeout_ms)
     pred_quic *quic = (pred_quic *)hub;
     pd_sockets_wait(quic->watches, quic->watch_count, PD_MIN(timeout_ms, (uint32_t)SWEEP_MS));
     for (uint32_t i = 0; i < quic->watch_count; i++)
-        if (quic->watches[i].ready && quic->watches[i].socket != PD_NO_DESCRIPTOR)
+        if (quic->watches[i].ready)
             read_socket(quic, i);
     const int64_t now_ns = pd_clock_ns();
     if (now_ns < quic->sweep_ns)

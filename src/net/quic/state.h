@@ -19,7 +19,7 @@ enum {
     PD_QUIC_STREAM_BYTES =
         4096,            /* That a browser may send on streams before it has joined, and on each. */
     PD_QUIC_ID_SIZE = 8, /* Bytes by which a packet names a server's link. */
-    PD_QUIC_FAMILIES = 2 /* A client's end has a socket for IPv4 and one for IPv6. */
+    PD_QUIC_FAMILIES = 2 /* IPv4 and IPv6. */
 };
 
 /* What is left to send on a stream of ours. */
@@ -35,11 +35,14 @@ typedef struct pd_quic_link {
     ngtcp2_crypto_conn_ref finder; /* How the session finds `conn`. */
     pd_peer *peer;                 /* Null while it has no place. */
     int64_t deadline_ns;           /* When it ends if it has none. */
-    uint32_t unanswered;           /* Packets read since one was sent. */
-    bool ready;                    /* The handshakes are over. */
-    bool closing;                  /* Its host is done with it. */
-    const char *ending;            /* Why it must end, as soon as ngtcp2 returns. */
-    const char *doubt;             /* Why the server's certificate was refused. */
+    int64_t heard_ns;
+    ngtcp2_duration haste; /* How far ngtcp2's clock is ahead of the system's. */
+    bool withholds;        /* The last message was refused. */
+    uint32_t unanswered;   /* Packets read since one was sent. */
+    bool ready;            /* The handshakes are over. */
+    bool closing;          /* Its host is done with it. */
+    const char *ending;    /* Why it must end, as soon as ngtcp2 returns. */
+    const char *doubt;     /* Why the server's certificate was refused. */
 
     /* A server's. */
     ngtcp2_cid first_id; /* What the client calls it until it has heard from us. */
@@ -61,6 +64,7 @@ struct pred_quic {
     int64_t sweep_ns; /* When the links' timers are next looked at. */
     pd_watch *watches;
     uint32_t watch_count, link_count;
+    uint32_t families; /* The sockets of each client's end: one for each family of `addresses`. */
 
     /* A server's. */
     struct {

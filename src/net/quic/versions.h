@@ -8,6 +8,9 @@
 
 #if NGTCP2_VERSION_NUM >= 0x010000
 
+/* Of each version's, the one that withholds least under random loss. */
+#define PD_QUIC_CONGESTION_CONTROL NGTCP2_CC_ALGO_CUBIC
+
 static inline ngtcp2_ccerr pd_quic_peers_error(ngtcp2_conn *conn)
 {
     return *ngtcp2_conn_get_ccerr(conn);
@@ -33,6 +36,8 @@ static inline void pd_quic_arm_probes(ngtcp2_conn *conn, uint64_t stream_window)
 }
 
 #else
+
+#define PD_QUIC_CONGESTION_CONTROL NGTCP2_CC_ALGO_BBR
 
 typedef ngtcp2_connection_close_error ngtcp2_ccerr;
 #define ngtcp2_ccerr_set_application_error ngtcp2_connection_close_error_set_application_error

@@ -3,6 +3,7 @@
 #define PD_NET_SYSTEM_NATIVE_H
 
 #ifdef _WIN32
+#undef UNICODE /* Our text is bytes. */
 #include <winsock2.h>
 
 #include <ws2tcpip.h>

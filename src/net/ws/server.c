@@ -57,7 +57,7 @@ void pd_ws_accept(pred_ws *ws)
 /* libwebsockets would hang up without a word on a list that lacks ours. */
 static bool takes_our_subprotocol(const pred_ws *ws, struct lws *wsi)
 {
-    char offered[PD_REASON_SIZE];
+    char offered[PD_PATH_SIZE];
     const char *own = ws->protocols[0].name;
     int size = lws_hdr_copy(wsi, offered, sizeof offered, WSI_TOKEN_PROTOCOL);
     for (const char *at = offered; size > 0 && *at; at += strspn(at, ", ")) {

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <malloc.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static pred_error error;
@@ -103,6 +104,10 @@ static void a_wrong_url_is_refused(void **state)
         pred_quic_connect(&net.quic_config, "quic://localhost:1", &net.quic_clients, &error),
         PRED_ERROR_TRANSPORT);
     assert_contains(error.message, "ca_file");
+    assert_int_equal(
+        pred_quic_connect(NULL, "quic://[::]:1#" DIGITS_32 DIGITS_32, &net.quic_clients, &error),
+        PRED_ERROR_SETTING);
+    assert_contains(error.message, "not every interface");
 }
 
 static void a_wrong_hash_authority_or_name_is_refused_by_a_line_that_says_so(void **state)
@@ -319,6 +324,45 @@ static void the_manuals_url_is_all_that_a_client_needs(void **state)
     net_open(0);
 }
 
+static void clients_work_while_descriptors_last_and_are_refused_past_that(void **state)
+{
+    (void)state;
+    struct rlimit usual;
+    char url[sizeof net.url];
+    assert_ok(net_listen(NET_PINNED_QUIC));
+    (void)snprintf(url, sizeof url, "quic://127.0.0.1%s", strrchr(net.url, ':'));
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){200, usual.rlim_max}), 0);
+    net.quic_config.clients = 200;
+    const pred_result too_many = pred_quic_connect(&net.quic_config, url, &net.quic_clients, NULL);
+    net.quic_config.clients = 120;
+    pred_quic_connect(&net.quic_config, url, &net.quic_clients, NULL);
+    net.clients[net.client_count++] = pred_quic_client(net.quic_clients, 119);
+    net_open(0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_int_equal(too_many, PRED_ERROR_TRANSPORT);
+}
+
+/* By then its own next probe is over a second away. */
+static void after_an_outage_a_server_sends_again_as_soon_as_it_hears_its_client(void **state)
+{
+    (void)state;
+    static uint8_t bytes[1000];
+    pred_transport client = relay_open(NET_PINNED_QUIC);
+    for (int64_t until_ns = real_ns() + 3000 * MS; real_ns() < until_ns; net_turn()) {
+        net.server.send(0, bytes, sizeof bytes, net.server.user);
+        lose_all(relay.front);
+        lose_all(relay.back);
+    }
+    assert_int_equal(net.server.send(0, bytes, sizeof bytes, net.server.user), PRED_ERROR_FULL);
+    assert_ok(send_number(client, 0, 1));
+    int turns = 0;
+    NET_UNTIL((relay_pass(false), turns++, send_number(client, 0, 1),
+               send_number(net.server, 0, 7) == PRED_OK));
+    assert_true(turns < 100);
+    relay_close();
+}
+
 int test_quic(void)
 {
     const struct CMUnitTest tests[] = {
@@ -335,6 +379,8 @@ int test_quic(void)
         NET_TEST(more_mute_connections_than_a_server_keeps_do_not_keep_out_a_client),
         NET_TEST(a_connection_recovers_from_losing_a_whole_window_each_way),
         NET_TEST(the_manuals_url_is_all_that_a_client_needs),
+        NET_TEST(clients_work_while_descriptors_last_and_are_refused_past_that),
+        NET_TEST(after_an_outage_a_server_sends_again_as_soon_as_it_hears_its_client),
     };
     return cmocka_run_group_tests_name("quic", tests, NULL, NULL);
 }
