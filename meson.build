@@ -57,6 +57,7 @@ predict_static_dep = declare_dependency(
 # By name, the 'library' and 'dependency' of each transport that is built.
 transports = {}
 subdir('src/net')
+subdir('src/report')
 subdir('src/package')
 
 if get_option('examples').allowed()

@@ -1,7 +1,7 @@
 # Files name each other from here, as in "scene/scene.h".
 examples_include = include_directories('.')
 
-foreach folder : ['scene', 'arena', 'physics', 'football', 'report', 'bots', 'play', 'web',
+foreach folder : ['scene', 'arena', 'physics', 'football', 'bots', 'play', 'web',
     'engine', 'character', 'lua', 'guide', 'recipes']
   subdir(folder)
 endforeach

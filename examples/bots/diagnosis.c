@@ -3,64 +3,41 @@
 
 #include "fail.h"
 #include "figures.h"
-#include "report/report.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <files.h>
 #include <pred/check.h>
+#include <report.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+/* Of a flight recorder, for each second: enough for the largest scene. */
+#define FLIGHT_BYTES_PER_S 2e6
 
 /* A recording's note says what a replay must set up. */
 #define NOTE_WRITTEN "scene %s, %u players, seed %llu, %u bodies"
 #define NOTE_READ "scene %15[a-z], %7[0-9] players, seed %*[0-9], %7[0-9] bodies"
 
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    if (!a || !b)
-        return false;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
-        return strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 bool diagnosis_check_options(const options *chosen, pred_error *error)
 {
     if (chosen->self_check && (chosen->record || chosen->replay || chosen->report))
         return fail(error, "--self-check does not go with --record, --replay or --report.");
+    if (chosen->flight_s > 0 && (chosen->replay || !(chosen->record || chosen->report)))
+        return fail(error, "--flight is for --record or --report.");
     if (chosen->replay && chosen->record)
         return fail(error, "--replay does not go with --record.");
     const char *const others[] = {chosen->trace, chosen->replay, chosen->record};
     for (uint32_t i = 0; i < PRED_COUNT(others); i++)
-        if (same_file(chosen->report, others[i]))
+        if (file_is_same(chosen->report, others[i]))
             return fail(error, "--report would overwrite %s.", others[i]);
-    return !same_file(chosen->record, chosen->trace) ||
+    return !file_is_same(chosen->record, chosen->trace) ||
            fail(error, "--record would overwrite %s.", chosen->trace);
-}
-
-static bool cannot_write(const char *path, int why, pred_error *error)
-{
-    return fail(error, "Cannot write %s: %s.", path, strerror(why));
-}
-
-static bool write_text(const char *path, const char *mode, const char *text, pred_error *error)
-{
-    FILE *file = fopen(path, mode);
-    if (!file)
-        return cannot_write(path, errno, error);
-    const bool written = fputs(text, file) >= 0;
-    return (fclose(file) == 0 && written) || cannot_write(path, errno, error);
 }
 
 static bool write_report(const char *path, const void *bytes, size_t size, pred_error *error)
 {
-    char *page = report_make(bytes, size, error);
-    const bool written = page && write_text(path, "w", page, error);
+    char *page = report_make(bytes, size, REPORT_PAGE, error);
+    const bool written = page && file_write(path, "w", page, error);
     free(page);
     if (written)
         fprintf(stderr, "The report is in %s.\n", path);
@@ -82,10 +59,10 @@ bool tape_start(tape *self, const match *played, pred_error *error)
     if (!chosen->record && !chosen->report)
         return true;
     /* Appending nothing finds a bad path before the run, and keeps an earlier report till then. */
-    if (chosen->report && !write_text(chosen->report, "a", "", error))
+    if (chosen->report && !file_write(chosen->report, "a", "", error))
         return false;
     if (chosen->record && !(self->file = fopen(chosen->record, "wb")))
-        return cannot_write(chosen->record, errno, error);
+        return file_cannot_write(chosen->record, errno, error);
     if (!diagnosis_check_options(chosen, error))
         return false;
     if (chosen->report && !(self->memory = open_memstream(&self->bytes, &self->size)))
@@ -95,6 +72,10 @@ bool tape_start(tape *self, const match *played, pred_error *error)
              (unsigned long long)chosen->seed, chosen->bodies);
     if (!chosen->bodies)
         *strrchr(note, ',') = '\0';
+    if (chosen->flight_s > 0)
+        return pred_recorder_create_flight(played->players[0].client, note, (float)chosen->flight_s,
+                                           (size_t)(chosen->flight_s * FLIGHT_BYTES_PER_S),
+                                           &self->recorder, error) == PRED_OK;
     return pred_recorder_create(played->players[0].client, note, write_tape, self, &self->recorder,
                                 error) == PRED_OK;
 }
@@ -102,38 +83,16 @@ bool tape_start(tape *self, const match *played, pred_error *error)
 bool tape_finish(tape *self, pred_error *error)
 {
     const bool started = self->recorder != NULL;
-    bool good = pred_recorder_destroy(self->recorder, error) == PRED_OK;
+    bool good = !started || self->chosen->flight_s == 0 ||
+                pred_recorder_save(self->recorder, write_tape, self, error) == PRED_OK;
+    good &= pred_recorder_destroy(self->recorder, error) == PRED_OK;
     if (self->file && fclose(self->file) != 0)
         self->file_error = errno;
     if (self->memory && fclose(self->memory) == 0 && started)
         good &= write_report(self->chosen->report, self->bytes, self->size, error);
     free(self->bytes);
-    return self->file_error ? cannot_write(self->chosen->record, self->file_error, error) : good;
-}
-
-typedef struct mapped {
-    void *bytes;
-    size_t size;
-} mapped;
-
-static bool map_file(const char *path, mapped *file, pred_error *error)
-{
-    struct stat about = {0};
-    const int descriptor = open(path, O_RDONLY | O_NONBLOCK);
-    bool good = descriptor >= 0 && fstat(descriptor, &about) == 0;
-    if (good && S_ISREG(about.st_mode) && about.st_size > 0) {
-        void *bytes = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-        good = bytes != MAP_FAILED;
-        if (good)
-            *file = (mapped){bytes, (size_t)about.st_size};
-    }
-    if (!good)
-        fail(error, "Cannot read %s: %s.", path, strerror(errno));
-    else if (!S_ISREG(about.st_mode))
-        good = fail(error, "Cannot read %s: it is not a plain file.", path);
-    if (descriptor >= 0)
-        close(descriptor);
-    return good;
+    return self->file_error ? file_cannot_write(self->chosen->record, self->file_error, error)
+                            : good;
 }
 
 static scene_setup setup_of(const options *chosen)
@@ -161,8 +120,8 @@ static bool recorded_options(const options *chosen, const pred_recording *record
     return options_parse(recorded, PROGRAM_BOTS, count, line, error);
 }
 
-static bool play_back(const options *recorded, const mapped *file, cJSON *figures,
-                      pred_error *error)
+static bool play_back(const options *recorded, const mapped_file *file, bool checked,
+                      cJSON *figures, pred_error *error)
 {
     const scene *played = recorded->scene;
     scene_setup setup = setup_of(recorded);
@@ -192,7 +151,8 @@ static bool play_back(const options *recorded, const mapped *file, cJSON *figure
         cJSON *causes = cJSON_AddObjectToObject(figures, "causes");
         for (uint32_t cause = 0; cause < PRED_CAUSE_COUNT; cause++)
             figures_add(causes, pred_cause_text(cause), (double)stats.causes[cause]);
-        cJSON_AddBoolToObject(figures, "identical", outcome.differences == 0);
+        if (checked)
+            cJSON_AddBoolToObject(figures, "identical", outcome.differences == 0);
         if (outcome.differences)
             figures_add(figures, "first_different_tick", (double)outcome.first_difference);
     }
@@ -201,7 +161,7 @@ static bool play_back(const options *recorded, const mapped *file, cJSON *figure
     return good;
 }
 
-static bool replay_file(const options *chosen, const mapped *file, cJSON *figures,
+static bool replay_file(const options *chosen, const mapped_file *file, cJSON *figures,
                         pred_error *error)
 {
     pred_error why;
@@ -212,7 +172,7 @@ static bool replay_file(const options *chosen, const mapped *file, cJSON *figure
         return false;
     options recorded;
     const bool played = recorded_options(chosen, &recording, &recorded, &why) &&
-                        play_back(&recorded, file, figures, &why);
+                        play_back(&recorded, file, !recording.began_late, figures, &why);
     options_free(&recorded);
     cJSON_AddBoolToObject(figures, "replayed", played);
     cJSON_AddBoolToObject(figures, "cut_short", recording.cut_short != 0);
@@ -223,6 +183,9 @@ static bool replay_file(const options *chosen, const mapped *file, cJSON *figure
                 "It is complete without playing back, which takes the recorded game's code and "
                 "pred_replay_create (%s).\n",
                 why.message);
+    if (played && recording.began_late)
+        fputs("The recording began late, so it plays the room's states and checks nothing.\n",
+              stderr);
     if (recording.cut_short)
         fprintf(stderr,
                 "The recording is cut short. It was read up to its last whole entry, "
@@ -241,16 +204,15 @@ int diagnosis_replay(const options *chosen)
         {"First tick that differs", "first_different_tick", "", 0},
     };
     pred_error error;
-    mapped file = {0};
+    mapped_file file = {0};
     cJSON *figures = cJSON_CreateObject();
     const bool good =
-        map_file(chosen->replay, &file, &error) && replay_file(chosen, &file, figures, &error);
+        file_map(chosen->replay, &file, &error) && replay_file(chosen, &file, figures, &error);
     if (good)
         figures_print(figures, chosen->json, rows, PRED_COUNT(rows));
     const bool differs = cJSON_IsFalse(cJSON_GetObjectItem(figures, "identical"));
     cJSON_Delete(figures);
-    if (file.bytes)
-        munmap(file.bytes, file.size);
+    file_unmap(&file);
     if (!good)
         return fail_exit(&error);
     return differs ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -153,7 +153,10 @@ void host_update(host *self, int64_t now_ns, bool resting)
     self->now_ns = now_ns;
     const double speed = self->chosen->room_speed;
     const double room_ns = (double)(now_ns - self->start_ns) * speed;
-    pred_gate_update(self->gate, llround(room_ns));
+    const double *stall_ms = self->chosen->room_stall_ms;
+    if (resting || stall_ms[0] == 0 ||
+        fmod(room_ns * 1e-6, stall_ms[1]) < stall_ms[1] - stall_ms[0])
+        pred_gate_update(self->gate, llround(room_ns));
     const scene_series *series = self->chosen->scene->series;
     for (uint32_t first = 0; series && first < self->room_count; first += series->rooms)
         series->direct(&self->rooms[first], resting);

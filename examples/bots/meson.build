@@ -1,6 +1,7 @@
 bots_needs = [
   dependency('popt', required: get_option('examples')),
   dependency('libcjson', required: get_option('examples')),
+  report_dep,
   cc.find_library('csv', has_headers: 'csv.h', required: get_option('examples')),
 ]
 bots_dep = dependency('', required: false)
@@ -10,7 +11,7 @@ foreach need : bots_needs
   endif
 endforeach
 
-bots_needs += [scene_deps, report_dep]
+bots_needs += scene_deps
 bots_args = []
 foreach name, transport : transports
   bots_needs += transport['dependency']

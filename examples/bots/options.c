@@ -83,6 +83,8 @@ static const option table[] = {
     {"send-rate", "N", "states a second (60)", ALL | HOSTING, INTO(WHOLE, send_rate_hz, 1, 240)},
     {"start-tick", "N", "the room's first tick", ALL | HOSTING, INTO(LARGE, start_tick, 0, 1e14)},
     {"room-speed", "X", "0.9 runs 10% slow (1)", ALL | HOSTING, INTO(REAL, room_speed, 0.3, 2)},
+    {"room-stall", "MS/EVERY_MS", "the room stops for the last MS of every period", ALL | HOSTING,
+     INTO(PAIR, room_stall_ms, 0, 1e7)},
     {"pause", "MS@AT_MS", "the bots stop updating for a while", ALL, INTO(PAIR, pause_ms, 0, 1e10)},
     {"drop", "MS@AT_MS", "the first bot's link loses everything for a while", ALL,
      INTO(PAIR, drop_ms, 0, 1e10)},
@@ -92,6 +94,7 @@ static const option table[] = {
     {"whole-rerun", NULL, "re-run the whole predicted set", ALL, INTO(FLAG, whole_rerun, 0, 0)},
     {"record", "FILE", "record all that the first bot is given", PROGRAM_BOTS,
      INTO(TEXT, record, 0, 0)},
+    {"flight", "S", "record only the last seconds", PROGRAM_BOTS, INTO(REAL, flight_s, 1, 500)},
     {"replay", "FILE", "play a recording back, and check every tick", PROGRAM_BOTS,
      INTO(TEXT, replay, 0, 0)},
     {"report", "FILE.html", "write a page about the first bot, or about any game's --replay",
@@ -318,6 +321,8 @@ static bool settle_link(options *chosen, pred_error *error)
     for (size_t way = 0; way < PRED_COUNT(chosen->bandwidth_kbps); way++)
         if (chosen->bandwidth_kbps[way] > 0 && chosen->bandwidth_kbps[way] < 1)
             return fail(error, "--bandwidth must be at least 1 kbit/s, or 0 for no limit.");
+    if (chosen->room_stall_ms[0] > 0 && chosen->room_stall_ms[0] >= chosen->room_stall_ms[1])
+        return fail(error, "--room-stall must be shorter than its period, as in 300/4000.");
     chosen->link = (pred_sim_conditions){.down_kbps = (float)chosen->bandwidth_kbps[0],
                                          .up_kbps = (float)chosen->bandwidth_kbps[1],
                                          .queue_kb = (float)chosen->queue_kb};

@@ -32,8 +32,10 @@ typedef struct options {
     double rtt_ms, jitter_ms, loss_pct;
     double bandwidth_kbps[2]; /* Down and up. */
     double queue_kb;
-    double stall_ms[2]; /* How long, and how often. */
-    double pause_ms[2]; /* How long, and when. */
+    double stall_ms[2];      /* How long, and how often. */
+    double pause_ms[2];      /* How long, and when. */
+    double room_stall_ms[2]; /* As stall_ms. */
+    double flight_s;
     double drop_ms[2];  /* Likewise. */
     uint32_t transport; /* A TRANSPORT_ value. */
     uint32_t delivery;  /* A pred_delivery. */

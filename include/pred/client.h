@@ -158,10 +158,10 @@ typedef struct pred_client_config {
     /* Kept to draw from. 0, the default, is 2/3 s; 1.1 s to rewind. While most of a large world
      * moves, it is then only `min_interpolation_s` or half of `max_interpolation_s`. */
     uint32_t max_states;
-    uint32_t max_effects;     /* Not yet ended. Past it, emitting fails; 256. */
-    uint32_t max_memos;       /* Kept for each tick. Later calls always run; 16. */
-    uint32_t max_events;      /* Unread, besides those that have room of their own; 256. */
-    uint32_t event_mask;      /* Bit n lets pred_event_kind n through. All but JUDGED. */
+    uint32_t max_effects; /* Not yet ended. Past it, emitting fails; 256. */
+    uint32_t max_memos;   /* Kept for each tick. Later calls always run; 16. */
+    uint32_t max_events;  /* Unread, besides those that have room of their own; 256. */
+    uint32_t event_mask;  /* Bit n lets pred_event_kind n through. All but JUDGED and MISDRAWN. */
     uint32_t host_state_size; /* Bytes for the `save` and `load` hooks; 0. */
 } pred_client_config;
 

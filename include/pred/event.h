@@ -57,7 +57,10 @@ typedef struct pred_correction {
     uint32_t rerun_ticks;
     uint32_t rerun_entities;
     float tolerance;
-    float error_m; /* The largest position error among the mispredicted entities. */
+    /* The largest position error among the mispredicted entities, or if there are none, among those
+     * that the room changed on purpose. */
+    float error_m;
+    pred_entity other; /* For contact, what was near, if that is known. */
 } pred_correction;
 
 /* What an update from the room was to this client. */
@@ -66,6 +69,22 @@ typedef enum pred_update_kind {
     PRED_UPDATE_SUPPRESSED,  /* A prediction that was right, or within tolerance. */
     PRED_UPDATE_MISPREDICTED
 } pred_update_kind;
+
+/* What was wrong with where a predicted entity was drawn. */
+typedef enum pred_misdraw_kind {
+    PRED_MISDRAW_OFF,  /* A frame drew it so far from where the room later had it at that moment. */
+    PRED_MISDRAW_SLID, /* A re-run moved it so far, which is smoothed. */
+    PRED_MISDRAW_JUMPED /* The same, and it was too far to smooth. */
+} pred_misdraw_kind;
+
+typedef struct pred_misdraw {
+    float distance_m;
+    float seconds;  /* Of drawing that the frame stands for, or that the slide takes. */
+    uint32_t cause; /* A pred_cause: that of the latest re-run, correction or not. */
+    uint32_t reserved;
+} pred_misdraw;
+
+#define PRED_FAR_OFF_M 0.5 /* Nobody misses an error of more than this. */
 
 typedef enum pred_warning {
     PRED_WARNING_SLOW_RERUN, /* Over a quarter of a frame. At most one a second. */
@@ -90,7 +109,10 @@ typedef enum pred_event_kind {
     PRED_EVENT_EFFECT_CONFIRMED,
     PRED_EVENT_EFFECT_CANCELLED,
     PRED_EVENT_EFFECT_UNVERIFIED,
-    PRED_EVENT_WARNING /* `detail` is a pred_warning; see `text`. */
+    PRED_EVENT_WARNING, /* `detail` is a pred_warning; see `text`. */
+    /* `detail` is a pred_misdraw_kind; see `entity` and `misdraw`. Off by default: one for each
+     * frame or re-run that is over 2 cm out. */
+    PRED_EVENT_MISDRAWN
 } pred_event_kind;
 
 /* What a client from pred_client_connect adds as it joins or leaves. */
@@ -116,6 +138,7 @@ typedef struct pred_event {
     pred_effect effect;
     pred_correction correction;
     char text[160]; /* Printable ASCII. */
+    pred_misdraw misdraw;
 } pred_event;
 
 /* Counts run from the client's creation. */
@@ -155,6 +178,15 @@ typedef struct pred_stats {
     pred_traffic traffic;
     uint64_t marks_dropped; /* The link could not carry them. */
     double link_limit_kbps; /* The rate that the link holds the room to; 0 if it is not limiting. */
+    uint64_t
+        states_missed; /* That were due from a pred_room_listen and did not come in their turn. */
+    /* What the player saw. A sighting is where one frame drew one predicted entity, checked against
+     * the room's later word. Past 16 entities, they take turns. */
+    uint64_t sightings;
+    uint64_t sightings_far_off; /* By more than PRED_FAR_OFF_M. */
+    double drawn_error_max_m;
+    double slid_max_m; /* After any re-run. */
+    double jumped_max_m;
 } pred_stats;
 
 #ifdef __cplusplus

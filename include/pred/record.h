@@ -25,16 +25,30 @@ typedef struct pred_recorder pred_recorder;
  * calls, about once a frame, and must not call the client. */
 typedef bool (*pred_sink)(const void *bytes, size_t size, void *user);
 
-/* The bytes that pred_recorder_create will take from the client's allocator. */
+/* The bytes that a recorder will take from the client's allocator, besides any `bytes` of its own.
+ */
 PRED_API size_t pred_recorder_memory(const pred_client *client);
 
-/* Starts recording a client that has not been given anything yet. `note` is the host's, such as a
- * build id; it may be null, and its first 255 bytes are kept. `error` may be null. */
+/* Starts recording a client, which can have one recorder. `note` is the host's, such as a build id;
+ * it may be null, and its first 255 bytes are kept. Only a recording from before the client was
+ * given anything replays exactly: see `began_late`. `error` may be null. */
 PRED_API pred_result pred_recorder_create(pred_client *client, const char *note, pred_sink sink,
                                           void *user, pred_recorder **recorder, pred_error *error);
 
+/* The same for a flight recorder, which has no sink. It keeps the last `seconds`, and up to a
+ * quarter more, or as much of that as fits in `bytes`: from 64 KiB to 1 GiB. */
+PRED_API pred_result pred_recorder_create_flight(pred_client *client, const char *note,
+                                                 float seconds, size_t bytes,
+                                                 pred_recorder **recorder, pred_error *error);
+
+/* Hands what a flight recorder has to a sink as a whole recording, and goes on recording. It also
+ * works once the client is destroyed. PRED_ERROR_TRANSPORT if the sink fails. */
+PRED_API pred_result pred_recorder_save(pred_recorder *recorder, pred_sink sink, void *user,
+                                        pred_error *error);
+
 /* PRED_OK while it records. Otherwise why it stopped, which never stops the client:
- * PRED_ERROR_TRANSPORT for the sink, or PRED_ERROR_FULL for a message too long to record. */
+ * PRED_ERROR_TRANSPORT for the sink, or PRED_ERROR_FULL for a message too long to record, or a
+ * world that a flight recorder has no room for. */
 PRED_API pred_result pred_recorder_status(const pred_recorder *recorder, pred_error *error);
 
 /* Ends the recording, and returns its last status. Destroying the client first
@@ -52,13 +66,18 @@ typedef struct pred_recording {
     uint32_t tick_rate_hz;
     uint32_t cut_short; /* 1 if it was never ended, as after a crash. */
     char note[256];
+    /* 1 if it starts in the middle of the client's life. All its observations are there. Its replay
+     * has the room's states as they came, predicts nothing, and checks nothing. */
+    uint32_t began_late;
+    uint32_t reserved;
 } pred_recording;
 
 typedef enum pred_observation_kind {
     PRED_OBSERVED_SETTING, /* `name` and `value` are a member of the client's config. */
     PRED_OBSERVED_SAMPLE,  /* Ten a second. `stats.early_ticks` is the least since the last. */
-    /* A join, leave, degrading, recovery, correction, snap or warning, or a verdict other than
-     * accepted. `name` is the trait and field, as in "Body.position", or the command type. */
+    /* A join, leave, degrading, recovery, correction, snap, warning or misdrawing, or a verdict
+     * other than accepted. `name` is the trait and field, as in "Body.position", or the command
+     * type. A misdrawing has no `stats`. */
     PRED_OBSERVED_EVENT
 } pred_observation_kind;
 
@@ -73,6 +92,11 @@ typedef struct pred_observation {
     char name[128];      /* The game's own text, unescaped. */
     pred_stats stats;
     pred_event event;
+    /* In a sample, unless the recording is of version 1: the newest state's tick, and since the
+     * last sample the longest frame, and the longest time that frames ran with no new state. */
+    pred_tick state_tick;
+    double longest_frame_s;
+    double longest_silence_s;
 } pred_observation;
 
 typedef void (*pred_observer)(const pred_observation *observation, void *user);

@@ -18,6 +18,7 @@
 /* What the last messages said, to weigh the next ones by. */
 typedef struct pd_intake {
     pred_tick reported_tick;
+    int64_t time_ns; /* Of the newest state, as it was given. */
     double state_heard_s;
     double far_since_s; /* Infinite unless only far-off states have come since then. */
     bool arrivals_reported;
@@ -30,6 +31,7 @@ struct pred_client {
     uint32_t fills;   /* Of the ticks that are due, how many are fill. */
     pd_tap tap;
     pd_intake intake;
+    pred_session joined; /* For a recording that starts later. Its level is `level`. */
 
     pd_stopwatch stopwatch;
     double now_s;
@@ -43,6 +45,7 @@ struct pred_client {
     pd_entities entities;
     pd_ledger ledger;
 
+    uint8_t level[PRED_MAX_LEVEL_SIZE];
     pred_error error;
     pd_arena arena;
 };

@@ -2,21 +2,12 @@
 #include "client/client.h"
 #include "client/settings.h"
 
-static void tell_tap(const pred_event *event, void *listener)
-{
-    pred_client *client = listener;
-    if (client->tap.hear)
-        client->tap.hear(client, &(pd_call){PD_CALL_EVENT, .data = event}, client->tap.user);
-}
-
 static void lay_out_client(void *handle, pd_arena *arena)
 {
     pred_client *client = handle;
     pd_ledger *ledger = &client->ledger;
     ledger->config.game = &ledger->schema.game;
     pd_ledger_lay_out(ledger, arena);
-    ledger->events.listen = tell_tap;
-    ledger->events.listener = client;
     pd_entities_lay_out(&client->entities, arena, ledger);
     pd_effects_lay_out(&client->effects, arena, &client->entities);
     pd_predictor_lay_out(&client->predictor, arena, &client->effects);

@@ -37,6 +37,7 @@ static void skip_ticks(pred_client *client, uint64_t ticks, bool starts)
 {
     if (!starts) {
         pd_view_hold_all(&client->view);
+        client->ledger.progress.rerun_cause = PRED_CAUSE_LATE_INPUT;
         pd_reconciler_demand(&client->reconciler, PRED_CAUSE_LATE_INPUT);
     }
     pd_ledger *ledger = &client->ledger;
@@ -126,6 +127,7 @@ pred_result pred_client_reconcile(pred_client *client)
         pd_records_forget_formers(&client->ledger.records);
     }
     pd_view_settle(&client->view);
+    pd_hindsight_review(&client->view.hindsight, &client->view.looks);
     return pd_client_done(client, (pd_call){.kind = PD_CALL_RECONCILE});
 }
 
@@ -160,6 +162,7 @@ pred_result pred_client_present(pred_client *client)
         pd_view_settle(&client->view);
         show_entities(client);
     }
+    pd_hindsight_glance(&client->view.hindsight, looks);
     if (client->effects.count || client->effects.told_count)
         pd_effects_present(&client->effects, client->predictor.tick, looks->timeline.at);
     return pd_client_done(client, (pd_call){.kind = PD_CALL_PRESENT});

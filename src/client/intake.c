@@ -162,6 +162,7 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
     client->intake.state_heard_s =
         first ? client->now_s : PD_MIN(client->now_s, client->intake.state_heard_s + covered_s);
     client->intake.far_since_s = INFINITY;
+    client->intake.time_ns = message->time_ns;
     double waited = waited_ticks(client, message->waited_ns);
     pd_pace_hear_state(&client->clock.pace, state->time, waited);
     hear_acknowledgement(client, message, waited);

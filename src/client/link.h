@@ -35,6 +35,8 @@ double pd_client_longest_wait(const pred_client *client);
 void pd_client_note_stream(pred_client *client, double limit_kbps, uint32_t marks,
                            uint32_t effects);
 
+void pd_client_note_missed_states(pred_client *client, uint64_t count);
+
 /* Steps one tick under the host's number. The host has sent that
  * input already, so it is kept however far ahead the client is, and even before the first state. */
 void pd_client_step_as(pred_client *client, uint64_t number, float delta_s);
@@ -81,9 +83,19 @@ typedef struct pd_tap {
     void *user;
 } pd_tap;
 
-/* False if the client has already been given anything that a replay would miss. A tap with a null
- * function is always taken, and ends the listening. */
-bool pd_client_tap(pred_client *client, pd_tap tap);
+/* PRED_ERROR_ARGUMENT if the client has one already. A tap with a null function is always taken,
+ * and ends the listening. */
+pred_result pd_client_tap(pred_client *client, pd_tap tap);
+
+/* Whether the client has yet to be given anything. */
+bool pd_client_is_new(const pred_client *client);
+
+/* Since its first frame. */
+double pd_client_now_s(const pred_client *client);
+
+/* Tells of calls that would give a new client this one's session and the room's newest state.
+ * `roles` is scratch, for the game's `max_entities`. */
+void pd_client_retell(pred_client *client, pred_role *roles, pd_tap to);
 
 /* A hash of the described bytes of the predicted world, and of its tick. */
 uint64_t pd_client_hash(pred_client *client);

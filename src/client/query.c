@@ -188,3 +188,8 @@ void pd_client_note_stream(pred_client *client, double limit_kbps, uint32_t mark
     stats->marks_dropped += marks;
     stats->effects_dropped += effects;
 }
+
+void pd_client_note_missed_states(pred_client *client, uint64_t count)
+{
+    client->ledger.stats.states_missed += count;
+}

@@ -66,6 +66,10 @@ pred_result pd_client_join(pred_client *client, const pred_session *session, pd_
         end_session(client, PRED_LEAVE_CLOSED, NULL, (pd_link_news){0});
     ledger->session.player = client->predictor.step.player = session->player;
     ledger->session.duties = session->duties;
+    client->joined = *session;
+    client->joined.level = client->level;
+    if (session->level_size)
+        memcpy(client->level, session->level, session->level_size);
     client->predictor.step.seed = session->seed;
     double round_trip_s =
         session->round_trip_ns ? (double)session->round_trip_ns * 1e-9 : GUESSED_ROUND_TRIP_S;

@@ -54,7 +54,7 @@ static const pd_client_setting settings[] = {
     WHOLE(max_effects, 256, 0, 1 << 16),
     WHOLE(max_memos, 16, 0, 1 << 16),
     UNRECORDED(max_events, 256, 1, 1 << 20),
-    UNRECORDED(event_mask, ~(1U << PRED_EVENT_JUDGED), 0, UINT32_MAX),
+    UNRECORDED(event_mask, ~(1U << PRED_EVENT_JUDGED | 1U << PRED_EVENT_MISDRAWN), 0, UINT32_MAX),
     UNRECORDED(host_state_size, 0, 0, 1 << 30),
 };
 

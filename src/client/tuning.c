@@ -72,11 +72,3 @@ pred_result pred_client_tell_world(pred_client *client, uint32_t flags, const vo
     }
     return pd_client_done(client, (pd_call){PD_CALL_TELL_WORLD, flags, size, bytes});
 }
-
-bool pd_client_tap(pred_client *client, pd_tap tap)
-{
-    if (tap.hear && (client->used || client->tap.hear))
-        return false;
-    client->tap = tap;
-    return true;
-}

@@ -6,10 +6,12 @@ core_sources += files(
   'check/trials.c',
   'record/calls.c',
   'record/entries.c',
+  'record/flight.c',
   'record/header.c',
   'record/observations.c',
   'record/reader.c',
   'record/recorder.c',
   'record/replay.c',
   'record/rows.c',
+  'record/witness.c',
 )

@@ -41,6 +41,12 @@ typedef struct pd_events {
 /* `known` is the most entities that the host may know at once. */
 pd_events pd_events_make(pd_arena *arena, const pred_client_config *config, uint32_t known);
 
+/* Whether anything would hear of an event of this kind. */
+static inline bool pd_events_heed(const pd_events *events, pred_event_kind kind)
+{
+    return events->listen || events->mask >> kind & 1;
+}
+
 void pd_events_raise(pd_events *events, pred_event *event);
 
 void pd_events_warn(pd_events *events, pred_tick tick, pred_warning warning, const char *format,

@@ -35,6 +35,7 @@ typedef struct pd_progress {
     pred_cause demand;  /* for this reason. */
     bool outdated;      /* What the records were stepped against has changed. A re-run ends that. */
     pred_tick touched;  /* Records before this one may have missed something of the host's. */
+    pred_cause rerun_cause; /* Of the latest re-run that had one, whether or not it corrected. */
 } pd_progress;
 
 typedef struct pd_ledger {

@@ -121,18 +121,20 @@ static bool could_interfere(const contact_search *search, pred_entity entity)
            could_interfere_at(search, &search->ends[1], entity);
 }
 
-static bool any_changed_could_interfere(const contact_search *search, const pd_trail *trail)
+/* An entity of the trail that could, or 0. */
+static pred_entity find_changed_interferer(const contact_search *search, const pd_trail *trail)
 {
     uint64_t since = PD_MIN(search->ends[0].moment, search->ends[1].moment);
     for (uint32_t row = 0; row < trail->latest.count; row++)
         if (pd_trail_change(trail, row).state > since &&
             could_interfere(search, trail->latest.ids[row]))
-            return true;
-    return false;
+            return trail->latest.ids[row];
+    return 0;
 }
 
-static bool had_contact(pd_predictor *predictor, pd_record *record, const pd_picture *actual,
-                        pred_entity first)
+/* 0 if there was none. */
+static pred_entity find_contact(pd_predictor *predictor, pd_record *record,
+                                const pd_picture *actual, pred_entity first)
 {
     pd_ledger *ledger = predictor->ledger;
     pd_states *states = &ledger->states;
@@ -141,7 +143,7 @@ static bool had_contact(pd_predictor *predictor, pd_record *record, const pd_pic
     bool all_predicted = record->world.roster.count == roster->count &&
                          predictor->choice.was_chosen.count == roster->count;
     if (all_predicted && !ledger->relays.count && !(read & ledger->schema.streamed))
-        return false;
+        return 0;
     /* The first tick to go wrong came after the last judged one, and read no older state. */
     const pd_record *judged = pd_records_at(&ledger->records, ledger->progress.judged);
     uint64_t serial = PD_MIN(record->read_serial, judged ? judged->read_serial : UINT64_MAX);
@@ -154,11 +156,13 @@ static bool had_contact(pd_predictor *predictor, pd_record *record, const pd_pic
     for (uint32_t row = 0; (row = pd_roster_next_role(roster, row)) < roster->count; row++)
         if (((const pd_role *)pd_table_row(roster, row))->owner &&
             could_interfere(&search, roster->ids[row]))
-            return true;
-    PD_EACH_BIT (trait, (read | ledger->schema.placed) & states->world.traits)
-        if (any_changed_could_interfere(&search, pd_states_trail(states, trait)))
-            return true;
-    return any_changed_could_interfere(&search, pd_states_trail(states, PRED_WHOLE_ENTITY));
+            return roster->ids[row];
+    PD_EACH_BIT (trait, (read | ledger->schema.placed) & states->world.traits) {
+        pred_entity other = find_changed_interferer(&search, pd_states_trail(states, trait));
+        if (other)
+            return other;
+    }
+    return find_changed_interferer(&search, pd_states_trail(states, PRED_WHOLE_ENTITY));
 }
 
 /* A base is stood on where the newest state has it, so getting on or off one that moves is a guess.
@@ -180,14 +184,16 @@ static bool changed_base(pd_predictor *predictor, pd_record *record, const pd_pi
 }
 
 pred_cause pd_cause_inferred(pd_predictor *predictor, pd_record *record, const pd_picture *actual,
-                             const pd_finding *finding)
+                             pd_finding *finding)
 {
     const pd_ledger *ledger = predictor->ledger;
     if (ledger->progress.touched > ledger->progress.judged ||
         (record && ledger->schema.carried &&
          changed_base(predictor, record, actual, finding->first.entity)))
         return PRED_CAUSE_CONTACT;
-    if (!record || !had_contact(predictor, record, actual, finding->first.entity))
+    finding->first.other =
+        record ? find_contact(predictor, record, actual, finding->first.entity) : 0;
+    if (!finding->first.other)
         return PRED_CAUSE_UNEXPLAINED;
     /* Another player's input that was guessed wrong matters only if something was near. */
     return ledger->relays.revised || finding->peer_differs ? PRED_CAUSE_PEER_INPUT

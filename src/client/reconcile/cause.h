@@ -11,8 +11,9 @@
 pred_cause pd_cause_told(const pd_ledger *ledger, pd_record *record, const pd_state *state,
                          const pd_finding *finding);
 
-/* The cause that a look at what was near gives. It costs a pass over what changed in the room. */
+/* The cause that a look at what was near gives. It costs a pass over what changed in the room, and
+ * notes the finding's `other`. */
 pred_cause pd_cause_inferred(pd_predictor *predictor, pd_record *record, const pd_picture *actual,
-                             const pd_finding *finding);
+                             pd_finding *finding);
 
 #endif

@@ -80,7 +80,7 @@ static pred_correction *note_difference(const comparison *it, pred_entity entity
                                        .entity = entity,
                                        .trait = trait,
                                        .field = PRED_NO_FIELD,
-                                       .error_m = finding->first.error_m};
+                                       .error_m = why == DELIBERATE ? finding->first.error_m : 0};
     return &finding->first;
 }
 
@@ -112,7 +112,9 @@ static void note_field(const comparison *it, pred_entity entity, uint32_t trait,
         report->predicted = pd_field_value(field, rows[0], difference->element);
         report->actual = pd_field_value(field, rows[1], difference->element);
     }
-    float error = why == MISPREDICTED ? pd_moved_beyond(shape, rows[0], rows[1], 0) : 0;
+    float error = why == MISPREDICTED || !it->finding->mispredicted
+                      ? pd_moved_beyond(shape, rows[0], rows[1], 0)
+                      : 0;
     if (isfinite(error) && error > it->finding->first.error_m)
         it->finding->first.error_m = error;
 }

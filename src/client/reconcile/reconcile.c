@@ -189,9 +189,9 @@ static void report_correction(pd_reconciler *reconciler, const judged_state *it)
     stats->causes[correction->cause]++;
     if (it->kind == PRED_UPDATE_MISPREDICTED) {
         stats->mispredictions++;
-        stats->error_last_m = correction->error_m;
-        stats->error_sum_m += correction->error_m;
-        stats->error_max_m = PD_MAX(stats->error_max_m, correction->error_m);
+        stats->error_last_m = it->finding.mispredicted ? correction->error_m : 0;
+        stats->error_sum_m += stats->error_last_m;
+        stats->error_max_m = PD_MAX(stats->error_max_m, stats->error_last_m);
     }
     pd_entities_raise(reconciler->predictor->entities, &(pred_event){.kind = PRED_EVENT_CORRECTION,
                                                                      .tick = correction->tick,
@@ -202,7 +202,7 @@ static void report_correction(pd_reconciler *reconciler, const judged_state *it)
 
 /* --- Weighing a state --- */
 
-static pred_cause explain(pd_reconciler *reconciler, const judged_state *it)
+static pred_cause explain(pd_reconciler *reconciler, judged_state *it)
 {
     pred_cause cause =
         pd_cause_told(reconciler->ledger, it->record, it->actual.state, &it->finding);
@@ -214,8 +214,19 @@ static pred_cause explain(pd_reconciler *reconciler, const judged_state *it)
     return cause;
 }
 
+static void explain_rebase(const pd_reconciler *reconciler)
+{
+    pd_ledger *ledger = reconciler->ledger;
+    if (ledger->relays.revised)
+        ledger->progress.rerun_cause = PRED_CAUSE_PEER_INPUT;
+    else if (ledger->progress.outdated)
+        ledger->progress.rerun_cause = PRED_CAUSE_CONTACT;
+    else if (reconciler->drifts_since)
+        ledger->progress.rerun_cause = reconciler->drift_cause;
+}
+
 /* Keeps track of differences within tolerance. True once they have lasted long enough to mend. */
-static bool follow_drift(pd_reconciler *reconciler, const judged_state *it)
+static bool follow_drift(pd_reconciler *reconciler, judged_state *it)
 {
     const pd_ledger *ledger = reconciler->ledger;
     const pd_state *state = it->actual.state;
@@ -246,7 +257,7 @@ static pred_update_kind kind_of(const pd_reconciler *reconciler, const judged_st
     return it->record && !it->finding.deliberate ? PRED_UPDATE_SUPPRESSED : PRED_UPDATE_UNPREDICTED;
 }
 
-static pd_need need_of(pd_reconciler *reconciler, const judged_state *it)
+static pd_need need_of(pd_reconciler *reconciler, judged_state *it)
 {
     const pd_ledger *ledger = reconciler->ledger;
     if (it->kind == PRED_UPDATE_MISPREDICTED || it->finding.deliberate)
@@ -321,7 +332,9 @@ static pd_decision weigh(pd_reconciler *reconciler, judged_state *it)
         it->finding.first =
             (pred_correction){tick, .trait = PRED_WHOLE_ENTITY, .field = PRED_NO_FIELD};
     if (need == PD_NEEDS_CORRECTION)
-        it->finding.first.cause = explain(reconciler, it);
+        ledger->progress.rerun_cause = it->finding.first.cause = explain(reconciler, it);
+    else
+        explain_rebase(reconciler);
     if (predictor->effects->count)
         pd_effects_judge(predictor->effects, tick,
                          it->kind == PRED_UPDATE_MISPREDICTED || !it->record);
@@ -356,6 +369,7 @@ static bool refresh_records(pd_reconciler *reconciler, double now_s, double fram
         !it.record->world.roster.count || depth_of(reconciler, tick) != PD_WITHIN_LIMIT)
         return false;
     pd_judge_forget_marks(&reconciler->judge);
+    explain_rebase(reconciler);
     restore_and_rerun(reconciler, &it, now_s, frame_s);
     ledger->stats.rebases++;
     return true;

@@ -1,5 +1,6 @@
 #include "client/view/smoothing.h"
 
+#include "client/view/misdraws.h"
 #include "client/view/riders.h"
 
 #include <float.h>
@@ -183,6 +184,12 @@ static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *he
     if (length_s > 0 && !(held->reasons & PD_SHOVED))
         length_s = PD_MAX(length_s, (float)(slide->ends_s - looks->presented_s));
     pd_slide_add(slide, &error, length_s, looks->presented_s);
+    /* One that only changes how it is drawn was not wrong. */
+    if (!(held->reasons & PD_SWITCHED))
+        pd_misdraw_report(looks->entities, length_s > 0 ? PRED_MISDRAW_SLID : PRED_MISDRAW_JUMPED,
+                          entity, looks->ledger->records.drawn,
+                          (pred_misdraw){pd_vec3_length(error.way), length_s,
+                                         .cause = looks->ledger->progress.rerun_cause});
 }
 
 /* Gives each held entity a look, those that are new in one merge. */

@@ -7,6 +7,7 @@ void pd_view_lay_out(pd_view *view, pd_arena *arena, pd_predictor *predictor)
 {
     pd_looks_lay_out(&view->looks, arena, predictor);
     view->smoothing = pd_smoothing_make(arena, &view->looks);
+    view->hindsight = pd_hindsight_make(arena, predictor->ledger);
 }
 
 void pd_view_reset(pd_view *view)
@@ -17,6 +18,7 @@ void pd_view_reset(pd_view *view)
     pd_map_clear(&view->smoothing.held);
     pd_timeline_reset(&looks->timeline, looks->ledger);
     looks->predicted_at = looks->share = 0;
+    view->hindsight.count = 0;
 }
 
 pred_tick pd_view_move_to(pd_view *view, double at)

@@ -3,11 +3,13 @@
 #ifndef PD_CLIENT_VIEW_H
 #define PD_CLIENT_VIEW_H
 
+#include "client/view/hindsight.h"
 #include "client/view/smoothing.h"
 
 typedef struct pd_view {
     pd_looks looks;
     pd_smoothing smoothing;
+    pd_hindsight hindsight;
     uint64_t revision; /* The entities', as last seen. */
 } pd_view;
 

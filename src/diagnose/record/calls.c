@@ -119,6 +119,14 @@ void pd_call_coder_lay_out(pd_call_coder *coder, pd_arena *arena, const pd_schem
     coder->largest_call = (size_t)PD_MIN(largest, (uint64_t)1 << 28);
 }
 
+void pd_call_coder_restart(pd_call_coder *coder)
+{
+    const size_t from = offsetof(pd_call_coder, now_ns);
+    memset((uint8_t *)coder + from, 0, offsetof(pd_call_coder, lists) - from);
+    PD_EACH_BIT (trait, coder->schema->all & ~coder->schema->local)
+        pd_table_clear(&coder->rows[trait]);
+}
+
 static const void *pass_recorded_list(pd_bits *bits, pd_call_coder *coder, pd_list_kind kind,
                                       const uint8_t *items, uint32_t count)
 {

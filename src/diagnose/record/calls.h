@@ -22,9 +22,10 @@ typedef enum pd_list_kind {
 typedef struct pd_call_coder {
     const pd_schema *schema;
     uint32_t max_items;
-    size_t largest_call; /* Bytes. */
+    size_t largest_call;            /* Bytes. */
+    pd_table rows[PRED_MAX_TRAITS]; /* The last of each entity. */
 
-    /* The last of each kind. */
+    /* The last of each kind. pd_call_coder_restart zeroes from here to the lists. */
     int64_t now_ns, frame_ns;
     float delta_s;
     uint64_t number;
@@ -35,7 +36,6 @@ typedef struct pd_call_coder {
     pred_state state;
     pred_report report;
     pred_effect items[PD_LIST_KINDS]; /* An effect is the largest item. */
-    pd_table rows[PRED_MAX_TRAITS];
     PD_ALIGNED uint8_t input[PRED_MAX_INPUT_SIZE];
     PD_ALIGNED uint8_t relayed[PRED_MAX_INPUT_SIZE];
     PD_ALIGNED uint8_t payload[PRED_MAX_COMMAND_SIZE];
@@ -52,6 +52,9 @@ typedef struct pd_call_coder {
 /* Takes its capacities from the header, which matches the schema. */
 void pd_call_coder_lay_out(pd_call_coder *coder, pd_arena *arena, const pd_schema *schema,
                            const pd_header *header, bool reads);
+
+/* Forgets all earlier calls. */
+void pd_call_coder_restart(pd_call_coder *coder);
 
 /* Writes a call, or reads one that lasts until the next. With `call` null, it writes the end of an
  * entry's calls. False at that end, or if the stream has failed. */

@@ -18,7 +18,10 @@ typedef enum pd_record_entry_kind {
     PD_ENTRY_HEADER = 1,
     PD_ENTRY_CALLS,
     PD_ENTRY_OBSERVATION,
-    PD_ENTRY_END
+    PD_ENTRY_END,
+    /* Calls, coded afresh, that put a new client where the recorded one is. Only one that comes
+     * straight after the header is played. */
+    PD_ENTRY_RETELLING
 } pd_record_entry_kind;
 
 void pd_preamble_write(uint8_t preamble[PD_PREAMBLE_SIZE]);

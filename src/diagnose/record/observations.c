@@ -73,19 +73,40 @@ static const pred_field observed_fields[] = {
     OBSERVED(event.correction.rerun_entities, PRED_U32),
     OBSERVED(event.correction.tolerance, PRED_FLOAT),
     OBSERVED(event.correction.error_m, PRED_FLOAT),
+    /* Version 1 ends here. */
+    OBSERVED(event.correction.other, PRED_U64),
+    OBSERVED(event.flags, PRED_U32),
+    OBSERVED(event.misdraw.distance_m, PRED_FLOAT),
+    OBSERVED(event.misdraw.seconds, PRED_FLOAT),
+    OBSERVED(event.misdraw.cause, PRED_U32),
+    OBSERVED(stats.marks_dropped, PRED_U64),
+    OBSERVED(stats.link_limit_kbps, PRED_DOUBLE),
+    OBSERVED(stats.states_missed, PRED_U64),
+    OBSERVED(stats.sightings, PRED_U64),
+    OBSERVED(stats.sightings_far_off, PRED_U64),
+    OBSERVED(stats.drawn_error_max_m, PRED_DOUBLE),
+    OBSERVED(stats.slid_max_m, PRED_DOUBLE),
+    OBSERVED(stats.jumped_max_m, PRED_DOUBLE),
+    OBSERVED(state_tick, PRED_U64),
+    OBSERVED(longest_frame_s, PRED_DOUBLE),
+    OBSERVED(longest_silence_s, PRED_DOUBLE),
 };
+
+enum { FIELDS_OF_VERSION_1 = 67 };
 
 static void make_printable(char *text, size_t size)
 {
     pd_text_copy(text, size, text, size);
 }
 
-void pd_pass_observation(pd_bits *bits, pred_observation *observation)
+void pd_pass_observation(pd_bits *bits, uint32_t version, pred_observation *observation)
 {
     pred_event *event = &observation->event;
     pred_correction *correction = &event->correction;
-    pd_pass_fresh_row(bits, &(pred_layout)PRED_LAYOUT(pred_observation, observed_fields),
-                      observation);
+    pred_layout layout = PRED_LAYOUT(pred_observation, observed_fields);
+    if (version == 1)
+        layout.field_count = FIELDS_OF_VERSION_1;
+    pd_pass_fresh_row(bits, &layout, observation);
     observation->size = sizeof *observation;
     observation->stats.size = sizeof observation->stats;
     event->size = sizeof *event;
@@ -95,7 +116,7 @@ void pd_pass_observation(pd_bits *bits, pred_observation *observation)
     make_printable(correction->actual.words, sizeof correction->actual.words);
     pd_bits_require(bits, observation->kind == PRED_OBSERVED_SAMPLE ||
                               observation->kind == PRED_OBSERVED_EVENT);
-    pd_bits_require(bits, event->kind <= PRED_EVENT_WARNING &&
-                              correction->cause < PRED_CAUSE_COUNT &&
-                              event->verdict.outcome <= PRED_ABORTED);
+    pd_bits_require(
+        bits, event->kind <= PRED_EVENT_MISDRAWN && event->misdraw.cause < PRED_CAUSE_COUNT &&
+                  correction->cause < PRED_CAUSE_COUNT && event->verdict.outcome <= PRED_ABORTED);
 }

@@ -7,6 +7,6 @@
 #include <pred/record.h>
 
 /* A reader fails on a code that a host could not index a table by. */
-void pd_pass_observation(pd_bits *bits, pred_observation *observation);
+void pd_pass_observation(pd_bits *bits, uint32_t version, pred_observation *observation);
 
 #endif

@@ -12,13 +12,13 @@ pred_result pd_recording_damaged(uint64_t entry, size_t at, pred_error *error)
 static bool entry_is_sound(pd_recording *recording, uint32_t kind, bool first, pd_bits *payload)
 {
     pred_observation seen;
-    if (first != (kind == PD_ENTRY_HEADER) || kind > PD_ENTRY_END)
+    if (first != (kind == PD_ENTRY_HEADER) || kind > PD_ENTRY_RETELLING)
         return false;
     if (kind == PD_ENTRY_HEADER)
         pd_pass_header(payload, &recording->header);
     else if (kind == PD_ENTRY_OBSERVATION)
-        pd_pass_observation(payload, &seen);
-    return kind == PD_ENTRY_CALLS || pd_bits_complete(payload);
+        pd_pass_observation(payload, recording->entries.version, &seen);
+    return kind == PD_ENTRY_CALLS || kind == PD_ENTRY_RETELLING || pd_bits_complete(payload);
 }
 
 pred_result pd_recording_open(pd_recording *recording, const void *bytes, size_t size,
@@ -30,6 +30,7 @@ pred_result pd_recording_open(pd_recording *recording, const void *bytes, size_t
     if (result != PRED_OK)
         return result;
     uint32_t kind = 0;
+    bool began_late = false;
     do {
         const pd_entries before = entries;
         pd_bits payload;
@@ -38,6 +39,7 @@ pred_result pd_recording_open(pd_recording *recording, const void *bytes, size_t
             return pd_recording_damaged(before.count + 1, before.at, error);
         if (kind == PD_ENTRY_HEADER)
             recording->entries = entries;
+        began_late |= kind == PD_ENTRY_RETELLING && before.count == 1;
     } while (kind && kind != PD_ENTRY_END);
     if (!entries.count)
         return pd_fail(error, PRED_ERROR_FORMAT, "the recording is cut short inside its header");
@@ -52,7 +54,8 @@ pred_result pd_recording_open(pd_recording *recording, const void *bytes, size_t
                                           .entries = entries.count,
                                           .whole_size = entries.at,
                                           .tick_rate_hz = header->tick_rate_hz,
-                                          .cut_short = kind != PD_ENTRY_END};
+                                          .cut_short = kind != PD_ENTRY_END,
+                                          .began_late = began_late};
     memcpy(recording->summary.note, header->note, sizeof header->note);
     return PRED_OK;
 }
@@ -69,7 +72,7 @@ static void hand_out_observations(pd_recording *recording, pred_observer observe
     for (uint32_t kind; (kind = pd_entries_next(&recording->entries, &payload)) != 0;) {
         if (kind == PD_ENTRY_OBSERVATION) {
             pred_observation seen;
-            pd_pass_observation(&payload, &seen);
+            pd_pass_observation(&payload, recording->entries.version, &seen);
             observer(&seen, user);
         }
     }

@@ -1,42 +1,86 @@
-/* Listens to a client, and hands its calls and observations to the host's sink. */
+/* Listens to a client, and hands its calls and observations to the host's sink, or keeps the
+ * latest.
+ */
 #include "base/error.h"
 #include "base/maths.h"
-#include "base/tick.h"
 #include "diagnose/record/calls.h"
-#include "diagnose/record/entries.h"
+#include "diagnose/record/flight.h"
 #include "diagnose/record/observations.h"
 #include "diagnose/record/rows.h"
-
-#include <stdio.h>
-
-#define SAMPLE_INTERVAL_S 0.1
+#include "diagnose/record/witness.h"
 
 enum {
     /* Calls that take more than this go out without waiting for the frame. */
     FULL_ENTRY_SIZE = 4096,
-    SCRATCH_ENTRY_SIZE = PD_ROW_GROWTH * PD_MAX(sizeof(pd_header), sizeof(pred_observation))
+    SCRATCH_ENTRY_SIZE = PD_ROW_GROWTH * PD_MAX(sizeof(pd_header), sizeof(pred_observation)),
+    LEAST_FLIGHT_BYTES = 1 << 16,
+    MOST_FLIGHT_BYTES = 1 << 30
 };
+
+#define SHORTEST_FLIGHT_S 1
+#define LONGEST_FLIGHT_S 86400
+
+/* A recording on its way to a sink. */
+typedef struct outlet {
+    pred_sink sink;
+    void *user;
+    uint32_t chain;
+    bool failed;
+} outlet;
 
 struct pred_recorder {
     pd_arena arena;
     pred_client *client; /* Null once the recording has stopped. */
-    pred_sink sink;
-    void *user;
+    outlet out;          /* Unless it has a flight. */
+    pd_flight flight;
     pred_error status;
     bool in_sink;
-    uint32_t chain;
-
-    pd_stopwatch stopwatch;
-    double now_s, sample_at_s;
-    float least_early; /* Since the last sample. */
+    pd_witness witness;
 
     uint8_t *scratch; /* For any entry but calls. */
     uint8_t *call_entry;
     pd_bits calls;
-    const pd_header *header; /* Only while it is laid out. */
+    pred_role *roles; /* For retelling. */
+    pd_header header;
     pd_call_coder coder;
     pd_schema schema;
 };
+
+/* --- Writing entries --- */
+
+static void hand_to_sink(pred_recorder *recorder, outlet *out, const uint8_t *bytes, size_t size)
+{
+    recorder->in_sink = true;
+    out->failed = out->failed || !out->sink(bytes, size, out->user);
+    recorder->in_sink = false;
+}
+
+/* The payload has room around it for an entry's head and tail. */
+static void seal_for_sink(pred_recorder *recorder, outlet *out, uint32_t kind, uint8_t *payload,
+                          uint32_t size)
+{
+    uint8_t *entry = payload - PD_ENTRY_HEAD;
+    hand_to_sink(recorder, out, entry, pd_entry_seal(entry, kind, size, &out->chain));
+}
+
+static pd_bits begin_scratch_entry(pred_recorder *recorder)
+{
+    return pd_bits_writer(recorder->scratch + PD_ENTRY_HEAD, SCRATCH_ENTRY_SIZE);
+}
+
+static void begin_file(pred_recorder *recorder, outlet *out)
+{
+    pd_preamble_write(recorder->scratch);
+    hand_to_sink(recorder, out, recorder->scratch, PD_PREAMBLE_SIZE);
+    pd_bits payload = begin_scratch_entry(recorder);
+    pd_pass_header(&payload, &recorder->header);
+    seal_for_sink(recorder, out, PD_ENTRY_HEADER, payload.out, pd_bits_finish(&payload));
+}
+
+static void end_file(pred_recorder *recorder, outlet *out)
+{
+    seal_for_sink(recorder, out, PD_ENTRY_END, recorder->scratch + PD_ENTRY_HEAD, 0);
+}
 
 static void stop_recording(pred_recorder *recorder)
 {
@@ -45,101 +89,85 @@ static void stop_recording(pred_recorder *recorder)
     recorder->client = NULL;
 }
 
-static void hand_to_sink(pred_recorder *recorder, const uint8_t *bytes, size_t size)
+static void stop_for(pred_recorder *recorder, pred_result result, const char *why)
 {
-    recorder->in_sink = true;
-    if (recorder->client && !recorder->sink(bytes, size, recorder->user)) {
-        pd_error_set(&recorder->status, PRED_ERROR_TRANSPORT,
-                     "the sink failed after %.1f s, so the recording stopped there",
-                     recorder->now_s);
-        stop_recording(recorder);
-    }
-    recorder->in_sink = false;
+    if (recorder->client)
+        pd_error_set(&recorder->status, result, "%s after %.1f s, so the recording stopped there",
+                     why, recorder->witness.frame_at_s);
+    stop_recording(recorder);
 }
 
-static pd_bits begin_scratch_entry(pred_recorder *recorder)
+static void heed_sink(pred_recorder *recorder)
 {
-    return pd_bits_writer(recorder->scratch + PD_ENTRY_HEAD, SCRATCH_ENTRY_SIZE);
+    if (recorder->out.failed)
+        stop_for(recorder, PRED_ERROR_TRANSPORT, "the sink failed");
 }
 
 static void emit_entry(pred_recorder *recorder, pd_record_entry_kind kind, pd_bits *payload)
 {
-    uint8_t *entry = payload->out - PD_ENTRY_HEAD;
-    hand_to_sink(recorder, entry,
-                 pd_entry_seal(entry, kind, pd_bits_finish(payload), &recorder->chain));
+    const uint32_t size = pd_bits_finish(payload);
+    if (!recorder->client)
+        return;
+    if (recorder->out.sink)
+        seal_for_sink(recorder, &recorder->out, kind, payload->out, size);
+    else if (!pd_flight_keep(&recorder->flight, kind, payload->out, size))
+        stop_for(recorder, PRED_ERROR_FULL, "the world outgrew the recorder's bytes");
+    heed_sink(recorder);
+}
+
+static void emit_calls_as(pred_recorder *recorder, pd_record_entry_kind kind)
+{
+    pd_bits *calls = &recorder->calls;
+    pd_pass_call(calls, &recorder->coder, NULL);
+    emit_entry(recorder, kind, calls);
+    *calls = pd_bits_writer(calls->out, calls->end / 8);
 }
 
 static void emit_calls(pred_recorder *recorder)
 {
-    pd_bits *calls = &recorder->calls;
-    if (!calls->at)
-        return;
-    pd_pass_call(calls, &recorder->coder, NULL);
-    emit_entry(recorder, PD_ENTRY_CALLS, calls);
-    *calls = pd_bits_writer(calls->out, calls->end / 8);
-}
-
-static pred_observation observe_now(const pred_recorder *recorder, const pred_client *client,
-                                    pred_observation_kind kind)
-{
-    pred_observation seen = {
-        .kind = kind, .time_s = recorder->now_s, .stats.size = sizeof seen.stats};
-    pred_clock clock = {.size = sizeof clock};
-    pred_client_clock(client, &clock);
-    pred_client_stats(client, &seen.stats);
-    seen.tick = clock.tick;
-    return seen;
+    if (recorder->calls.at)
+        emit_calls_as(recorder, PD_ENTRY_CALLS);
 }
 
 static void emit_observation(pred_recorder *recorder, pred_observation *seen)
 {
     pd_bits payload = begin_scratch_entry(recorder);
-    pd_pass_observation(&payload, seen);
+    pd_pass_observation(&payload, PRED_RECORDING_VERSION, seen);
     emit_entry(recorder, PD_ENTRY_OBSERVATION, &payload);
 }
 
-static void emit_sample(pred_recorder *recorder, pred_client *client)
+static void emit_sample(pred_recorder *recorder)
 {
-    pred_observation seen = observe_now(recorder, client, PRED_OBSERVED_SAMPLE);
-    seen.state_hash = pd_client_hash(client);
-    seen.stats.early_ticks = fmin(seen.stats.early_ticks, recorder->least_early);
+    if (!recorder->client)
+        return;
+    pred_observation seen = pd_witness_sample(&recorder->witness, recorder->client);
     emit_observation(recorder, &seen);
-    recorder->least_early = INFINITY;
-    recorder->sample_at_s = (floor(recorder->now_s / SAMPLE_INTERVAL_S) + 1) * SAMPLE_INTERVAL_S;
 }
 
-static void name_correction(const pd_schema *schema, const pred_correction *correction, char *name,
-                            size_t size)
+/* --- Listening --- */
+
+static void hear_retold_call(pred_client *client, const pd_call *call, void *user)
 {
-    if (correction->trait == PRED_WHOLE_ENTITY)
-        return;
-    const pred_layout *layout = schema->traits[correction->trait].layout;
-    if (correction->field == PRED_NO_FIELD)
-        (void)snprintf(name, size, "%s", layout->name);
-    else
-        (void)snprintf(name, size, "%s.%s", layout->name, layout->fields[correction->field].name);
+    (void)client;
+    pred_recorder *recorder = user;
+    pd_call copy = *call;
+    pd_pass_call(&recorder->calls, &recorder->coder, &copy);
 }
 
-static void emit_event(pred_recorder *recorder, const pred_client *client, const pred_event *event)
+/* Makes what follows readable without what came before. */
+static void start_afresh(pred_recorder *recorder)
 {
-    static const uint32_t kept = 1U << PRED_EVENT_JOINED | 1U << PRED_EVENT_LEFT |
-                                 1U << PRED_EVENT_DEGRADED | 1U << PRED_EVENT_RECOVERED |
-                                 1U << PRED_EVENT_CORRECTION | 1U << PRED_EVENT_SNAP |
-                                 1U << PRED_EVENT_WARNING;
-    bool unexpected = event->kind == PRED_EVENT_VERDICT && event->verdict.outcome != PRED_ACCEPTED;
-    if (!(kept >> event->kind & 1) && !unexpected)
+    pred_client *client = recorder->client;
+    if (!recorder->out.sink)
+        pd_flight_begin_stretch(&recorder->flight, pd_client_now_s(client));
+    if (pd_client_is_new(client))
         return;
-    pred_observation seen = observe_now(recorder, client, PRED_OBSERVED_EVENT);
-    seen.event = *event;
-    if (event->kind == PRED_EVENT_CORRECTION)
-        name_correction(&recorder->schema, &event->correction, seen.name, sizeof seen.name);
-    if (unexpected)
-        (void)snprintf(seen.name, sizeof seen.name, "%s",
-                       recorder->schema.game.command_types[event->verdict.type].layout.name);
-    /* As with the call, the text stays out. */
-    if (event->kind == PRED_EVENT_LEFT)
-        memset(seen.event.text, 0, sizeof seen.event.text);
-    emit_observation(recorder, &seen);
+    pd_call_coder_restart(&recorder->coder);
+    pd_client_retell(client, recorder->roles, (pd_tap){hear_retold_call, recorder});
+    if (recorder->calls.failed)
+        stop_for(recorder, PRED_ERROR_FULL, "the world was too large to start from");
+    emit_calls_as(recorder, PD_ENTRY_RETELLING);
+    emit_sample(recorder);
 }
 
 static void record_call(pred_recorder *recorder, pred_client *client, pd_call call)
@@ -162,53 +190,58 @@ static void record_call(pred_recorder *recorder, pred_client *client, pd_call ca
 
 static void end_recording(pred_recorder *recorder)
 {
-    if (recorder->client)
-        emit_sample(recorder, recorder->client);
+    emit_sample(recorder);
     emit_calls(recorder);
-    pd_bits nothing = begin_scratch_entry(recorder);
-    emit_entry(recorder, PD_ENTRY_END, &nothing);
+    if (recorder->client && recorder->out.sink)
+        end_file(recorder, &recorder->out);
+    heed_sink(recorder);
     stop_recording(recorder);
 }
 
 static void hear_call(pred_client *client, const pd_call *call, void *user)
 {
     pred_recorder *recorder = user;
-    if (call->kind == PD_CALL_EVENT)
-        emit_event(recorder, client, call->data);
-    else if (call->kind == PD_CALL_DESTROY)
+    pred_observation seen;
+    if (call->kind == PD_CALL_DESTROY)
         end_recording(recorder);
-    else
+    else if (call->kind != PD_CALL_EVENT)
         record_call(recorder, client, *call);
+    else if (pd_observe_event(client, call->data, &seen))
+        emit_observation(recorder, &seen);
 
-    const pred_report *report = call->kind == PD_CALL_REPORT ? call->data : NULL;
-    if (report && report->arrival_tick)
-        recorder->least_early = fminf(recorder->least_early, report->early_ticks);
-    if (call->kind == PD_CALL_ADVANCE) {
-        recorder->now_s += pd_stopwatch_lap(&recorder->stopwatch, call->number);
-        if (recorder->now_s >= recorder->sample_at_s)
-            emit_sample(recorder, client);
-    }
+    if (pd_witness_hear(&recorder->witness, client, call))
+        emit_sample(recorder);
+    if (call->kind == PD_CALL_ADVANCE && recorder->client &&
+        pd_flight_wants_stretch(&recorder->flight, pd_client_now_s(client)))
+        start_afresh(recorder);
+}
+
+/* --- The handle --- */
+
+/* A retelling is a whole state and a few small calls. A flight is saved through this buffer too. */
+static size_t call_entry_size(const pred_recorder *recorder)
+{
+    return PD_MAX((size_t)SCRATCH_ENTRY_SIZE, FULL_ENTRY_SIZE + recorder->coder.largest_call);
 }
 
 static void lay_out_recorder(void *handle, pd_arena *arena)
 {
     pred_recorder *recorder = handle;
-    pd_call_coder_lay_out(&recorder->coder, arena, &recorder->schema, recorder->header, false);
+    pd_call_coder_lay_out(&recorder->coder, arena, &recorder->schema, &recorder->header, false);
     recorder->scratch = PD_TAKE(arena, SCRATCH_ENTRY_SIZE + PD_ENTRY_MARGIN, uint8_t);
-    recorder->call_entry =
-        PD_TAKE(arena, FULL_ENTRY_SIZE + recorder->coder.largest_call + PD_ENTRY_MARGIN, uint8_t);
+    recorder->call_entry = PD_TAKE(arena, call_entry_size(recorder) + PD_ENTRY_MARGIN, uint8_t);
+    recorder->roles = PD_TAKE(arena, recorder->header.max_entities, pred_role);
+    recorder->flight.ring = pd_bytes_take(arena, recorder->flight.ring.capacity);
 }
 
 static const pd_blueprint recorder_blueprint = PD_BLUEPRINT(pred_recorder, lay_out_recorder);
 
-static void draft_recorder(pred_recorder *draft, pd_header *header, const pred_client *client,
-                           const char *note)
+static void draft_recorder(pred_recorder *draft, const pred_client *client, const char *note)
 {
     const pred_client_config *config = pd_client_config(client);
     memset(draft, 0, sizeof *draft);
     pd_schema_init(&draft->schema, config->game, NULL);
-    pd_header_describe(header, &draft->schema, config, note);
-    draft->header = header;
+    pd_header_describe(&draft->header, &draft->schema, config, note);
 }
 
 size_t pred_recorder_memory(const pred_client *client)
@@ -216,21 +249,36 @@ size_t pred_recorder_memory(const pred_client *client)
     if (!client)
         return 0;
     pred_recorder draft;
-    pd_header header;
-    draft_recorder(&draft, &header, client, NULL);
+    draft_recorder(&draft, client, NULL);
     return pd_handle_size(&recorder_blueprint, &draft);
 }
 
-static void begin_recording(pred_recorder *recorder, pd_header *header)
+static pred_result start_recorder(pred_recorder *draft, pred_client *client,
+                                  pred_recorder **created, pred_error *error)
 {
-    recorder->least_early = INFINITY;
-    recorder->calls = pd_bits_writer(recorder->call_entry + PD_ENTRY_HEAD,
-                                     FULL_ENTRY_SIZE + recorder->coder.largest_call);
-    pd_preamble_write(recorder->scratch);
-    hand_to_sink(recorder, recorder->scratch, PD_PREAMBLE_SIZE);
-    pd_bits payload = begin_scratch_entry(recorder);
-    pd_pass_header(&payload, header);
-    emit_entry(recorder, PD_ENTRY_HEADER, &payload);
+    pred_result result = PRED_OK;
+    pred_recorder *recorder = pd_handle_create(
+        &recorder_blueprint, draft, &pd_client_config(client)->allocator, &result, error);
+    if (!recorder)
+        return result;
+    result = pd_client_tap(client, (pd_tap){hear_call, recorder});
+    if (result != PRED_OK) {
+        pd_arena_close(&recorder->arena);
+        return pd_fail(error, result,
+                       "a client has one recording, which starts outside its callbacks");
+    }
+    recorder->client = client;
+    recorder->witness = pd_witness_start(client);
+    recorder->calls =
+        pd_bits_writer(recorder->call_entry + PD_ENTRY_HEAD, call_entry_size(recorder));
+    if (recorder->out.sink)
+        begin_file(recorder, &recorder->out);
+    start_afresh(recorder);
+    heed_sink(recorder);
+    if (!recorder->client)
+        return pred_recorder_destroy(recorder, error);
+    *created = recorder;
+    return PRED_OK;
 }
 
 pred_result pred_recorder_create(pred_client *client, const char *note, pred_sink sink, void *user,
@@ -241,26 +289,46 @@ pred_result pred_recorder_create(pred_client *client, const char *note, pred_sin
     if (!client || !sink || !created)
         return pd_fail(error, PRED_ERROR_ARGUMENT, "client, sink or recorder is null");
     pred_recorder draft;
-    pd_header header;
-    draft_recorder(&draft, &header, client, note);
-    pred_result result = PRED_OK;
-    pred_recorder *recorder = pd_handle_create(
-        &recorder_blueprint, &draft, &pd_client_config(client)->allocator, &result, error);
-    if (!recorder)
-        return result;
-    recorder->sink = sink;
-    recorder->user = user;
-    if (!pd_client_tap(client, (pd_tap){hear_call, recorder})) {
-        pd_arena_close(&recorder->arena);
-        return pd_fail(error, PRED_ERROR_ARGUMENT,
-                       "a client has one recording, which starts before it is given anything");
-    }
-    recorder->client = client;
-    begin_recording(recorder, &header);
-    if (!recorder->client)
-        return pred_recorder_destroy(recorder, error);
-    *created = recorder;
-    return PRED_OK;
+    draft_recorder(&draft, client, note);
+    draft.out = (outlet){sink, .user = user};
+    return start_recorder(&draft, client, created, error);
+}
+
+pred_result pred_recorder_create_flight(pred_client *client, const char *note, float seconds,
+                                        size_t bytes, pred_recorder **created, pred_error *error)
+{
+    if (created)
+        *created = NULL;
+    if (!client || !created)
+        return pd_fail(error, PRED_ERROR_ARGUMENT, "client or recorder is null");
+    const pd_setting settings[] = {{"seconds", seconds, SHORTEST_FLIGHT_S, LONGEST_FLIGHT_S},
+                                   {"bytes", (double)bytes, LEAST_FLIGHT_BYTES, MOST_FLIGHT_BYTES}};
+    if (pd_settings_check(settings, PRED_COUNT(settings), PRED_ERROR_ARGUMENT, error))
+        return PRED_ERROR_ARGUMENT;
+    pred_recorder draft;
+    draft_recorder(&draft, client, note);
+    draft.flight = (pd_flight){.ring.capacity = (uint32_t)bytes, .kept_s = seconds};
+    return start_recorder(&draft, client, created, error);
+}
+
+pred_result pred_recorder_save(pred_recorder *recorder, pred_sink sink, void *user,
+                               pred_error *error)
+{
+    if (!recorder || !sink || recorder->out.sink)
+        return pd_fail(error, PRED_ERROR_ARGUMENT, "saving takes a flight recorder and a sink");
+    if (recorder->in_sink)
+        return pd_fail(error, PRED_ERROR_BUSY, "a recorder cannot be saved inside its sink");
+    emit_sample(recorder);
+    emit_calls(recorder);
+    outlet out = {sink, .user = user};
+    uint8_t *payload = recorder->call_entry + PD_ENTRY_HEAD;
+    begin_file(recorder, &out);
+    for (uint32_t kind, size, at = 0;
+         (kind = pd_flight_read(&recorder->flight, &at, payload, &size)) != 0;)
+        seal_for_sink(recorder, &out, kind, payload, size);
+    end_file(recorder, &out);
+    recorder->calls = pd_bits_writer(payload, call_entry_size(recorder));
+    return out.failed ? pd_fail(error, PRED_ERROR_TRANSPORT, "the sink failed") : PRED_OK;
 }
 
 pred_result pred_recorder_status(const pred_recorder *recorder, pred_error *error)

@@ -4,6 +4,8 @@
 #include "diagnose/record/calls.h"
 #include "diagnose/record/reader.h"
 
+enum { FIRST_AFTER_HEADER = 2 }; /* Entries are counted from 1. */
+
 struct pred_replay {
     pd_arena arena;
     pred_client *client;
@@ -14,6 +16,9 @@ struct pred_replay {
     pd_bits calls;   /* Of the entry that is being played, */
     size_t entry_at; /* which begins there. */
     bool in_entry;
+    bool retold;    /* Its calls are a retelling, which has no checks, */
+    bool passes_by; /* and are only read. */
+    bool began_late;
     pd_call next; /* Read and not yet made, if `has_next`. */
     bool has_next;
     const pd_header *header; /* Only while it is laid out. */
@@ -57,6 +62,7 @@ static pred_result plan_replay(replay_plan *plan, const pred_client_config *give
     config->link = (pred_client_link){0};
     draft->entries = plan->recording.entries;
     draft->stats.cut_short = plan->recording.summary.cut_short;
+    draft->began_late = plan->recording.summary.began_late;
     draft->header = header;
     return PRED_OK;
 }
@@ -80,6 +86,8 @@ pred_result pred_replay_create(const pred_client_config *config, const void *byt
     pred_result result = plan_replay(&plan, config, bytes, size, error);
     if (result == PRED_OK)
         result = pred_client_create(&plan.config, &plan.draft.client, error);
+    if (result == PRED_OK && plan.draft.began_late)
+        pred_client_set_predicting(plan.draft.client, false);
     *created =
         pd_handle_create(&replay_blueprint, &plan.draft, &plan.config.allocator, &result, error);
     if (!*created)
@@ -170,12 +178,16 @@ static bool read_next_call(pred_replay *replay)
             uint32_t kind = pd_entries_next(&replay->entries, &replay->calls);
             if (!kind)
                 return false;
-            replay->in_entry = kind == PD_ENTRY_CALLS;
+            replay->retold = kind == PD_ENTRY_RETELLING;
+            replay->passes_by = replay->retold && replay->entries.count > FIRST_AFTER_HEADER;
+            replay->in_entry = kind == PD_ENTRY_CALLS || replay->retold;
+            if (replay->retold)
+                pd_call_coder_restart(&replay->coder);
             continue;
         }
         replay->next = (pd_call){0};
-        replay->in_entry = replay->has_next =
-            pd_pass_call(&replay->calls, &replay->coder, &replay->next);
+        replay->in_entry = pd_pass_call(&replay->calls, &replay->coder, &replay->next);
+        replay->has_next = replay->in_entry && !replay->passes_by;
         if (!replay->in_entry && !pd_bits_complete(&replay->calls))
             pd_recording_damaged(replay->entries.count, replay->entry_at, &replay->status);
     }
@@ -187,9 +199,13 @@ static void play_next_call(pred_replay *replay)
     pred_replay_stats *stats = &replay->stats;
     const pd_call *call = &replay->next;
     replay->has_next = false;
-    make_call(replay->client, call);
+    if (!replay->began_late || call->kind != PD_CALL_SET_PREDICTING)
+        make_call(replay->client, call);
+    if (replay->retold)
+        return;
     stats->ticks += pd_call_steps(call);
-    if (!pd_call_is_checked(call) || pd_pass_check(&replay->calls, &replay->coder, replay->client))
+    if (!pd_call_is_checked(call) ||
+        pd_pass_check(&replay->calls, &replay->coder, replay->client) || replay->began_late)
         return;
     pred_clock clock = {.size = sizeof clock};
     pred_client_clock(replay->client, &clock);

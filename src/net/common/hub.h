@@ -3,7 +3,7 @@
 #ifndef PD_NET_HUB_H
 #define PD_NET_HUB_H
 
-#include "net/common/ring.h"
+#include "base/ring.h"
 #include "net/common/rules.h"
 #include "net/system/system.h"
 

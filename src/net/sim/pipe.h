@@ -5,7 +5,7 @@
 #ifndef PD_SIM_PIPE_H
 #define PD_SIM_PIPE_H
 
-#include "net/common/ring.h"
+#include "base/ring.h"
 #include "net/sim/bottleneck.h"
 #include "net/sim/path.h"
 

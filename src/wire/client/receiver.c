@@ -107,6 +107,17 @@ static uint32_t name_resting(pd_receiver *receiver, const pd_part_header *header
     return named;
 }
 
+/* Those that were due between the newest and one at a later tick. */
+static void count_missed_states(const pd_receiver *receiver, pred_tick tick)
+{
+    const uint32_t send_hz = receiver->foresight.send_rate_hz;
+    const uint32_t tick_hz = receiver->format->schema.game.tick_rate_hz;
+    const pred_tick newest = receiver->now.receipts[0].tick;
+    if (receiver->now.receipt_count > 1 && tick > newest + 1)
+        pd_client_note_missed_states(receiver->client,
+                                     (tick - 1) * send_hz / tick_hz - newest * send_hz / tick_hz);
+}
+
 static void note_part(pd_receiver *receiver, const part_front *front, uint32_t named_ranks,
                       double arrived_s)
 {
@@ -117,6 +128,7 @@ static void note_part(pd_receiver *receiver, const part_front *front, uint32_t n
     double stepped_s = pd_tick_gap(header->tick, newest->tick) * receiver->format->schema.tick_s;
     now->lateness_s = fmax(now->lateness_s + passed_s * (1 - DRIFT) - stepped_s, 0);
     if (header->tick != newest->tick) {
+        count_missed_states(receiver, header->tick);
         memmove(newest + 1, newest, sizeof now->receipts - sizeof *newest);
         *newest = (pd_receipt){.tick = header->tick};
         now->receipt_count = PD_MIN(now->receipt_count + 1, (uint32_t)PD_MOST_RECEIPTS);

@@ -1,6 +1,6 @@
 /* A queue of bytes in a fixed buffer. */
-#ifndef PD_NET_RING_H
-#define PD_NET_RING_H
+#ifndef PD_BASE_RING_H
+#define PD_BASE_RING_H
 
 #include "base/assert.h"
 #include "base/memory.h"

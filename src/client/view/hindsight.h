@@ -1,0 +1,45 @@
+/* Hindsight: how far predicted entities were drawn from where the room later had them.
+ *
+ * A frame draws an entity between two ticks, and a *sighting* keeps where it had it on each. Once
+ * the room's states for those have been judged, the two errors are blended as the frame was. So a
+ * tick that no state tells of adds no error of its own. A frame sights only a few entities, which
+ * bounds its cost; more take turns. */
+#ifndef PD_CLIENT_HINDSIGHT_H
+#define PD_CLIENT_HINDSIGHT_H
+
+#include "client/view/looks.h"
+
+typedef struct pd_spot {
+    pred_entity entity;
+    pd_point to;   /* On the later tick, with its slide and whatever it rides. */
+    pred_vec3 way; /* From the earlier one. */
+    uint16_t trait;
+    bool leaps; /* It was drawn at the later tick throughout. */
+    bool rides;
+} pd_spot;
+
+/* One frame's sightings. */
+typedef struct pd_glance {
+    pred_tick tick; /* The earlier. */
+    float share;
+    float seconds; /* That each sighting stands for. */
+    uint32_t count;
+} pd_glance;
+
+typedef struct pd_hindsight {
+    pd_glance *glances; /* A ring. */
+    pd_spot *sightings; /* `width` for each glance. */
+    uint32_t first, count, width;
+    uint32_t turn; /* The row of the predicted entity that is next. */
+    double glanced_s;
+} pd_hindsight;
+
+pd_hindsight pd_hindsight_make(pd_arena *arena, const pd_ledger *ledger);
+
+/* At the end of a frame. */
+void pd_hindsight_glance(pd_hindsight *hindsight, pd_looks *looks);
+
+/* After a state has been judged. */
+void pd_hindsight_review(pd_hindsight *hindsight, pd_looks *looks);
+
+#endif
