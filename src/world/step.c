@@ -24,13 +24,21 @@ static bool can_act(pred_step *step, const pd_order *order)
     return !order->command.entity || pd_table_has(&step->world->roster, order->command.entity);
 }
 
+static void finish_system(pred_step *step, uint32_t system)
+{
+    if (step->edits.count)
+        pd_edits_apply(step);
+    if (step->side->after_system)
+        step->side->after_system(step, system);
+}
+
 static void move_each(pred_step *step)
 {
     const pred_rows rows = pred_step_rows(step, 0);
     for (size_t i = 0; i < rows.count; i++)
         step->schema->game.move(step, (uint8_t *)rows.data + i * step->schema->traits[0].size,
                                 pred_step_input(step, rows.entities[i]), step->user);
-    pd_edits_apply(step);
+    finish_system(step, PD_MOVE);
 }
 
 void pd_step_run(pred_step *step)
@@ -50,8 +58,7 @@ void pd_step_run(pred_step *step)
         if (step->room_only && !step->side->is_room)
             continue;
         game->systems[i].run(step, step->user);
-        if (step->edits.count)
-            pd_edits_apply(step);
+        finish_system(step, i);
     }
     step->room_only = false;
     PD_EACH_BIT (trait, step->schema->rounded)

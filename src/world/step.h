@@ -8,6 +8,9 @@
 
 #include <pred/step.h>
 
+/* In place of a system's index. */
+#define PD_MOVE UINT32_MAX
+
 /* What differs between the sides. Each function finds its side in the step's `context`. All but
  * `input` may be null. */
 typedef struct pd_side {
@@ -25,6 +28,8 @@ typedef struct pd_side {
                           uint32_t trait, void *value);
     /* Fills a memo's result. Without it, the memo is computed. */
     void (*memo)(pred_step *step, const pred_memo *memo);
+    /* A system has run and its edits are made. The game's `move` is PD_MOVE. */
+    void (*after_system)(pred_step *step, uint32_t system);
 } pd_side;
 
 /* A command of this tick. */
