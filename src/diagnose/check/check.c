@@ -57,16 +57,13 @@ static pred_result build_checked_room(const pred_check_config *config,
 }
 
 static pred_result check_rooms(const pred_check_config *config, pred_room *room, pred_room *second,
-                               pred_check_finding *finding, pred_error *error)
+                               pd_flaw *flaw, pred_error *error)
 {
-    pred_result result = PRED_OK;
-    if (pd_worlds_differ(&second->world, &room->world, finding)) {
-        finding->fault = PRED_FAULT_BUILD;
-        finding->tick = room->tick;
-    } else {
-        result = pd_trials_run(room, config, finding, error);
-    }
-    return finding->fault ? pd_finding_explain(&room->schema, finding, error) : result;
+    if (!pd_worlds_differ(&second->world, &room->world, &flaw->finding))
+        return pd_trials_run(room, config, flaw, error);
+    flaw->variation = PD_VARY_BUILD;
+    flaw->finding.tick = room->tick;
+    return pd_flaw_report(flaw, &room->schema, error);
 }
 
 pred_result pred_self_check(const pred_check_config *given, pred_check_finding *finding,
@@ -76,7 +73,7 @@ pred_result pred_self_check(const pred_check_config *given, pred_check_finding *
         return pd_fail(error, PRED_ERROR_ARGUMENT, "the size of the finding is not set");
     pred_check_config config;
     pred_room_config room_config;
-    pred_check_finding found = {0};
+    pd_flaw flaw = {.finding.system = PRED_NO_SYSTEM};
     pred_room *room = NULL;
     pred_room *second = NULL;
     pred_result result = configure_check(&config, &room_config, given, error);
@@ -89,10 +86,10 @@ pred_result pred_self_check(const pred_check_config *given, pred_check_finding *
     if (result == PRED_OK)
         result = build_checked_room(&config, &room_config, &room, error);
     if (result == PRED_OK)
-        result = check_rooms(&config, room, second, &found, error);
+        result = check_rooms(&config, room, second, &flaw, error);
     pred_room_destroy(room);
     pred_room_destroy(second);
     if (finding)
-        pd_sized_give(finding, finding->size, &found, sizeof found);
+        pd_sized_give(finding, finding->size, &flaw.finding, sizeof flaw.finding);
     return result;
 }

@@ -2,13 +2,11 @@
 #ifndef PD_DIAGNOSE_TRIALS_H
 #define PD_DIAGNOSE_TRIALS_H
 
+#include "diagnose/check/flaw.h"
 #include "room/room.h"
 
-#include <pred/check.h>
-
-/* Plays a built room, whose world it steps by itself. `finding->fault` tells of a fault; the result
- * is for all else that can go wrong. */
-pred_result pd_trials_run(pred_room *room, const pred_check_config *config,
-                          pred_check_finding *finding, pred_error *error);
+/* Plays a built room, whose world it steps by itself, and reports the first flaw. */
+pred_result pd_trials_run(pred_room *room, const pred_check_config *config, pd_flaw *flaw,
+                          pred_error *error);
 
 #endif
