@@ -22,7 +22,7 @@ static const pred_field input_fields[] = {
 static const pred_command_type command_types[] = {
     {.layout = {"Pull", &input_fields[7], 1, sizeof(Input)}, .flags = PRED_COMMAND_REWINDS}};
 
-static void move(pred_step *step, void *user)
+void move_bodies(pred_step *step, void *user)
 {
     (void)user;
     const pred_rows rows = pred_step_rows(step, BODY);
@@ -69,8 +69,8 @@ int lab_set_up(void **state)
     lab.traits[WEATHER] =
         (pred_trait){PRED_LAYOUT(Weather, weather_fields), .kind = PRED_TRAIT_STREAMED};
     lab.traits[CACHE] = (pred_trait){{"Cache", .size = 4}, .kind = PRED_TRAIT_LOCAL, .beside = GUN};
-    lab.systems[0].run = move;
-    lab.systems[1].run = idle;
+    lab.systems[0].run = move_bodies;
+    lab.systems[PLANTED].run = idle;
     pred_game_init(&lab.game, sizeof lab.game);
     lab.game.traits = lab.traits;
     lab.game.trait_count = PRED_COUNT(lab.traits);
@@ -92,9 +92,14 @@ int lab_set_up(void **state)
     return 0;
 }
 
+void add_system(pred_system system)
+{
+    lab.systems[lab.game.system_count++] = system;
+}
+
 pred_result check_with(void (*system)(pred_step *, void *))
 {
-    lab.systems[1].run = system;
+    lab.systems[PLANTED].run = system;
     lab.found.size = sizeof lab.found;
     pred_result result = pred_self_check(&lab.config, &lab.found, &lab.error);
     assert_int_equal(lab.books.bytes, 0);
@@ -107,6 +112,7 @@ void expect_pass(void (*system)(pred_step *, void *))
         fail_msg("%s", lab.error.message);
     assert_int_equal(lab.found.fault, PRED_FAULT_NONE);
     assert_int_equal(lab.found.ticks_checked, 180);
+    assert_int_equal(lab.found.system, PRED_NO_SYSTEM);
 }
 
 void expect_fault(void (*system)(pred_step *, void *), pred_fault fault, pred_tick tick,
@@ -116,4 +122,5 @@ void expect_fault(void (*system)(pred_step *, void *), pred_fault fault, pred_ti
     assert_contains(lab.error.message, words);
     assert_int_equal(lab.found.fault, fault);
     assert_int_equal(lab.found.tick, tick);
+    assert_int_equal(lab.found.system, tick == START ? PRED_NO_SYSTEM : PLANTED);
 }

@@ -1,4 +1,5 @@
-/* A small game for the self-check, whose second system a test replaces to plant a bug. */
+/* A small game for the self-check, whose second system a test replaces to plant a bug. It may add
+ * more after that one. */
 #ifndef TESTS_SCENARIO_DIAGNOSE_LAB_H
 #define TESTS_SCENARIO_DIAGNOSE_LAB_H
 
@@ -8,6 +9,7 @@
 #include <pred/check.h>
 
 enum { BODY, GUN, WEATHER, CACHE };
+enum { PLANTED = 1 }; /* The index of the second system. */
 enum { MAGNET = 10, ROCK = 11, START = 100 };
 
 typedef struct Body {
@@ -45,7 +47,7 @@ typedef struct side {
 typedef struct test_lab {
     pred_game game;
     pred_trait traits[4];
-    pred_system systems[2];
+    pred_system systems[5];
     pred_room_config room;
     pred_check_config config;
     pred_check_finding found;
@@ -64,13 +66,20 @@ int lab_set_up(void **state);
 /* The usual builder. Player 1 runs at the magnet, 10 cm a tick. */
 pred_result lab_build(pred_room *room, void *user, pred_error *error);
 
+/* The first system. */
+void move_bodies(pred_step *step, void *user);
+
 /* A system that does nothing. */
 void idle(pred_step *step, void *user);
+
+void add_system(pred_system system);
 
 /* Runs the check with that as the second system, and asserts that no memory is left taken. */
 pred_result check_with(void (*system)(pred_step *, void *));
 
 void expect_pass(void (*system)(pred_step *, void *));
+
+/* The fault must be that system's, unless the worlds differ as built. */
 void expect_fault(void (*system)(pred_step *, void *), pred_fault fault, pred_tick tick,
                   const char *words);
 

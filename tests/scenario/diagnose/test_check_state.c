@@ -1,4 +1,5 @@
-/* The self-check finds state that is hidden, undescribed or built differently each time. */
+/* The self-check finds state that is hidden, undescribed or built differently each time, by the
+ * fields and effects that come of it, and names the system. */
 #include "lab.h"
 #include "suites.h"
 
@@ -49,6 +50,16 @@ static void a_cooldown_in_a_static_is_pinned_and_passes_as_a_field(void **state)
     assert_int_equal(lab.found.trait, GUN);
     assert_int_equal(lab.found.field, 0);
     expect_pass(shoot_with_a_field);
+}
+
+/* It carries a difference in the gun on to an earlier trait. */
+static void recoil(pred_step *step, void *user)
+{
+    (void)user;
+    Body *body = pred_step_write(step, 1, BODY);
+    const Gun *gun = pred_step_read(step, 1, GUN);
+    if (body)
+        body->velocity.y = (float)gun->shots + gun->spread[1];
 }
 
 static void shoot_with_rand(pred_step *step, void *user)
@@ -110,8 +121,9 @@ static void a_velocity_left_out_of_the_description_is_pinned(void **state)
 {
     (void)state;
     lab.traits[BODY].layout.field_count--;
+    lab.systems[0].run = idle;
     expect_fault(
-        idle, PRED_FAULT_UNDESCRIBED, START + 1,
+        move_bodies, PRED_FAULT_UNDESCRIBED, START + 1,
         "Body.position of entity 1 depends on a member that is missing from a field table");
 }
 
@@ -219,11 +231,222 @@ static void a_hidden_counter_of_any_period_is_blamed_on_hidden_state(void **stat
 {
     (void)state;
     lab.config.second_user = &lab.sides[1];
+    add_system((pred_system){"recoil", recoil, 0});
     for (period = 2; period < 120; period++) {
         lab.count = 0;
         assert_int_equal(check_with(stumble_now_and_then), PRED_ERROR_DESCRIPTION);
         assert_int_equal(lab.found.fault, PRED_FAULT_RERUN);
+        assert_int_equal(lab.found.system, PLANTED);
     }
+}
+
+static void the_system_that_starts_a_difference_is_named(void **state)
+{
+    (void)state;
+    lab.config.play = fire_from_tick_130;
+    lab.systems[PLANTED].name = "shoot";
+    add_system((pred_system){"referee", idle, PRED_SYSTEM_ROOM_ONLY});
+    add_system((pred_system){"recoil", recoil, 0});
+    expect_fault(shoot_with_rand, PRED_FAULT_RERUN, 130, "Body.velocity of entity 1");
+    assert_contains(lab.error.message, "; it starts in system 1 (shoot)");
+    lab.traits[GUN].layout.field_count--;
+    expect_fault(shoot_if_any_bit_is_set, PRED_FAULT_UNDESCRIBED, 140, "Body.velocity");
+    lab.config.second_user = &lab.sides[1];
+    lab.sides[0].wall_x = 1;
+    expect_fault(stop_at_the_wall, PRED_FAULT_BUILD, START + 1, "system 1 (shoot)");
+}
+
+static void count_in_the_cache(pred_step *step, void *user)
+{
+    (void)user;
+    uint32_t *cache = pred_step_write(step, 1, CACHE);
+    if (cache)
+        *cache = ++lab.count;
+}
+
+static void count_in_the_cooldown(pred_step *step, void *user)
+{
+    (void)user;
+    Gun *gun = pred_step_write(step, 1, GUN);
+    if (gun)
+        gun->cooldown = ++lab.count;
+}
+
+static void refuse_in_a_rerun(pred_step *step, void *user)
+{
+    (void)user;
+    if (pred_step_is_rerun(step))
+        pred_step_refuse(step, pred_step_command(step, 0, NULL), PRED_REASON_GAME);
+}
+
+static void add_up_shots(pred_step *step, void *user)
+{
+    (void)user;
+    Gun *gun = pred_step_write(step, 1, GUN);
+    if (gun)
+        gun->shots = gun->cooldown + *(const uint32_t *)pred_step_read(step, 1, CACHE) +
+                     (pred_step_command(step, 0, NULL) != NULL);
+}
+
+static void a_difference_is_followed_back_through_what_no_field_shows(void **state)
+{
+    (void)state;
+    add_system((pred_system){"add up", add_up_shots, 0});
+    assert_int_equal(check_with(refuse_in_a_rerun), PRED_ERROR_DESCRIPTION);
+    assert_int_equal(lab.found.system, PLANTED);
+    expect_fault(count_in_the_cache, PRED_FAULT_RERUN, START + 1, "system 1 (unnamed)");
+    lab.traits[GUN].layout.field_count = 1;
+    expect_fault(count_in_the_cooldown, PRED_FAULT_RERUN, START + 1, "Gun.shots");
+}
+
+static void clear_the_cache(pred_step *step, void *user)
+{
+    (void)user;
+    const pred_rows rows = pred_step_rows(step, CACHE);
+    memset(rows.data, 0, rows.count * sizeof(uint32_t));
+}
+
+static void a_difference_that_is_wiped_out_is_not_to_blame(void **state)
+{
+    (void)state;
+    add_system((pred_system){"clear", clear_the_cache, 0});
+    add_system((pred_system){"count", count_outside, 0});
+    assert_int_equal(check_with(count_in_the_cache), PRED_ERROR_DESCRIPTION);
+    assert_int_equal(lab.found.system, 3);
+}
+
+static void move_by_a_counter(pred_step *step, void *body, const void *input, void *user)
+{
+    (void)step, (void)input, (void)user;
+    ((Body *)body)->velocity.x = (float)++lab.count;
+}
+
+static void the_games_move_is_named_too(void **state)
+{
+    (void)state;
+    lab.game.move = move_by_a_counter;
+    assert_int_equal(check_with(idle), PRED_ERROR_DESCRIPTION);
+    assert_contains(lab.error.message, "; it starts in the game's move");
+    assert_int_equal(lab.found.system, PRED_NO_SYSTEM);
+}
+
+static void a_line_that_is_too_long_keeps_its_system(void **state)
+{
+    (void)state;
+    lab.traits[BODY].layout.name = "ABodyWithANameThatIsLongerThanAnyoneWouldWantToTypeTwice";
+    lab.systems[PLANTED].name = "a system with a name that is just as long as that, or longer";
+    add_system((pred_system){"recoil", recoil, 0});
+    lab.config.play = fire_from_tick_130;
+    expect_fault(shoot_with_rand, PRED_FAULT_RERUN, 130, "or longer)");
+}
+
+enum { BANG = 7, BANG_TICK = 120 };
+
+static void bang(pred_step *step, pred_effect effect)
+{
+    effect.entity = 2;
+    effect.type = BANG;
+    if (pred_step_tick(step) == BANG_TICK && pred_step_write(step, 2, GUN))
+        assert_ok(pred_step_emit(step, &effect));
+}
+
+static void bang_once(pred_step *step, void *user)
+{
+    (void)user;
+    bang(step, (pred_effect){0});
+}
+
+static void bang_unless_rerun(pred_step *step, void *user)
+{
+    if (!pred_step_is_rerun(step))
+        bang_once(step, user);
+}
+
+static void bang_if_rerun(pred_step *step, void *user)
+{
+    if (pred_step_is_rerun(step))
+        bang_once(step, user);
+}
+
+static void bang_with_a_counted_key(pred_step *step, void *user)
+{
+    (void)user;
+    bang(step, (pred_effect){.key = ++lab.count});
+}
+
+static void bang_with_a_counted_command(pred_step *step, void *user)
+{
+    (void)user;
+    bang(step, (pred_effect){.command = ++lab.count});
+}
+
+static void an_effect_that_is_missing_extra_or_another_is_pinned(void **state)
+{
+    (void)state;
+    add_system((pred_system){"recoil", recoil, 0});
+    expect_fault(bang_unless_rerun, PRED_FAULT_EFFECT, BANG_TICK,
+                 "tick 120: the count of effect 7 (key 0) of entity 2 differs in a re-run");
+    assert_contains(lab.error.message, ": 1, then 0; it starts in system 1");
+    assert_int_equal(lab.found.entity, 2);
+    assert_int_equal(lab.found.effect_type, BANG);
+    expect_fault(bang_if_rerun, PRED_FAULT_EFFECT, BANG_TICK, ": 0, then 1");
+    expect_fault(bang_with_a_counted_key, PRED_FAULT_EFFECT, BANG_TICK, ": 1, then 0");
+    expect_fault(bang_with_a_counted_command, PRED_FAULT_EFFECT, BANG_TICK, "(key 0, command ");
+    add_system((pred_system){"echo", bang_once, 0});
+    expect_fault(bang_unless_rerun, PRED_FAULT_EFFECT, BANG_TICK, ": 2, then 1");
+}
+
+static void bang_by_the_cache(pred_step *step, void *user)
+{
+    (void)user;
+    const uint32_t *cache = pred_step_read(step, 1, CACHE);
+    bang(step, (pred_effect){.key = cache ? *cache : 0});
+}
+
+static void bang_by_the_cooldown(pred_step *step, void *user)
+{
+    (void)user;
+    const Gun *gun = pred_step_read(step, 2, GUN);
+    bang(step, (pred_effect){.key = gun ? gun->cooldown : 0});
+}
+
+static void an_effect_is_traced_to_its_cause(void **state)
+{
+    (void)state;
+    add_system((pred_system){"bang", bang_by_the_cache, 0});
+    expect_fault(count_in_the_cache, PRED_FAULT_EFFECT, BANG_TICK, "effect 7");
+    lab.traits[GUN].layout.field_count = 1;
+    expect_fault(bang_by_the_cooldown, PRED_FAULT_EFFECT, BANG_TICK, "missing from a field table");
+}
+
+static void bang_in_any_order_and_strength(pred_step *step, void *user)
+{
+    (void)user;
+    bang(step, (pred_effect){.key = pred_step_is_rerun(step), .value = (float)++lab.count});
+    bang(step, (pred_effect){.key = !pred_step_is_rerun(step)});
+}
+
+static void thunder_everywhere(pred_step *step, void *user)
+{
+    (void)user;
+    assert_ok(pred_step_emit(step, &(pred_effect){.entity = ROCK}));
+}
+
+static void bang_without_end(pred_step *step, void *user)
+{
+    (void)user;
+    for (uint32_t key = 0; key < 5000; key++)
+        bang(step, (pred_effect){.key = key});
+}
+
+static void effects_that_a_client_takes_for_the_same_pass(void **state)
+{
+    (void)state;
+    expect_pass(bang_in_any_order_and_strength);
+    expect_pass(thunder_everywhere);
+    expect_pass(bang_without_end);
+    lab.systems[PLANTED].flags = PRED_SYSTEM_ROOM_ONLY;
+    expect_pass(bang_with_a_counted_key);
 }
 
 int test_check_state(void)
@@ -240,6 +463,14 @@ int test_check_state(void)
         IN_LAB(state_outside_the_traits_passes_if_it_is_saved_or_the_rooms_alone),
         IN_LAB(state_that_only_a_deep_rollback_shows_is_pinned),
         IN_LAB(a_hidden_counter_of_any_period_is_blamed_on_hidden_state),
+        IN_LAB(the_system_that_starts_a_difference_is_named),
+        IN_LAB(a_difference_is_followed_back_through_what_no_field_shows),
+        IN_LAB(a_difference_that_is_wiped_out_is_not_to_blame),
+        IN_LAB(the_games_move_is_named_too),
+        IN_LAB(a_line_that_is_too_long_keeps_its_system),
+        IN_LAB(an_effect_that_is_missing_extra_or_another_is_pinned),
+        IN_LAB(an_effect_is_traced_to_its_cause),
+        IN_LAB(effects_that_a_client_takes_for_the_same_pass),
     };
     return cmocka_run_group_tests_name("self-check of state", tests, NULL, NULL);
 }

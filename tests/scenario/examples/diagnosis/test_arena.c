@@ -6,6 +6,7 @@
 #include "suites.h"
 
 #include <pred/wire.h>
+#include <unistd.h>
 
 typedef struct census {
     planted_bug bug;
@@ -85,12 +86,31 @@ static void a_planted_bugs_corrections_are_unexplained(void **state)
     }
 }
 
+/* The self-check's exit status, and what it printed as an error. */
+static int self_check_into(const options *chosen, pred_error *said)
+{
+    FILE *file = tmpfile();
+    assert_non_null(file);
+    const int usual = dup(STDERR_FILENO);
+    dup2(fileno(file), STDERR_FILENO);
+    const int status = diagnosis_self_check(chosen);
+    dup2(usual, STDERR_FILENO);
+    close(usual);
+    rewind(file);
+    said->message[fread(said->message, 1, sizeof said->message - 1, file)] = '\0';
+    fclose(file);
+    return status;
+}
+
 static void the_self_check_finds_each_bug_planted_in_the_arena(void **state)
 {
     (void)state;
     for (planted_bug bug = BUG_NONE; bug < BUG_COUNT; bug++) {
         options chosen = choose(bug, "--self-check");
-        assert_int_equal(diagnosis_self_check(&chosen), bug != BUG_NONE);
+        pred_error said;
+        assert_int_equal(self_check_into(&chosen, &said), bug != BUG_NONE);
+        if (bug != BUG_NONE)
+            assert_contains(said.message, "(misbehave)");
         options_free(&chosen);
     }
 }
