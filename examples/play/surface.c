@@ -1,5 +1,7 @@
 #include "surface.h"
 
+#include "viewer/layout.h"
+
 #include <cairo.h>
 #include <math.h>
 
@@ -35,43 +37,50 @@ static void text(const char *line, float x, float y, float size, float align, ui
     cairo_show_text(cairo, line);
 }
 
-static void paint_pixels(const SDL_Surface *surface, const viewer *view)
+static void paint_part(cairo_t *cairo, layout_box box, float scale, const viewer *view,
+                       void (*paint)(const viewer *, const canvas *))
+{
+    cairo_save(cairo);
+    cairo_translate(cairo, box.x, box.y);
+    cairo_rectangle(cairo, 0, 0, box.width, box.height);
+    cairo_clip(cairo);
+    cairo_scale(cairo, scale, scale);
+    paint(view, &(canvas){path, text, cairo, box.width / scale, box.height / scale});
+    cairo_restore(cairo);
+}
+
+static void paint_pixels(const SDL_Surface *surface, const viewer *view, const layout *parts,
+                         float scroll)
 {
     cairo_surface_t *image = cairo_image_surface_create_for_data(
         surface->pixels, CAIRO_FORMAT_RGB24, surface->w, surface->h, surface->pitch);
     cairo_t *cairo = cairo_create(image);
-    if (surface->w != CANVAS_WIDTH || surface->h != CANVAS_HEIGHT)
+    /* At the usual size the parts cover everything. */
+    if (surface->w != LAYOUT_USUAL_WIDTH || surface->h != LAYOUT_USUAL_HEIGHT)
         cairo_paint(cairo);
-
-    const double scale =
-        fmin((double)surface->w / CANVAS_WIDTH, (double)surface->h / CANVAS_HEIGHT);
-    cairo_translate(cairo, round((surface->w - scale * CANVAS_WIDTH) / 2),
-                    round((surface->h - scale * CANVAS_HEIGHT) / 2));
-    cairo_rectangle(cairo, 0, 0, round(scale * CANVAS_WIDTH), round(scale * CANVAS_HEIGHT));
-    cairo_clip(cairo);
-    cairo_scale(cairo, scale, scale);
+    cairo_translate(cairo, 0, -scroll);
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_FAST);
     cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-
-    const canvas on = {path, text, cairo};
-    viewer_paint_world(view, &on);
-    viewer_paint_panel(view, &on);
+    paint_part(cairo, parts->yard, parts->scale, view, viewer_paint_world);
+    paint_part(cairo, parts->panel, parts->scale, view, viewer_paint_panel);
     cairo_destroy(cairo);
     cairo_surface_destroy(image);
 }
 
-void surface_paint(SDL_Surface *surface, const viewer *view)
+void surface_paint(SDL_Surface *surface, const viewer *view, float *scroll)
 {
     if (!surface)
         return;
+    const layout parts = layout_for((float)surface->w, (float)surface->h);
+    *scroll = fmaxf(0, fminf(*scroll, parts.height - (float)surface->h));
     if (surface->format->format == SDL_PIXELFORMAT_RGB888) {
-        paint_pixels(surface, view);
+        paint_pixels(surface, view, &parts, *scroll);
         return;
     }
     SDL_Surface *copy =
         SDL_CreateRGBSurfaceWithFormat(0, surface->w, surface->h, 32, SDL_PIXELFORMAT_RGB888);
     if (copy) {
-        paint_pixels(copy, view);
+        paint_pixels(copy, view, &parts, *scroll);
         SDL_BlitSurface(copy, NULL, surface, NULL);
         SDL_FreeSurface(copy);
     }

@@ -6,7 +6,8 @@
 
 #include <SDL.h>
 
-/* Paints the last frame as large as fits. Does nothing if `surface` is null. */
-void surface_paint(SDL_Surface *surface, const viewer *view);
+/* Paints the last frame, from `scroll` pixels down, and keeps that within what there is to see.
+ * Does nothing if `surface` is null. */
+void surface_paint(SDL_Surface *surface, const viewer *view, float *scroll);
 
 #endif

@@ -2,9 +2,12 @@
 
 #include "bots/fail.h"
 #include "surface.h"
+#include "viewer/layout.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#define WHEEL_STEP 60.0F /* Pixels for each notch. */
 
 static void set_link(const pred_sim_conditions *link, void *user)
 {
@@ -20,7 +23,7 @@ static bool open_display(window *self, pred_error *error)
     if (!SDL_getenv("SDL_VIDEODRIVER") && SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0)
         return fail(error, "There is no display to open a window on. Try: examples/run web");
     self->handle = SDL_CreateWindow("libpredict", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                    CANVAS_WIDTH, CANVAS_HEIGHT, SDL_WINDOW_RESIZABLE);
+                                    LAYOUT_USUAL_WIDTH, LAYOUT_USUAL_HEIGHT, SDL_WINDOW_RESIZABLE);
     if (!self->handle || !SDL_GetWindowSurface(self->handle))
         return fail(error, "Cannot open a window: %s", SDL_GetError());
     /* Or an input method would take the keys for typing. */
@@ -60,8 +63,9 @@ void window_close(window *self)
 }
 
 /* False if the player quits. */
-static bool read_keys(viewer *view)
+static bool read_events(window *self)
 {
+    viewer *view = &self->view;
     for (SDL_Event event; SDL_PollEvent(&event);) {
         const bool key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
         if (event.type == SDL_QUIT || (key && event.key.keysym.scancode == SDL_SCANCODE_ESCAPE))
@@ -71,6 +75,8 @@ static bool read_keys(viewer *view)
                        event.type == SDL_KEYDOWN);
         if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST)
             viewer_release(view);
+        if (event.type == SDL_MOUSEWHEEL)
+            self->scroll -= WHEEL_STEP * (float)event.wheel.y;
     }
     return true;
 }
@@ -79,14 +85,14 @@ bool window_frame(window *self)
 {
     const options *chosen = self->played.plan.chosen;
     const int64_t now_ns = match_now(&self->played);
-    if (!read_keys(&self->view) || (double)now_ns >= chosen->seconds * 1e9)
+    if (!read_events(self) || (double)now_ns >= chosen->seconds * 1e9)
         return false;
     viewer_update(&self->view, now_ns);
 
     /* The room shares this thread, so let it pass on this frame's input before painting. */
     match_run(&self->played, now_ns);
     if (!(SDL_GetWindowFlags(self->handle) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED))) {
-        surface_paint(SDL_GetWindowSurface(self->handle), &self->view);
+        surface_paint(SDL_GetWindowSurface(self->handle), &self->view, &self->scroll);
         SDL_UpdateWindowSurface(self->handle);
     }
 

@@ -11,6 +11,7 @@ typedef struct window {
     match played;
     viewer view;
     SDL_Window *handle;
+    float scroll; /* In pixels, while the window is too small to show everything. */
 } window;
 
 /* Null if that fails. `chosen` must outlive the window. Virtual time is for scripted play. */

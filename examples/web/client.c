@@ -1,6 +1,7 @@
 /* The page's client, compiled to WebAssembly: the arena and the viewer on the browser transport.
  * page.mjs calls these functions. */
 #include "arena/scenes.h"
+#include "play/viewer/layout.h"
 #include "play/viewer/viewer.h"
 
 #include <emscripten.h>
@@ -15,7 +16,10 @@ const char *web_start(const char *url, const char *quic_url, const char *scene_n
                       float jitter_ms, float loss_pct, float stall_ms, float stall_every_ms,
                       float down_kbps, float up_kbps, float queue_kb);
 void web_pump(double now_ms);
-void web_frame(double now_ms, void (*path)(const pred_vec2 *, uint32_t, float, uint32_t, void *),
+void web_update(double now_ms);
+const layout *web_layout(float width, float height);
+void web_paint(bool panel, float width, float height,
+               void (*path)(const pred_vec2 *, uint32_t, float, uint32_t, void *),
                void (*text)(const char *, float, float, float, float, uint32_t, void *));
 bool web_key(const char *name, bool down);
 void web_release(void);
@@ -83,14 +87,26 @@ EMSCRIPTEN_KEEPALIVE void web_pump(double now_ms)
     pred_sim_pump(sim, llround(now_ms * 1e6));
 }
 
+EMSCRIPTEN_KEEPALIVE void web_update(double now_ms)
+{
+    viewer_update(&view, llround(now_ms * 1e6));
+}
+
+/* The page reads it as a row of floats. */
+EMSCRIPTEN_KEEPALIVE const layout *web_layout(float width, float height)
+{
+    static layout parts;
+    parts = layout_for(width, height);
+    return &parts;
+}
+
 EMSCRIPTEN_KEEPALIVE void
-web_frame(double now_ms, void (*path)(const pred_vec2 *, uint32_t, float, uint32_t, void *),
+web_paint(bool panel, float width, float height,
+          void (*path)(const pred_vec2 *, uint32_t, float, uint32_t, void *),
           void (*text)(const char *, float, float, float, float, uint32_t, void *))
 {
-    const canvas on = {path, text, NULL};
-    viewer_update(&view, llround(now_ms * 1e6));
-    viewer_paint_world(&view, &on);
-    viewer_paint_panel(&view, &on);
+    (panel ? viewer_paint_panel : viewer_paint_world)(&view,
+                                                      &(canvas){path, text, NULL, width, height});
 }
 
 EMSCRIPTEN_KEEPALIVE bool web_key(const char *name, bool down)

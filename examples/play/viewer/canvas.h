@@ -4,10 +4,10 @@
 
 #include <pred/base.h>
 
-/* Points run right and down from the top left. The world takes a square on the left. */
-enum { CANVAS_WIDTH = 1080, CANVAS_HEIGHT = 720 };
+/* Of a wide sans-serif font's mean letter, as a share of the font's size. */
+#define CANVAS_LETTER_WIDTH 0.6F
 
-/* Colours are 0xRRGGBBAA. */
+/* Points run right and down from the top left. Colours are 0xRRGGBBAA. */
 typedef struct canvas {
     /* Draws a line through the points, or fills their outline if `width` is 0. */
     void (*path)(const pred_vec2 *points, uint32_t count, float width, uint32_t colour, void *user);
@@ -15,6 +15,7 @@ typedef struct canvas {
     void (*text)(const char *text, float x, float y, float size, float align, uint32_t colour,
                  void *user);
     void *user;
+    float width, height;
 } canvas;
 
 static inline void canvas_fill(const canvas *on, float x, float y, float width, float height,

@@ -1,4 +1,5 @@
 /* The panel: the link, the client's figures, a graph of recent corrections, and the keys. */
+#include "layout.h"
 #include "viewer.h"
 
 #include <inttypes.h>
@@ -7,11 +8,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LEFT (CANVAS_HEIGHT + 24.0F)
-#define RIGHT (CANVAS_WIDTH - 24.0F)
-#define MIDWAY ((LEFT + RIGHT) / 2)
-#define ROW 22.0F
-#define GRAPH_HEIGHT 104.0F
+#define PADDING 16.0F
+#define TITLE_BASELINE 34.0F
+#define ROW 21.0F
+#define KEYCAP_WIDTH 52.0F
+#define SMALL_SIZE 11.0F /* The least that is legible. */
+#define GRAPH_HEIGHT 96.0F
 #define GRAPH_LABELS 42.0F
 #define GRAPH_S 10.0
 
@@ -23,10 +25,10 @@
 #define GOOD 0x69F0AEFFU
 #define BAD 0xFF6E6EFFU
 
-/* Paints downwards. */
+/* Paints down a column. */
 typedef struct pen {
     const canvas *on;
-    float y;
+    float left, right, y;
 } pen;
 
 static const struct {
@@ -36,12 +38,12 @@ static const struct {
     float indent;
 } families[] = {
     {"late", 1U << PRED_CAUSE_LATE_INPUT | 1U << PRED_CAUSE_COMMAND_MOVED, 0xFFB74DFF, 0},
-    {"contact", 1U << PRED_CAUSE_CONTACT | 1U << PRED_CAUSE_PEER_INPUT, 0x4FC3F7FF, 52},
+    {"contact", 1U << PRED_CAUSE_CONTACT | 1U << PRED_CAUSE_PEER_INPUT, 0x4FC3F7FF, 46},
     {"room's rule",
      1U << PRED_CAUSE_COMMAND_REFUSED | 1U << PRED_CAUSE_GRANT | 1U << PRED_CAUSE_SHOVE |
          1U << PRED_CAUSE_TELEPORT,
-     0xBA9BF5FF, 126},
-    {"unexplained", 1U << PRED_CAUSE_UNEXPLAINED, BAD, 222},
+     0xBA9BF5FF, 112},
+    {"unexplained", 1U << PRED_CAUSE_UNEXPLAINED, BAD, 198},
 };
 
 static void put(const pen *at, const char *text, float x, float size, float align, uint32_t colour)
@@ -49,18 +51,23 @@ static void put(const pen *at, const char *text, float x, float size, float alig
     at->on->text(text, x, at->y, size, align, colour, at->on->user);
 }
 
+static float midway(const pen *at)
+{
+    return (at->left + at->right) / 2;
+}
+
 static void heading(pen *at, const char *text)
 {
-    at->y += ROW + 12;
-    put(at, text, LEFT, 11, 0, DIM);
-    canvas_fill(at->on, LEFT, at->y + 5, RIGHT - LEFT, 1, KEYCAP);
+    at->y += ROW + 11;
+    put(at, text, at->left, SMALL_SIZE, 0, DIM);
+    canvas_fill(at->on, at->left, at->y + 5, at->right - at->left, 1, KEYCAP);
     at->y += 3;
 }
 
 static void keycap(const pen *at, const char *keys, float x)
 {
-    canvas_fill(at->on, x, at->y - 14, 52, 19, KEYCAP);
-    put(at, keys, x + 26, 12, 0.5F, BRIGHT);
+    canvas_fill(at->on, x, at->y - 14, KEYCAP_WIDTH, 19, KEYCAP);
+    put(at, keys, x + KEYCAP_WIDTH / 2, 12, 0.5F, BRIGHT);
 }
 
 __attribute__((format(printf, 4, 5))) static void row(pen *at, const char *label, uint32_t colour,
@@ -72,8 +79,8 @@ __attribute__((format(printf, 4, 5))) static void row(pen *at, const char *label
     vsnprintf(value, sizeof value, format, values);
     va_end(values);
     at->y += ROW;
-    put(at, label, LEFT, 14, 0, DIM);
-    put(at, value, RIGHT, 14, 1, colour);
+    put(at, label, at->left, 14, 0, DIM);
+    put(at, value, at->right, 14, 1, colour);
 }
 
 static void paint_settings(pen *at, const viewer *self)
@@ -81,16 +88,16 @@ static void paint_settings(pen *at, const viewer *self)
     const pred_sim_conditions *link = &self->setup.link;
     heading(at, "TRY CHANGING");
     row(at, "Prediction", self->predicting ? GOOD : BAD, "%s", self->predicting ? "on" : "off");
-    keycap(at, "P", MIDWAY - 26);
+    keycap(at, "P", midway(at) - KEYCAP_WIDTH / 2);
     if (link->trace)
         row(at, "Added delay", BRIGHT, "from a trace");
     else
         row(at, "Added delay", BRIGHT, "%.0f ms", link->round_trip_ms);
-    keycap(at, "1   2", MIDWAY - 26);
+    keycap(at, "1   2", midway(at) - KEYCAP_WIDTH / 2);
     row(at, "Jitter", BRIGHT, "%.0f ms", link->jitter_ms);
-    keycap(at, "3   4", MIDWAY - 26);
+    keycap(at, "3   4", midway(at) - KEYCAP_WIDTH / 2);
     row(at, "Loss", BRIGHT, "%.0f%%", link->loss_pct);
-    keycap(at, "5   6", MIDWAY - 26);
+    keycap(at, "5   6", midway(at) - KEYCAP_WIDTH / 2);
 }
 
 static void paint_figures(pen *at, const viewer *self)
@@ -127,24 +134,24 @@ static void paint_graph(pen *at, const viewer *self)
     static const char *const marks[] = {"1 cm", "10 cm", "1 m"};
     heading(at, "ERROR OF EACH CORRECTION, LAST 10 S");
     const float foot = at->y + 10 + GRAPH_HEIGHT;
-    canvas_fill(at->on, LEFT, foot - GRAPH_HEIGHT, RIGHT - LEFT, GRAPH_HEIGHT, WELL);
+    canvas_fill(at->on, at->left, foot - GRAPH_HEIGHT, at->right - at->left, GRAPH_HEIGHT, WELL);
     for (uint32_t i = 0; i < PRED_COUNT(marks); i++) {
-        const pen mark = {at->on, foot - GRAPH_HEIGHT * (float)(i + 1) / 4 - 3};
-        canvas_fill(at->on, LEFT, mark.y + 3, RIGHT - LEFT, 1, 0xFFFFFF14);
-        put(&mark, marks[i], LEFT + 4, 10, 0, DIM);
+        at->y = foot - GRAPH_HEIGHT * (float)(i + 1) / 4 - 3;
+        canvas_fill(at->on, at->left, at->y + 3, at->right - at->left, 1, 0xFFFFFF14);
+        put(at, marks[i], at->left + 4, SMALL_SIZE, 0, DIM);
     }
     for (uint32_t i = 0; i < VIEWER_CORRECTIONS && i < self->correction_count; i++) {
         const past_correction *one = &self->corrections[i];
         const float age = (float)((self->now_s - one->time_s) / GRAPH_S);
         const float height = bar_height(one->error_m);
         if (age < 1)
-            canvas_fill(at->on, RIGHT - 2 - age * (RIGHT - LEFT - GRAPH_LABELS), foot - height, 2,
-                        height, colour_of(one->cause));
+            canvas_fill(at->on, at->right - 2 - age * (at->right - at->left - GRAPH_LABELS),
+                        foot - height, 2, height, colour_of(one->cause));
     }
     at->y = foot + 18;
     for (uint32_t i = 0; i < PRED_COUNT(families); i++) {
-        canvas_fill(at->on, LEFT + families[i].indent, at->y - 8, 8, 8, families[i].colour);
-        put(at, families[i].name, LEFT + families[i].indent + 13, 12, 0, DIM);
+        canvas_fill(at->on, at->left + families[i].indent, at->y - 8, 8, 8, families[i].colour);
+        put(at, families[i].name, at->left + families[i].indent + 12, SMALL_SIZE, 0, DIM);
     }
 }
 
@@ -152,14 +159,14 @@ static void paint_last_correction(pen *at, const viewer *self)
 {
     const pred_correction *last = &self->last_correction;
     const uint32_t colour = colour_of(last->cause);
-    const char *cause = pred_cause_text(last->cause);
     if (self->correction_count == 0) {
-        row(at, "Last", DIM, "none yet");
-    } else if (!last->entity || last->trait == PRED_WHOLE_ENTITY || last->field == PRED_NO_FIELD) {
-        row(at, "Last", colour, "%s", cause);
-    } else {
-        const pred_layout *layout = &self->setup.game->traits[last->trait].layout;
-        row(at, "Last", colour, "%s.%s, %s", layout->name, layout->fields[last->field].name, cause);
+        row(at, "Last cause", DIM, "none yet");
+        return;
+    }
+    row(at, "Last cause", colour, "%s", pred_cause_text(last->cause));
+    if (last->entity && last->trait != PRED_WHOLE_ENTITY && last->field != PRED_NO_FIELD) {
+        const pred_layout *trait = &self->setup.game->traits[last->trait].layout;
+        row(at, "Seen in", colour, "%s.%s", trait->name, trait->fields[last->field].name);
     }
 }
 
@@ -196,23 +203,27 @@ static void paint_keys(pen *at, const pred_game *game)
     for (uint32_t i = 0; i < PRED_COUNT(keys); i++) {
         if (keys[i].needs && !takes(game, keys[i].needs))
             continue;
-        const float x = left ? LEFT : MIDWAY;
-        at->y += left ? ROW + 1 : 0;
+        const float x = left ? at->left : midway(at);
+        at->y += left ? ROW : 0;
         keycap(at, keys[i].cap, x);
-        put(at, keys[i].does, x + 62, 14, 0, DIM);
+        put(at, keys[i].does, x + KEYCAP_WIDTH + 10, 14, 0, DIM);
         left = !left;
     }
 }
 
 void viewer_paint_panel(const viewer *self, const canvas *on)
 {
-    canvas_fill(on, CANVAS_HEIGHT, 0, CANVAS_WIDTH - CANVAS_HEIGHT, CANVAS_HEIGHT, BACKGROUND);
-    pen at = {on, 40};
-    put(&at, "libpredict", LEFT, 22, 0, BRIGHT);
-    put(&at, self->setup.scene->name, RIGHT, 14, 1, DIM);
+    const bool two_columns = layout_has_two_columns(on->width);
+    const float column = two_columns ? on->width / 2 : on->width;
+    canvas_fill(on, 0, 0, on->width, on->height, BACKGROUND);
+    pen at = {on, PADDING, column - PADDING, TITLE_BASELINE};
+    put(&at, "libpredict", at.left, 22, 0, BRIGHT);
+    put(&at, self->setup.scene->name, at.right, 14, 1, DIM);
+    paint_keys(&at, self->setup.game);
     paint_settings(&at, self);
+    if (two_columns)
+        at = (pen){on, at.left + column, at.right + column, 0};
     paint_figures(&at, self);
     paint_graph(&at, self);
     paint_last_correction(&at, self);
-    paint_keys(&at, self->setup.game);
 }

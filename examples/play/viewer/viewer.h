@@ -9,7 +9,12 @@
 
 #include <pred/sim.h>
 
-enum { VIEWER_EFFECTS = 128, VIEWER_CORRECTIONS = 1024, VIEWER_SHAPES = 8192 };
+enum {
+    VIEWER_EFFECTS = 128,
+    VIEWER_CORRECTIONS = 1024,
+    VIEWER_SHAPES = 8192,
+    VIEWER_NOTICE_SIZE = 192
+};
 
 typedef struct viewer_setup {
     const scene *scene;
@@ -38,7 +43,7 @@ typedef struct viewer {
     keyboard keys;
     bool predicting;
     double now_s;
-    char notice[192]; /* Why there is nothing to play, or empty. */
+    char notice[VIEWER_NOTICE_SIZE]; /* Why there is nothing to play, or empty. */
 
     playing_effect effects[VIEWER_EFFECTS];
     uint32_t effect_count;
@@ -64,7 +69,7 @@ void viewer_update(viewer *self, int64_t now_ns);
 /* The first shape of the picture with this SCENE_ flag, or null. */
 const scene_shape *viewer_find(const viewer *self, uint32_t flag);
 
-/* Together, and in this order, these cover the canvas. */
+/* Each covers a canvas of its own, of the size that layout_for gives it. */
 void viewer_paint_world(const viewer *self, const canvas *on);
 void viewer_paint_panel(const viewer *self, const canvas *on);
 

@@ -5,17 +5,21 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MARGIN 36.0F
-#define MIDDLE (CANVAS_HEIGHT / 2.0F)
+#define MARGIN 28.0F /* Around the ground, for a line of text. */
+#define TEXT_SIZE 12.0F
+#define LINE_HEIGHT 16.0F
+#define NOTICE_SIZE 16.0F
+#define NOTICE_LINE_HEIGHT 30.0F
 #define LIFT 0.6F /* Metres up the picture for each metre of height. */
 #define GRID_M 2.0F
 
-enum { ROUND_POINTS = 48, NOTICE_COLUMNS = 72 };
+enum { ROUND_POINTS = 48 };
 
 #define BACKGROUND 0x12161CFFU
 #define GRID 0xFFFFFF0AU
 #define SHADOW 0x00000050U
 #define INK 0x10141AE0U
+#define DIM 0x8B96A5FFU
 #define WHITE 0xF2F5F8FFU
 
 typedef struct camera {
@@ -28,9 +32,10 @@ typedef struct camera {
 static pred_vec2 project(const camera *eye, const scene_shape *shape, float along, float across)
 {
     const float c = cosf(shape->facing), s = sinf(shape->facing);
+    const float middle = eye->on->width / 2;
     return (pred_vec2){
-        MIDDLE + (shape->position.x - eye->centre.x + along * c - across * s) * eye->scale,
-        MIDDLE + (shape->position.z - eye->centre.z + along * s + across * c) * eye->scale};
+        middle + (shape->position.x - eye->centre.x + along * c - across * s) * eye->scale,
+        middle + (shape->position.z - eye->centre.z + along * s + across * c) * eye->scale};
 }
 
 static void paint_line(const camera *eye, const scene_shape *shape, pred_vec2 from, pred_vec2 to,
@@ -101,36 +106,40 @@ static void paint_shape(const camera *eye, scene_shape shape)
 /* Broken at spaces, since the reason for a failed join can be long. */
 static void paint_notice(const canvas *on, const char *notice)
 {
+    const float middle = on->width / 2;
+    const int columns = (int)(on->width / (NOTICE_SIZE * CANVAS_LETTER_WIDTH));
     for (int row = 0; *notice; row++) {
-        char line[NOTICE_COLUMNS + 1];
-        const bool fits = snprintf(line, sizeof line, "%s", notice) <= NOTICE_COLUMNS;
+        char line[VIEWER_NOTICE_SIZE];
+        snprintf(line, sizeof line, "%.*s", columns, notice);
         char *space = strrchr(line, ' ');
-        if (!fits && space)
+        if (notice[strlen(line)] && space)
             space[1] = '\0';
         notice += strlen(line);
-        const float top = MIDDLE - 16 + 32 * (float)row;
-        canvas_fill(on, 0, top, CANVAS_HEIGHT, 32, INK);
-        on->text(line, MIDDLE, top + 21, 16, 0.5F, WHITE, on->user);
+        const float centre = middle + NOTICE_LINE_HEIGHT * (float)row;
+        canvas_fill(on, 0, centre - NOTICE_LINE_HEIGHT / 2, on->width, NOTICE_LINE_HEIGHT, INK);
+        on->text(line, middle, centre + NOTICE_SIZE / 3, NOTICE_SIZE, 0.5F, WHITE, on->user);
     }
 }
 
 void viewer_paint_world(const viewer *self, const canvas *on)
 {
-    canvas_fill(on, 0, 0, CANVAS_HEIGHT, CANVAS_HEIGHT, BACKGROUND);
+    const float side = on->width, middle = side / 2;
+    canvas_fill(on, 0, 0, side, side, BACKGROUND);
     const scene_shape *ground = viewer_find(self, SCENE_GROUND);
     if (ground) {
         const float half_m = fmaxf(ground->half_size.x, ground->half_size.z);
-        const camera eye = {on, ground->position, (MIDDLE - MARGIN) / half_m};
+        const camera eye = {on, ground->position, (middle - MARGIN) / half_m};
         for (uint32_t i = 0; i < self->picture.count; i++)
             paint_shape(&eye, self->shapes[i]);
     }
-    on->text(self->picture.caption, MARGIN, MARGIN - 12, 14, 0, WHITE, on->user);
+    const float baseline = MARGIN / 2 + TEXT_SIZE / 3; /* Within a margin. */
+    on->text(self->picture.caption, middle, baseline, TEXT_SIZE, 0.5F, WHITE, on->user);
     for (int i = 0; i < SCENE_CHAT_LINES; i++)
         on->text(self->picture.chat[i], MARGIN + 10,
-                 CANVAS_HEIGHT - MARGIN + 8 - 18 * (float)(SCENE_CHAT_LINES - i), 13, 0, 0xF2F5F8C0,
-                 on->user);
-    on->text(self->predicting ? "Outlines show where the room last said that things were."
-                              : "Prediction is off: you see each key a round trip later.",
-             MARGIN, CANVAS_HEIGHT - 13, 13, 0, 0x8B96A5FF, on->user);
+                 side - MARGIN + 8 - LINE_HEIGHT * (float)(SCENE_CHAT_LINES - i), TEXT_SIZE, 0,
+                 0xF2F5F8C0, on->user);
+    on->text(self->predicting ? "Outlines show where the room last had things."
+                              : "Prediction is off: keys show a round trip later.",
+             middle, side - MARGIN + baseline, TEXT_SIZE, 0.5F, DIM, on->user);
     paint_notice(on, self->notice);
 }

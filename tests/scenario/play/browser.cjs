@@ -2,34 +2,46 @@
 const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
+const { readFileSync } = require("node:fs");
 const path = require("node:path");
 const { chromium } = require("playwright-core");
 
 const root = path.resolve(__dirname, "../../..");
 
-// Starts a program, and waits for its standard error to match.
-async function start(program, args, pattern) {
-    const child = spawn(program, args, { stdio: ["ignore", "ignore", "pipe"] });
-    const exited = once(child, "exit");
+/** @param {string} port @param {string} options */
+async function startRoom(port, options) {
+    const script = spawn(`${root}/examples/run`,
+        ["web", "--port", port, "--seconds", "240", ...options.split(" ")],
+        { stdio: ["ignore", "ignore", "pipe"] });
+    const exited = once(script, "exit");
     let said = "";
-    const found = await new Promise((resolve, reject) => {
-        child.stderr.on("data", (text) => {
-            const match = (said += text).match(pattern);
+    const url = await new Promise((resolve, reject) => {
+        script.stderr.on("data", (text) => {
+            const match = (said += text).match(/page is at (\S+)\n/);
             if (match) resolve(match[1]);
         });
-        exited.then(() => reject(new Error(`${program} ended: ${said}`)), reject);
+        exited.then(() => reject(new Error(`The room ended: ${said}`)), reject);
     });
-    return { found, stop: () => child.kill() && exited };
+    // The room is the script's only child.
+    const pid = parseInt(readFileSync(`/proc/${script.pid}/task/${script.pid}/children`, "utf8"));
+    return {
+        url,
+        signal: (name) => process.kill(pid, name),
+        stop: () => script.kill() && exited,
+    };
 }
 
-// `prepare`, if there is one, gets the page before it loads.
+// `prepare`, if there is one, gets the page before it loads. `body` gets it after, with its room
+// and a function that starts another at the same address.
 async function withPage(roomOptions, prepare, body) {
     const cleanUp = [];
-    try {
-        const room = await start(`${root}/examples/run`,
-            ["web", "--port", "0", "--seconds", "240", ...roomOptions.split(" ")],
-            /page is at (\S+)\n/);
+    const serve = async (port, options) => {
+        const room = await startRoom(port, options);
         cleanUp.push(room.stop);
+        return room;
+    };
+    try {
+        const room = await serve("0", roomOptions);
         const browser = await chromium.launch({
             executablePath: process.env.CHROMIUM,
             args: ["--disable-gpu"],
@@ -39,8 +51,8 @@ async function withPage(roomOptions, prepare, body) {
         const errors = [];
         page.on("pageerror", (error) => errors.push(error));
         await prepare?.(page);
-        await page.goto(room.found);
-        const result = await body(page);
+        await page.goto(room.url);
+        const result = await body(page, room, (options) => serve(new URL(room.url).port, options));
         assert.deepEqual(errors, []);
         return result;
     } finally {

@@ -7,6 +7,7 @@ const { once } = require("node:events");
 const { test } = require("node:test");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { root, withPage } = require("./browser.cjs");
+const { everShown, shows, watchText } = require("./text.cjs");
 
 /* global figures */
 
@@ -124,9 +125,10 @@ inPage("a hidden tab recovers, also after the room has timed it out", "--scene o
 
 inPage("the arena is drawn among native bots", "--scene arena --bots 5", async (page) => {
     await page.setViewportSize({ width: 1080, height: 720 });
-    // The first bots' colours, from scene_player_colour. The panel is on the right of 720.
+    // The first bots' colours, from scene_player_colour.
     await page.waitForFunction(() => {
-        const { data } = document.querySelector("canvas").getContext("2d").getImageData(0, 0, 720, 720);
+        const yard = document.querySelector("#yard");
+        const { data } = yard.getContext("2d").getImageData(0, 0, yard.width, yard.height);
         const colours = new Set(new Uint32Array(data.buffer));
         return [0xfff7c34f, 0xff4db7ff, 0xff84c781].every((abgr) => colours.has(abgr));
     }, null, { polling: 200 });
@@ -170,17 +172,11 @@ test("a room's last words reach a page over WebTransport", { timeout: 240_000 },
     withPage("--rtt 0 --scene open --bots 0 --players 1", null, async (page) => {
         await agreesFor(page, 10);
         const second = await page.context().browser().newPage();
-        await second.addInitScript(() => {
-            const { fillText } = CanvasRenderingContext2D.prototype;
-            CanvasRenderingContext2D.prototype.fillText = function (line, ...place) {
-                (window.lines ??= new Set()).add(line);
-                fillText.call(this, line, ...place);
-            };
-        });
+        await watchText(second);
         await second.goto(page.url());
-        await until(second, () => [...window.lines ?? []].join().includes("the room is full"));
+        await shows(second, /the room is full/);
         await sleep(4000); // Some more attempts, each of which must be told the same.
-        assert.doesNotMatch(await second.evaluate(() => [...window.lines].join()), /closed|Connection lost/);
+        assert.doesNotMatch(await everShown(second), /closed|Connection lost/);
         assert.equal(await carrierOf(second), "WebTransport");
         await page.close();
         await agreesFor(second, 10);

@@ -1,7 +1,9 @@
 /* The window, played with scripted keys on SDL's dummy driver and on virtual time.
  *
- * `window FILE.png [SCENE]` saves a picture instead, such as docs/images/play.png. */
+ * `window FILE.png [SCENE [WIDTH HEIGHT]]` saves a picture instead, such as docs/images/play.png.
+ */
 #include "arena/yard.h"
+#include "play/viewer/layout.h"
 #include "play/window.h"
 
 #include <cairo.h>
@@ -11,6 +13,10 @@
 #include <stdio.h>
 
 #include <cmocka.h>
+
+enum { YARD_SIDE = LAYOUT_USUAL_HEIGHT, PHONE_WIDTH = 390, PHONE_HEIGHT = 700 };
+
+static const uint32_t late_colour = 0xFFB74DFF; /* In the graph and its legend. */
 
 typedef struct session {
     options chosen;
@@ -152,7 +158,7 @@ static const char *shown(void)
 {
     static char all[TEXT_SIZE];
     all[0] = '\0';
-    const canvas reader = {skip_path, keep_text, all};
+    const canvas reader = {skip_path, keep_text, all, YARD_SIDE, YARD_SIDE};
     viewer_paint_world(&now.opened->view, &reader);
     viewer_paint_panel(&now.opened->view, &reader);
     return all;
@@ -180,9 +186,9 @@ static void a_key_shows_at_once_and_a_round_trip_later_without_prediction(void *
 static void the_pixels_follow_the_player(void **state)
 {
     (void)state;
-    const patch before = find_colour(scene_player_colour(1), 0, CANVAS_HEIGHT);
+    const patch before = find_colour(scene_player_colour(1), 0, YARD_SIDE);
     hold(SDL_SCANCODE_RIGHT, 60);
-    const patch after = find_colour(scene_player_colour(1), 0, CANVAS_HEIGHT);
+    const patch after = find_colour(scene_player_colour(1), 0, YARD_SIDE);
     assert_in_range(after.count, 100, 500);
     assert_in_range(after.mean_x - before.mean_x, 100, 160);
     assert_int_equal(stats().corrections, 0);
@@ -298,14 +304,13 @@ static void jitter_from_the_keys_widens_the_buffer(void **state)
 static void loss_from_the_keys_puts_corrections_in_the_graph(void **state)
 {
     (void)state;
-    const uint32_t late_colour = 0xFFB74DFF;
-    const int legend = find_colour(late_colour, CANVAS_HEIGHT, CANVAS_WIDTH).count;
+    const int legend = find_colour(late_colour, YARD_SIDE, LAYOUT_USUAL_WIDTH).count;
     for (int i = 0; i < 3; i++)
         tap(SDL_SCANCODE_6);
     zigzag(30);
     assert_shown("Loss|6%|");
     assert_shown("late_input|");
-    assert_true(find_colour(late_colour, CANVAS_HEIGHT, CANVAS_WIDTH).count > legend);
+    assert_true(find_colour(late_colour, YARD_SIDE, LAYOUT_USUAL_WIDTH).count > legend);
     char line[32];
     snprintf(line, sizeof line, "Corrections|%d|", (int)stats().corrections);
     assert_shown(line);
@@ -318,7 +323,18 @@ static void a_lost_room_is_named(void **state)
                     PRED_LEAVE_KICKED);
     run(30);
     assert_shown("Not in the room: ");
-    assert_int_equal(find_colour(scene_player_colour(1), 0, CANVAS_HEIGHT).count, 0);
+    assert_int_equal(find_colour(scene_player_colour(1), 0, YARD_SIDE).count, 0);
+}
+
+static void a_narrow_window_scrolls_to_the_foot_of_the_panel(void **state)
+{
+    (void)state;
+    const int legend = find_colour(late_colour, YARD_SIDE, LAYOUT_USUAL_WIDTH).count;
+    SDL_SetWindowSize(now.opened->handle, PHONE_WIDTH, PHONE_HEIGHT);
+    assert_int_not_equal(find_colour(scene_player_colour(1), 0, PHONE_WIDTH).count, 0);
+    assert_int_equal(find_colour(late_colour, 0, PHONE_WIDTH).count, 0);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -100}});
+    assert_int_equal(find_colour(late_colour, 0, PHONE_WIDTH).count, legend);
 }
 
 static void escape_quits(void **state)
@@ -339,9 +355,10 @@ static void the_physics_scene_plays_and_lists_only_its_keys(void **state)
 }
 #endif
 
-static int save_picture(const char *file, const char *scene_name)
+static int save_picture(const char *file, const char *scene_name, int width, int height)
 {
     open_with(scene_name, "6", "150");
+    SDL_SetWindowSize(now.opened->handle, width, height);
     tap(SDL_SCANCODE_4);
     tap(SDL_SCANCODE_6);
     zigzag(40);
@@ -369,7 +386,9 @@ int main(int argc, char **argv)
 {
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
     if (argc > 1)
-        return save_picture(argv[1], argc > 2 ? argv[2] : "arena");
+        return save_picture(argv[1], argc > 2 ? argv[2] : "arena",
+                            argc > 4 ? SDL_atoi(argv[3]) : LAYOUT_USUAL_WIDTH,
+                            argc > 4 ? SDL_atoi(argv[4]) : LAYOUT_USUAL_HEIGHT);
     const struct CMUnitTest tests[] = {
         ALONE(a_key_shows_at_once_and_a_round_trip_later_without_prediction),
         ALONE(the_pixels_follow_the_player),
@@ -383,6 +402,7 @@ int main(int argc, char **argv)
         ALONE(jitter_from_the_keys_widens_the_buffer),
         ALONE(loss_from_the_keys_puts_corrections_in_the_graph),
         ALONE(a_lost_room_is_named),
+        ALONE(a_narrow_window_scrolls_to_the_foot_of_the_panel),
         ALONE(escape_quits),
 #ifdef WITH_PHYSICS
         cmocka_unit_test_teardown(the_physics_scene_plays_and_lists_only_its_keys, close_window),
