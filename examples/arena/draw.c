@@ -21,6 +21,12 @@ static scene_shape ball(pred_vec3 foot, float radius_m, uint32_t colour)
     return shape;
 }
 
+static scene_shape named(scene_shape shape, const char *label)
+{
+    (void)snprintf(shape.label, sizeof shape.label, "%s", label);
+    return shape;
+}
+
 static scene_shape wall(pred_vec3 centre, const yard_wall *plan, uint32_t colour)
 {
     return box(shifted(centre, plan->centre),
@@ -33,30 +39,36 @@ static void draw_yard(pred_client *client, uint32_t yard, scene_picture *picture
     scene_shape ground = box(centre, (pred_vec3){YARD_HALF_M, 0, YARD_HALF_M}, 0x232A34FF);
     ground.flags = SCENE_GROUND;
     scene_add_shape(picture, ground);
-    scene_add_shape(picture, ball(yard_place(yard, FIXTURE_PAD), PAD_RADIUS_M, 0x9575CDC0));
-    scene_add_shape(picture, ball(yard_place(yard, FIXTURE_PAD_EXIT), PAD_RADIUS_M, 0x9575CD40));
+    scene_add_shape(
+        picture, named(ball(yard_place(yard, FIXTURE_PAD), PAD_RADIUS_M, 0x9575CDC0), "teleport"));
+    scene_add_shape(
+        picture,
+        named(ball(yard_place(yard, FIXTURE_PAD_EXIT), PAD_RADIUS_M, 0x9575CD40), "teleport exit"));
     for (uint32_t i = 0; i < YARD_WALL_COUNT; i++)
         scene_add_shape(picture, wall(centre, &yard_walls[i], 0x5C6778FF));
 
     Door door;
     if (pred_client_drawn(client, yard_entity(yard, FIXTURE_DOOR), TRAIT_DOOR, &door) == PRED_OK)
-        scene_add_shape(picture, wall(centre, &yard_doorway, door.shut ? 0xC98A4BFF : 0xC98A4B30));
+        scene_add_shape(
+            picture,
+            named(wall(centre, &yard_doorway, door.shut ? 0xC98A4BFF : 0xC98A4B30), "door"));
     Pickup pickup;
     const pred_entity entity = yard_entity(yard, FIXTURE_PICKUP);
     if (pred_client_drawn(client, entity, TRAIT_PICKUP, &pickup) == PRED_OK && !pickup.back_at)
-        scene_add_shape(picture, ball(pickup.position, 0.3F, 0x69F0AEFF));
+        scene_add_shape(picture, named(ball(pickup.position, 0.3F, 0x69F0AEFF), "health pickup"));
 }
 
 static scene_shape shape_of(uint32_t trait, pred_entity entity, const Body *body)
 {
     const pred_vec3 slab = {PLATFORM_HALF_M, PLATFORM_TOP_M / 2, PLATFORM_HALF_M};
     if (trait == TRAIT_PLATFORM)
-        return box(body->position, slab, 0x3F6C8AFF);
+        return named(box(body->position, slab, 0x3F6C8AFF), "platform");
     if (trait == TRAIT_GRENADE)
         return ball(body->position, GRENADE_RADIUS_M, 0xFF7043FF);
     scene_shape shape =
         trait == TRAIT_KART
-            ? box(body->position, (pred_vec3){KART_RADIUS_M, 0.2F, 0.55F}, 0xD9534FFF)
+            ? named(box(body->position, (pred_vec3){KART_RADIUS_M, 0.2F, 0.55F}, 0xD9534FFF),
+                    "kart")
             : ball(body->position, WALKER_RADIUS_M, scene_player_colour((pred_player)entity));
     shape.facing = body->facing;
     shape.flags = SCENE_FACES;

@@ -1,6 +1,6 @@
 # The page is built from these too.
-viewer_sources = files('viewer/keys.c', 'viewer/layout.c', 'viewer/panel.c', 'viewer/viewer.c',
-  'viewer/world.c')
+viewer_sources = files('viewer/keys.c', 'viewer/labels.c', 'viewer/layout.c', 'viewer/panel.c',
+  'viewer/viewer.c', 'viewer/world.c')
 
 window_option = get_option('window').require(bots_dep.found(),
   error_message: 'it needs the libraries that the bots use')

@@ -1,4 +1,5 @@
 /* The scene's shapes, seen from above. What is off the ground is drawn above its shadow. */
+#include "labels.h"
 #include "viewer.h"
 
 #include <math.h>
@@ -20,6 +21,7 @@ enum { ROUND_POINTS = 48 };
 #define SHADOW 0x00000050U
 #define INK 0x10141AE0U
 #define DIM 0x8B96A5FFU
+#define PALE 0xF2F5F8C0U
 #define WHITE 0xF2F5F8FFU
 
 typedef struct camera {
@@ -75,9 +77,14 @@ static void paint_grid(const camera *eye, const scene_shape *ground)
     }
 }
 
+static float height_of(const camera *eye, const scene_shape *shape)
+{
+    return fmaxf(0, shape->position.y - shape->half_size.y - eye->centre.y);
+}
+
 static void paint_shape(const camera *eye, scene_shape shape)
 {
-    const float height_m = fmaxf(0, shape.position.y - shape.half_size.y - eye->centre.y);
+    const float height_m = height_of(eye, &shape);
     const float reach_m = shape.half_size.x;
     if (height_m > 0.05F && (shape.colour & 0xFF) == 0xFF && !(shape.flags & SCENE_GHOST))
         paint_outline(eye, &shape, 0, SHADOW);
@@ -97,10 +104,32 @@ static void paint_shape(const camera *eye, scene_shape shape)
                    INK);
     if (shape.flags & SCENE_FOCUS)
         paint_outline(eye, &shape, 2, WHITE);
-    const pred_vec2 at = project(eye, &shape, 0, 0);
-    const char *label = shape.flags & SCENE_FOCUS ? "you" : shape.label;
-    if (*label && !(shape.flags & SCENE_GHOST))
-        eye->on->text(label, at.x, at.y - reach_m * eye->scale - 7, 12, 0.5F, WHITE, eye->on->user);
+}
+
+/* The point on the canvas above which a shape's label goes. */
+static pred_vec2 top_of(const camera *eye, const scene_shape *shape)
+{
+    const pred_vec3 half = shape->half_size;
+    const float reach_m = shape->figure == SCENE_BOX ? fabsf(sinf(shape->facing)) * half.x +
+                                                           fabsf(cosf(shape->facing)) * half.z
+                                                     : half.x;
+    pred_vec2 top = project(eye, shape, 0, 0);
+    top.y -= (reach_m + LIFT * height_of(eye, shape)) * eye->scale;
+    return top;
+}
+
+/* The player's comes first, so that it is never left out. */
+static void paint_labels(const camera *eye, const viewer *self)
+{
+    labels names = {.on = eye->on};
+    const scene_shape *me = viewer_find(self, SCENE_FOCUS);
+    if (me)
+        labels_paint(&names, "you", top_of(eye, me), MARGIN, WHITE);
+    for (uint32_t i = 0; i < self->picture.count; i++) {
+        const scene_shape *shape = &self->shapes[i];
+        if (*shape->label && !(shape->flags & (SCENE_GHOST | SCENE_FOCUS)))
+            labels_paint(&names, shape->label, top_of(eye, shape), MARGIN, PALE);
+    }
 }
 
 /* Broken at spaces, since the reason for a failed join can be long. */
@@ -131,13 +160,15 @@ void viewer_paint_world(const viewer *self, const canvas *on)
         const camera eye = {on, ground->position, (middle - MARGIN) / half_m};
         for (uint32_t i = 0; i < self->picture.count; i++)
             paint_shape(&eye, self->shapes[i]);
+        if (!*self->notice)
+            paint_labels(&eye, self);
     }
     const float baseline = MARGIN / 2 + TEXT_SIZE / 3; /* Within a margin. */
     on->text(self->picture.caption, middle, baseline, TEXT_SIZE, 0.5F, WHITE, on->user);
     for (int i = 0; i < SCENE_CHAT_LINES; i++)
         on->text(self->picture.chat[i], MARGIN + 10,
                  side - MARGIN + 8 - LINE_HEIGHT * (float)(SCENE_CHAT_LINES - i), TEXT_SIZE, 0,
-                 0xF2F5F8C0, on->user);
+                 PALE, on->user);
     on->text(self->predicting ? "Outlines show where the room last had things."
                               : "Prediction is off: keys show a round trip later.",
              middle, side - MARGIN + baseline, TEXT_SIZE, 0.5F, DIM, on->user);

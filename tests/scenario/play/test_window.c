@@ -337,6 +337,28 @@ static void a_narrow_window_scrolls_to_the_foot_of_the_panel(void **state)
     assert_int_equal(find_colour(late_colour, 0, PHONE_WIDTH).count, legend);
 }
 
+static void the_things_in_the_yard_are_named(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"you|",       "|kart|",          "|platform|",     "|door|",
+                                        "|teleport|", "|teleport exit|", "|health pickup|"};
+    for (uint32_t i = 0; i < PRED_COUNT(names); i++)
+        assert_shown(names[i]);
+}
+
+static void a_label_gives_way_to_the_players(void **state)
+{
+    (void)state;
+    const Body at_the_door = {.position.z = 0.7F};
+    pred_room_set(now.opened->played.host.room, pred_client_player(now.client), TRAIT_BODY,
+                  &at_the_door);
+    run(60);
+    tap(SDL_SCANCODE_SPACE);
+    run(10);
+    assert_shown("you|");
+    assert_null(SDL_strstr(shown(), "|door|"));
+}
+
 static void escape_quits(void **state)
 {
     (void)state;
@@ -403,6 +425,8 @@ int main(int argc, char **argv)
         ALONE(loss_from_the_keys_puts_corrections_in_the_graph),
         ALONE(a_lost_room_is_named),
         ALONE(a_narrow_window_scrolls_to_the_foot_of_the_panel),
+        ALONE(the_things_in_the_yard_are_named),
+        ALONE(a_label_gives_way_to_the_players),
         ALONE(escape_quits),
 #ifdef WITH_PHYSICS
         cmocka_unit_test_teardown(the_physics_scene_plays_and_lists_only_its_keys, close_window),
