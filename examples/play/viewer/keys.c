@@ -29,6 +29,8 @@ static const struct {
     {"4", KEY_MORE_JITTER},
     {"5", KEY_LESS_LOSS},
     {"6", KEY_MORE_LOSS},
+    {"7", KEY_LESS_BANDWIDTH},
+    {"8", KEY_MORE_BANDWIDTH},
     {"P", KEY_PREDICTION},
 };
 

@@ -22,6 +22,8 @@ typedef enum key_action {
     KEY_MORE_JITTER,
     KEY_LESS_LOSS,
     KEY_MORE_LOSS,
+    KEY_LESS_BANDWIDTH,
+    KEY_MORE_BANDWIDTH,
     KEY_PREDICTION
 } key_action;
 

@@ -12,6 +12,7 @@
 #define TITLE_BASELINE 34.0F
 #define ROW 21.0F
 #define KEYCAP_WIDTH 52.0F
+#define KEYCAP_GAP 4.0F
 #define SMALL_SIZE 11.0F /* The least that is legible. */
 #define GRAPH_HEIGHT 96.0F
 #define GRAPH_LABELS 42.0F
@@ -64,10 +65,20 @@ static void heading(pen *at, const char *text)
     at->y += 3;
 }
 
-static void keycap(const pen *at, const char *keys, float x)
+static void keycap(const pen *at, const char *keys, float x, float width)
 {
-    canvas_fill(at->on, x, at->y - 14, KEYCAP_WIDTH, 19, KEYCAP);
-    put(at, keys, x + KEYCAP_WIDTH / 2, 12, 0.5F, BRIGHT);
+    canvas_fill(at->on, x, at->y - 14, width, 19, KEYCAP);
+    put(at, keys, x + width / 2, 12, 0.5F, BRIGHT);
+}
+
+/* Two keys in the middle of a row, between a minus and a plus. */
+static void keys_to_adjust(const pen *at, const char *lower, const char *raise)
+{
+    const float half = KEYCAP_WIDTH / 2, left = midway(at) - half, right = midway(at) + half;
+    put(at, "\u2212", left - KEYCAP_GAP, 14, 1, BRIGHT);
+    keycap(at, lower, left, half - KEYCAP_GAP / 2);
+    keycap(at, raise, midway(at) + KEYCAP_GAP / 2, half - KEYCAP_GAP / 2);
+    put(at, "+", right + KEYCAP_GAP, 14, 0, BRIGHT);
 }
 
 __attribute__((format(printf, 4, 5))) static void row(pen *at, const char *label, uint32_t colour,
@@ -88,16 +99,21 @@ static void paint_settings(pen *at, const viewer *self)
     const pred_sim_conditions *link = &self->setup.link;
     heading(at, "TRY CHANGING");
     row(at, "Prediction", self->predicting ? GOOD : BAD, "%s", self->predicting ? "on" : "off");
-    keycap(at, "P", midway(at) - KEYCAP_WIDTH / 2);
+    keycap(at, "P", midway(at) - KEYCAP_WIDTH / 2, KEYCAP_WIDTH);
     if (link->trace)
         row(at, "Added delay", BRIGHT, "from a trace");
     else
         row(at, "Added delay", BRIGHT, "%.0f ms", link->round_trip_ms);
-    keycap(at, "1   2", midway(at) - KEYCAP_WIDTH / 2);
+    keys_to_adjust(at, "1", "2");
     row(at, "Jitter", BRIGHT, "%.0f ms", link->jitter_ms);
-    keycap(at, "3   4", midway(at) - KEYCAP_WIDTH / 2);
+    keys_to_adjust(at, "3", "4");
     row(at, "Loss", BRIGHT, "%.0f%%", link->loss_pct);
-    keycap(at, "5   6", midway(at) - KEYCAP_WIDTH / 2);
+    keys_to_adjust(at, "5", "6");
+    if (link->down_kbps > 0)
+        row(at, "Bandwidth", BRIGHT, "%.0f kbit/s", link->down_kbps);
+    else
+        row(at, "Bandwidth", BRIGHT, "no limit");
+    keys_to_adjust(at, "7", "8");
 }
 
 static void paint_figures(pen *at, const viewer *self)
@@ -205,7 +221,7 @@ static void paint_keys(pen *at, const pred_game *game)
             continue;
         const float x = left ? at->left : midway(at);
         at->y += left ? ROW : 0;
-        keycap(at, keys[i].cap, x);
+        keycap(at, keys[i].cap, x, KEYCAP_WIDTH);
         put(at, keys[i].does, x + KEYCAP_WIDTH + 10, 14, 0, DIM);
         left = !left;
     }

@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The keys' range: from too little for the arena to ample. Past it the link has no limit. */
+#define LEAST_KBPS 16.0F
+#define MOST_KBPS 512.0F
+
 void viewer_init(viewer *self, const viewer_setup *setup)
 {
     memset(self, 0, sizeof *self);
@@ -19,6 +23,17 @@ static void adjust(viewer *self, float *setting, float step, float most)
     self->setup.link.trace = NULL;
     self->setup.link.trace_count = 0;
     self->setup.set_link(&self->setup.link, self->setup.user);
+}
+
+/* A bandwidth of 0 is no limit. */
+static float less_bandwidth(float kbps)
+{
+    return kbps > 0 ? fmaxf(kbps / 2, fminf(kbps, LEAST_KBPS)) : MOST_KBPS;
+}
+
+static float more_bandwidth(float kbps)
+{
+    return kbps < MOST_KBPS ? kbps * 2 : 0;
 }
 
 bool viewer_key(viewer *self, const char *name, bool down)
@@ -37,6 +52,12 @@ bool viewer_key(viewer *self, const char *name, bool down)
     case KEY_LESS_LOSS:
     case KEY_MORE_LOSS:
         adjust(self, &link->loss_pct, action == KEY_MORE_LOSS ? 2 : -2, 50);
+        break;
+    case KEY_LESS_BANDWIDTH:
+    case KEY_MORE_BANDWIDTH:
+        link->down_kbps = action == KEY_MORE_BANDWIDTH ? more_bandwidth(link->down_kbps)
+                                                       : less_bandwidth(link->down_kbps);
+        self->setup.set_link(link, self->setup.user);
         break;
     case KEY_PREDICTION:
         self->predicting = !self->predicting;

@@ -275,7 +275,7 @@ static void keys_change_the_delay_and_stop_at_none(void **state)
     tap(SDL_SCANCODE_2);
     tap(SDL_SCANCODE_2);
     run(300);
-    assert_shown("Added delay|250 ms|");
+    assert_shown("Added delay|250 ms|\u2212|1|2|+|");
     assert_in_range(stats().round_trip_s * 1e3, 245, 300);
     for (int i = 0; i < 7; i++)
         tap(SDL_SCANCODE_1);
@@ -359,6 +359,24 @@ static void a_label_gives_way_to_the_players(void **state)
     assert_null(SDL_strstr(shown(), "|door|"));
 }
 
+static void keys_narrow_the_link_and_free_it_again(void **state)
+{
+    (void)state;
+    assert_shown("Bandwidth|no limit|\u2212|7|8|+|");
+    for (int i = 0; i < 8; i++)
+        tap(SDL_SCANCODE_7);
+    run(600);
+    assert_shown("Bandwidth|16 kbit/s|");
+    assert_in_range(stats().link_limit_kbps, 1, 32);
+    tap(SDL_SCANCODE_8);
+    assert_shown("Bandwidth|32 kbit/s|");
+    for (int i = 0; i < 8; i++)
+        tap(SDL_SCANCODE_8);
+    run(1200);
+    assert_shown("Bandwidth|no limit|");
+    assert_true(stats().link_limit_kbps == 0);
+}
+
 static void escape_quits(void **state)
 {
     (void)state;
@@ -427,6 +445,7 @@ int main(int argc, char **argv)
         ALONE(a_narrow_window_scrolls_to_the_foot_of_the_panel),
         ALONE(the_things_in_the_yard_are_named),
         ALONE(a_label_gives_way_to_the_players),
+        ALONE(keys_narrow_the_link_and_free_it_again),
         ALONE(escape_quits),
 #ifdef WITH_PHYSICS
         cmocka_unit_test_teardown(the_physics_scene_plays_and_lists_only_its_keys, close_window),
