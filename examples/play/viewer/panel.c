@@ -122,7 +122,11 @@ static void paint_figures(pen *at, const viewer *self)
     pred_client_stats(self->setup.client, &stats);
     heading(at, "THIS CLIENT");
     row(at, "Round trip", BRIGHT, "%.0f ms", stats.round_trip_s * 1e3);
-    row(at, "Lead over the room", BRIGHT, "%.1f ticks", stats.lead_ticks);
+    /* In a silence the client's clock stops while its guess at the room's runs on. */
+    if (stats.lead_ticks > 0 && viewer_silence_s(self) == 0)
+        row(at, "Lead over the room", BRIGHT, "%.1f ticks", stats.lead_ticks);
+    else
+        row(at, "Lead over the room", DIM, "unknown");
     row(at, "Others buffered for", BRIGHT, "%.0f ms", stats.interpolation_delay_s * 1e3);
     row(at, "Late inputs", BRIGHT, "%" PRIu64, stats.late_inputs);
     row(at, "States as predicted", BRIGHT, "%" PRIu64, stats.suppressed);

@@ -8,6 +8,9 @@
 #define LEAST_KBPS 16.0F
 #define MOST_KBPS 512.0F
 
+/* Longer than the gap between states at the lowest send rate. */
+#define NOTABLE_SILENCE_S 1.5
+
 void viewer_init(viewer *self, const viewer_setup *setup)
 {
     memset(self, 0, sizeof *self);
@@ -119,6 +122,15 @@ static void hear(viewer *self, const pred_event *event)
     }
 }
 
+static void listen_for_states(viewer *self)
+{
+    pred_clock clock = {.size = sizeof clock};
+    pred_client_clock(self->setup.client, &clock);
+    if (!clock.player || clock.state_tick != self->heard_tick)
+        self->heard_s = self->now_s;
+    self->heard_tick = clock.state_tick;
+}
+
 static void make_picture(viewer *self)
 {
     const scene *played = self->setup.scene;
@@ -143,7 +155,23 @@ void viewer_update(viewer *self, int64_t now_ns)
     pred_client_update(client, now_ns);
     for (pred_event event = {.size = sizeof event}; pred_client_next_event(client, &event);)
         hear(self, &event);
+    listen_for_states(self);
     make_picture(self);
+}
+
+double viewer_silence_s(const viewer *self)
+{
+    const double silence_s = self->now_s - self->heard_s;
+    return silence_s >= NOTABLE_SILENCE_S ? silence_s : 0;
+}
+
+void viewer_word_notice(const viewer *self, char notice[VIEWER_NOTICE_SIZE])
+{
+    const double silence_s = viewer_silence_s(self);
+    if (silence_s > 0)
+        snprintf(notice, VIEWER_NOTICE_SIZE, "No word from the room for %d s", (int)silence_s);
+    else
+        snprintf(notice, VIEWER_NOTICE_SIZE, "%s", self->notice);
 }
 
 const scene_shape *viewer_find(const viewer *self, uint32_t flag)

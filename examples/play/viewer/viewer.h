@@ -44,6 +44,8 @@ typedef struct viewer {
     bool predicting;
     double now_s;
     char notice[VIEWER_NOTICE_SIZE]; /* Why there is nothing to play, or empty. */
+    pred_tick heard_tick;            /* Of the room's newest state, */
+    double heard_s;                  /* and when that came. */
 
     playing_effect effects[VIEWER_EFFECTS];
     uint32_t effect_count;
@@ -65,6 +67,13 @@ void viewer_release(viewer *self);
 
 /* One frame: hands in the controls, updates the client, reads its events and makes the picture. */
 void viewer_update(viewer *self, int64_t now_ns);
+
+/* For how long a room that the client is in has sent no state, once that is worth saying; else 0.
+ */
+double viewer_silence_s(const viewer *self);
+
+/* Gives the line to show across the yard, which is empty while all is well. */
+void viewer_word_notice(const viewer *self, char notice[VIEWER_NOTICE_SIZE]);
 
 /* The first shape of the picture with this SCENE_ flag, or null. */
 const scene_shape *viewer_find(const viewer *self, uint32_t flag);

@@ -377,6 +377,23 @@ static void keys_narrow_the_link_and_free_it_again(void **state)
     assert_true(stats().link_limit_kbps == 0);
 }
 
+static void a_silent_room_gets_a_notice_within_two_seconds(void **state)
+{
+    (void)state;
+    network *net = now.opened->played.net;
+    assert_true(network_set_link(net, 0, &(pred_sim_conditions){.loss_pct = 100}, NULL));
+    for (int frame = 0; frame < 120; frame++) {
+        run(1);
+        assert_null(SDL_strstr(shown(), "Lead over the room|-"));
+    }
+    assert_shown("No word from the room for 1 s|");
+    assert_shown("Lead over the room|unknown|");
+    assert_true(network_set_link(net, 0, &now.chosen.link, NULL));
+    run(120);
+    assert_null(SDL_strstr(shown(), "No word"));
+    assert_shown(" ticks|");
+}
+
 static void escape_quits(void **state)
 {
     (void)state;
@@ -446,6 +463,7 @@ int main(int argc, char **argv)
         ALONE(the_things_in_the_yard_are_named),
         ALONE(a_label_gives_way_to_the_players),
         ALONE(keys_narrow_the_link_and_free_it_again),
+        ALONE(a_silent_room_gets_a_notice_within_two_seconds),
         ALONE(escape_quits),
 #ifdef WITH_PHYSICS
         cmocka_unit_test_teardown(the_physics_scene_plays_and_lists_only_its_keys, close_window),
