@@ -23,6 +23,7 @@ void web_paint(bool panel, float width, float height,
                void (*text)(const char *, float, float, float, float, uint32_t, void *));
 bool web_key(const char *name, bool down);
 void web_release(void);
+uint32_t web_session(void);
 const char *web_carrier(void);
 const char *web_figures(void);
 
@@ -117,6 +118,12 @@ EMSCRIPTEN_KEEPALIVE bool web_key(const char *name, bool down)
 EMSCRIPTEN_KEEPALIVE void web_release(void)
 {
     viewer_release(&view);
+}
+
+/* A number that each join changes. It is 0 while no room is heard. */
+EMSCRIPTEN_KEEPALIVE uint32_t web_session(void)
+{
+    return pred_client_player(view.setup.client) && viewer_silence_s(&view) == 0 ? view.joins : 0;
 }
 
 EMSCRIPTEN_KEEPALIVE const char *web_carrier(void)

@@ -7,9 +7,15 @@ import { createScreen } from "./screen.mjs";
  *     ccall: typeof ccall, addFunction: typeof addFunction, UTF8ToString: typeof UTF8ToString,
  *     _web_update: (nowMs: number) => void, _web_layout: (width: number, height: number) => number,
  *     _web_paint: (panel: boolean, width: number, height: number, path: number, text: number) => void,
+ *     _web_session: () => number,
  *     _web_pump: (nowMs: number) => void, _web_release: () => void }} Client
- * @typedef {{ scene: string, quic: string, numbers: number[] }} Settings For web_start.
+ * @typedef {{ scene: string, quic: string, numbers: number[], startMs: number }} Settings
  */
+
+const RESTART_CHECK_MS = 500;
+
+/** @returns {Promise<Settings>} */
+const fetchSettings = async () => (await fetch("settings.json", { cache: "no-store" })).json();
 
 /** @param {Client} client */
 function drawFrames(client) {
@@ -39,11 +45,28 @@ function readKeys(client) {
     document.addEventListener("visibilitychange", () => client._web_release());
 }
 
+/**
+ * A new room has a new certificate, and may have other options or another build of the client.
+ * @param {Client} client @param {number} startMs Of the room that the page came from.
+ */
+async function reloadOnRestart(client, startMs) {
+    for (let checkedSession = 0; ;) {
+        await new Promise((resolve) => setTimeout(resolve, RESTART_CHECK_MS));
+        const session = client._web_session();
+        if (session && session === checkedSession) continue;
+        // While no room answers, the client's own notice says so.
+        const settings = await fetchSettings().catch(() => null);
+        if (!settings) continue;
+        if (settings.startMs !== startMs) return location.reload();
+        checkedSession = session;
+    }
+}
+
 try {
     /** @type {[Client, Settings]} */
-    const [client, { scene, quic, numbers }] = await Promise.all([
+    const [client, { scene, quic, numbers, startMs }] = await Promise.all([
         Reflect.get(window, "createClient")(),
-        fetch("settings.json", { cache: "no-store" }).then((response) => response.json()),
+        fetchSettings(),
     ]);
     const url = location.origin.replace(/^http/, "ws");
     const quicUrl = quic && `quic://${location.hostname}${quic}`;
@@ -53,6 +76,7 @@ try {
     if (failure) throw new Error(failure);
     drawFrames(client);
     readKeys(client);
+    reloadOnRestart(client, startMs);
     const carrier = /** @type {HTMLElement} */ (document.querySelector("#carrier"));
     setInterval(() => (carrier.textContent = client.ccall("web_carrier", "string", [], [])), 250);
     const figures = () => JSON.parse(client.ccall("web_figures", "string", [], []));

@@ -22,7 +22,8 @@ static bool suits_a_browser(const options *chosen, pred_error *error)
     return chosen->files || fail(error, "PRED_PAGE must name the page's folder. See examples/run.");
 }
 
-/* The time of day at which the room has its first tick, for scripts that measure the page. */
+/* The time of day at which the room has its first tick, by which the page tells one room
+ * from the next, and scripts measure the page. */
 static double start_ms(const match *served)
 {
     struct timespec now;

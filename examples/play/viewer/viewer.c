@@ -93,6 +93,9 @@ static void hear(viewer *self, const pred_event *event)
 {
     switch (event->kind) {
     case PRED_EVENT_JOINED:
+        self->joins++;
+        self->notice[0] = '\0';
+        break;
     case PRED_EVENT_RECOVERED:
         self->notice[0] = '\0';
         break;

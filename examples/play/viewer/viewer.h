@@ -44,8 +44,9 @@ typedef struct viewer {
     bool predicting;
     double now_s;
     char notice[VIEWER_NOTICE_SIZE]; /* Why there is nothing to play, or empty. */
-    pred_tick heard_tick;            /* Of the room's newest state, */
-    double heard_s;                  /* and when that came. */
+    uint32_t joins;
+    pred_tick heard_tick; /* Of the room's newest state, */
+    double heard_s;       /* and when that came. */
 
     playing_effect effects[VIEWER_EFFECTS];
     uint32_t effect_count;
