@@ -4,6 +4,7 @@
 
 const BOX_FLOATS = 4; // As in layout.h.
 const LAYOUT_FLOATS = 2 * BOX_FLOATS + 2;
+const PANEL_PERIOD_MS = 100; // Figures need no more, and under the yard the panel is the larger.
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const carrier = /** @type {HTMLElement} */ (document.querySelector("#carrier"));
@@ -43,9 +44,6 @@ function createPart(client, id) {
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
     const brushes = brushesFor(client, context);
     const points = { width: 0, height: 0 };
-    let inView = true;
-    new IntersectionObserver((changes) => (inView = changes[changes.length - 1].isIntersecting))
-        .observe(canvas);
     return {
         /** @param {number[]} box A layout_box. @param {number} scale */
         place([x, y, width, height], scale) {
@@ -56,7 +54,7 @@ function createPart(client, id) {
             context.scale(canvas.width / points.width, canvas.height / points.height);
         },
         paint() {
-            if (inView) client._web_paint(id === "panel", points.width, points.height, ...brushes);
+            client._web_paint(id === "panel", points.width, points.height, ...brushes);
         },
     };
 }
@@ -67,6 +65,7 @@ export function createScreen(client) {
     const panel = createPart(client, "panel");
     const footer = parseFloat(getComputedStyle(carrier).lineHeight);
     let placedAtRatio = 0;
+    let panelDueMs = 0;
     const place = () => {
         const at = client._web_layout(main.clientWidth, innerHeight - footer) / 4;
         const floats = [...client.HEAPF32.subarray(at, at + LAYOUT_FLOATS)];
@@ -75,12 +74,15 @@ export function createScreen(client) {
         panel.place(floats.slice(BOX_FLOATS), scale);
         main.style.height = `${height}px`;
         placedAtRatio = devicePixelRatio;
+        panelDueMs = 0; // Placing it has wiped it.
     };
     addEventListener("resize", place);
     return () => {
         // Moving to another monitor can change this with no resize.
         if (placedAtRatio !== devicePixelRatio) place();
         yard.paint();
+        if (performance.now() < panelDueMs) return;
+        panelDueMs = performance.now() + PANEL_PERIOD_MS;
         panel.paint();
     };
 }

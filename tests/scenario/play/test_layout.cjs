@@ -35,20 +35,19 @@ function assertLegible(texts) {
     }
 }
 
-/** Scrolls to the foot, to have the panel in view. @param {import("./text.cjs").Page} page */
+/** @param {import("./text.cjs").Page} page */
 async function resize(page, { width, height }) {
     await page.setViewportSize({ width, height });
     await page.evaluate(async () => {
         await new Promise(requestAnimationFrame);
         await new Promise(requestAnimationFrame);
-        scrollTo(0, document.documentElement.scrollHeight);
     });
 }
 
 function measurePage() {
     const page = document.documentElement;
     return {
-        bounds: new DOMRect(0, -scrollY, page.clientWidth, page.scrollHeight).toJSON(),
+        bounds: new DOMRect(0, 0, page.clientWidth, page.scrollHeight).toJSON(),
         scrollsAcross: page.scrollWidth > page.clientWidth,
         scrollsDown: page.scrollHeight > page.clientHeight,
         carrier: document.querySelector("#carrier").getBoundingClientRect().toJSON(),

@@ -6,9 +6,14 @@
  * @typedef {{ line: string, size: number, box: Box, canvas: Box }} Text
  */
 
-// Runs in the page. It keeps the last frame's Text in `texts`, and every line so far in `lines`.
+// Runs in the page. It keeps the Text now on the canvases in `texts`, and every line so far in `lines`.
 function noteText() {
-    let painted = [];
+    const byCanvas = new Map();
+    const repainted = new Set();
+    const endFrame = () => {
+        window.texts = [...byCanvas.values()].flat();
+        repainted.clear();
+    };
     Object.assign(window, { texts: [], lines: new Set() });
     const { fillText } = CanvasRenderingContext2D.prototype;
     CanvasRenderingContext2D.prototype.fillText = function (line, x, y) {
@@ -23,8 +28,12 @@ function noteText() {
             top: canvas.top + scale * (y - ink.actualBoundingBoxAscent),
             bottom: canvas.top + scale * (y + ink.actualBoundingBoxDescent),
         };
-        if (!painted.length) queueMicrotask(() => ([window.texts, painted] = [painted, []]));
-        painted.push({ line, size: scale * parseFloat(this.font), box, canvas });
+        if (!repainted.has(this)) {
+            repainted.add(this);
+            byCanvas.set(this, []);
+            queueMicrotask(endFrame);
+        }
+        byCanvas.get(this).push({ line, size: scale * parseFloat(this.font), box, canvas });
         window.lines.add(line);
     };
 }
