@@ -4,7 +4,7 @@
 
 /* In points. */
 #define SIDE_PANEL_WIDTH ((float)(LAYOUT_USUAL_WIDTH - LAYOUT_USUAL_HEIGHT))
-#define LEAST_YARD 320.0F         /* Its line of help has to fit. */
+#define LEAST_YARD 304.0F         /* Its line of help fits. A narrower screen shrinks everything. */
 #define LEAST_BESIDE_WIDTH 780.0F /* Below this a yard is better off with the whole width. */
 
 static layout beside(float width, float height)

@@ -1,7 +1,7 @@
 /* Where the yard and the panel go on a screen of any size.
  *
  * The panel is beside the yard if both fit, and else under it. Text grows on a large screen, but
- * does not shrink on a small one: the whole is then higher than the screen, and has to scroll. */
+ * does not shrink on a phone's: the whole is then higher than the screen, and has to scroll. */
 #ifndef PLAY_LAYOUT_H
 #define PLAY_LAYOUT_H
 

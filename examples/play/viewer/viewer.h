@@ -43,7 +43,7 @@ typedef struct viewer {
     keyboard keys;
     bool predicting;
     double now_s;
-    char notice[VIEWER_NOTICE_SIZE]; /* Why there is nothing to play, or empty. */
+    char notice[VIEWER_NOTICE_SIZE]; /* What the last event said is wrong, or empty. */
     uint32_t joins;
     pred_tick heard_tick; /* Of the room's newest state, */
     double heard_s;       /* and when that came. */

@@ -153,8 +153,6 @@ static void paint_notice(const canvas *on, const char *notice)
 void viewer_paint_world(const viewer *self, const canvas *on)
 {
     const float side = on->width, middle = side / 2;
-    char notice[VIEWER_NOTICE_SIZE];
-    viewer_word_notice(self, notice);
     canvas_fill(on, 0, 0, side, side, BACKGROUND);
     const scene_shape *ground = viewer_find(self, SCENE_GROUND);
     if (ground) {
@@ -162,8 +160,7 @@ void viewer_paint_world(const viewer *self, const canvas *on)
         const camera eye = {on, ground->position, (middle - MARGIN) / half_m};
         for (uint32_t i = 0; i < self->picture.count; i++)
             paint_shape(&eye, self->shapes[i]);
-        if (!*notice)
-            paint_labels(&eye, self);
+        paint_labels(&eye, self);
     }
     const float baseline = MARGIN / 2 + TEXT_SIZE / 3; /* Within a margin. */
     on->text(self->picture.caption, middle, baseline, TEXT_SIZE, 0.5F, WHITE, on->user);
@@ -174,5 +171,7 @@ void viewer_paint_world(const viewer *self, const canvas *on)
     on->text(self->predicting ? "Outlines show where the room last had things."
                               : "Prediction is off: keys show a round trip later.",
              middle, side - MARGIN + baseline, TEXT_SIZE, 0.5F, DIM, on->user);
+    char notice[VIEWER_NOTICE_SIZE];
+    viewer_word_notice(self, notice);
     paint_notice(on, notice);
 }
