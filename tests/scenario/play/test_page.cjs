@@ -135,6 +135,14 @@ inPage("the arena is drawn among native bots", "--scene arena --bots 5", async (
     await page.screenshot({ path: `${root}/build/page/arena.png` });
 });
 
+inPage("the page names the kart, and a key limits its bandwidth", "--scene open --bots 0",
+    async (page) => {
+        await shows(page, /\|kart\|.*Bandwidth\|no limit/);
+        await page.keyboard.press("7");
+        await shows(page, /Bandwidth\|512 kbit/);
+        await agreesFor(page, 30);
+    }, watchText);
+
 const carrierOf = (page) => until(page, () => document.querySelector("#carrier").textContent);
 
 inPage("the page plays over WebTransport, and says so", "--scene open --bots 2", async (page) =>

@@ -369,6 +369,7 @@ static void keys_narrow_the_link_and_free_it_again(void **state)
     assert_shown("Bandwidth|16 kbit/s|");
     assert_in_range(stats().link_limit_kbps, 1, 32);
     tap(SDL_SCANCODE_8);
+    run(1);
     assert_shown("Bandwidth|32 kbit/s|");
     for (int i = 0; i < 8; i++)
         tap(SDL_SCANCODE_8);
