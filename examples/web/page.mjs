@@ -6,7 +6,8 @@ import { createScreen } from "./screen.mjs";
  * @typedef {EmscriptenModule & {
  *     ccall: typeof ccall, addFunction: typeof addFunction, UTF8ToString: typeof UTF8ToString,
  *     _web_update: (nowMs: number) => void, _web_layout: (width: number, height: number) => number,
- *     _web_paint: (panel: boolean, width: number, height: number, path: number, text: number) => void,
+ *     _web_paint: (panel: boolean, width: number, height: number,
+ *         path: number, text: number) => void,
  *     _web_session: () => number,
  *     _web_pump: (nowMs: number) => void, _web_release: () => void }} Client
  * @typedef {{ scene: string, quic: string, numbers: number[], startMs: number }} Settings

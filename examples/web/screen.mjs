@@ -16,7 +16,8 @@ const carrier = /** @type {HTMLElement} */ (document.querySelector("#carrier"));
 function brushesFor(client, context) {
     /** @param {number} colour 0xRRGGBBAA */
     const setColour = (colour) => {
-        context.fillStyle = context.strokeStyle = `#${(colour >>> 0).toString(16).padStart(8, "0")}`;
+        context.fillStyle = context.strokeStyle =
+            `#${(colour >>> 0).toString(16).padStart(8, "0")}`;
     };
     /** @type {(points: number, count: number, width: number, colour: number) => void} */
     const path = (points, count, width, colour) => {
@@ -41,13 +42,15 @@ function brushesFor(client, context) {
 /** @param {Client} client @param {"yard" | "panel"} id */
 function createPart(client, id) {
     const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById(id));
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    const context =
+        /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
     const brushes = brushesFor(client, context);
     const points = { width: 0, height: 0 };
     return {
         /** @param {number[]} box A layout_box. @param {number} scale */
         place([x, y, width, height], scale) {
-            canvas.style.cssText = `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
+            canvas.style.cssText =
+                `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
             canvas.width = Math.round(width * devicePixelRatio);
             canvas.height = Math.round(height * devicePixelRatio);
             Object.assign(points, { width: width / scale, height: height / scale });

@@ -21,9 +21,9 @@ static layout stacked(float width, float height)
 {
     const float scale = fminf(1, width / LEAST_YARD);
     const float side = fminf(width, height);
-    const float panel_height =
-        floorf(scale * (layout_has_two_columns(width) ? LAYOUT_TWO_COLUMNS_HEIGHT
-                                                      : LAYOUT_ONE_COLUMN_HEIGHT));
+    const int panel_points =
+        layout_has_two_columns(width) ? LAYOUT_TWO_COLUMNS_HEIGHT : LAYOUT_ONE_COLUMN_HEIGHT;
+    const float panel_height = floorf(scale * (float)panel_points);
     return (layout){{floorf((width - side) / 2), 0, side, side},
                     {0, side, width, panel_height},
                     side + panel_height,

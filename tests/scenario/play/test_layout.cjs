@@ -65,7 +65,8 @@ test("the page is legible at every size", { timeout: 240_000 }, (t) =>
             assert.ok(size.panel === "under" ? panel.top >= yard.bottom : panel.left >= yard.right);
             assert.ok(yard.bottom - yard.top <= size.height, "The yard is never all in view");
 
-            const { bounds, scrollsAcross, scrollsDown, carrier } = await page.evaluate(measurePage);
+            const { bounds, scrollsAcross, scrollsDown, carrier } =
+                await page.evaluate(measurePage);
             assert.ok(!scrollsAcross && !(size.whole && scrollsDown), "The page scrolls");
             for (const part of [yard, panel])
                 assert.ok(holds(bounds, part) && !overlap(part, carrier));

@@ -6,7 +6,7 @@
  * @typedef {{ line: string, size: number, box: Box, canvas: Box }} Text
  */
 
-// Runs in the page. It keeps the Text now on the canvases in `texts`, and every line so far in `lines`.
+// Runs in the page. `texts` has the Text now on the canvases, and `lines` every line so far.
 function noteText() {
     const byCanvas = new Map();
     const repainted = new Set();
