@@ -323,6 +323,7 @@ static void a_lost_room_is_named(void **state)
                     PRED_LEAVE_KICKED);
     run(30);
     assert_shown("Not in the room: ");
+    assert_shown("Lead over the room|unknown|");
     assert_int_equal(find_colour(scene_player_colour(1), 0, YARD_SIDE).count, 0);
 }
 
