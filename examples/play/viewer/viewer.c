@@ -4,6 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The keys' range: from too little for the arena to ample. Past it the link has no limit. */
+#define LEAST_KBPS 16.0F
+#define MOST_KBPS 512.0F
+
+/* Longer than the gap between states at the lowest send rate. */
+#define NOTABLE_SILENCE_S 1.5
+
 void viewer_init(viewer *self, const viewer_setup *setup)
 {
     memset(self, 0, sizeof *self);
@@ -19,6 +26,17 @@ static void adjust(viewer *self, float *setting, float step, float most)
     self->setup.link.trace = NULL;
     self->setup.link.trace_count = 0;
     self->setup.set_link(&self->setup.link, self->setup.user);
+}
+
+/* A bandwidth of 0 is no limit. */
+static float less_bandwidth(float kbps)
+{
+    return kbps > 0 ? fmaxf(kbps / 2, fminf(kbps, LEAST_KBPS)) : MOST_KBPS;
+}
+
+static float more_bandwidth(float kbps)
+{
+    return kbps < MOST_KBPS ? kbps * 2 : 0;
 }
 
 bool viewer_key(viewer *self, const char *name, bool down)
@@ -37,6 +55,12 @@ bool viewer_key(viewer *self, const char *name, bool down)
     case KEY_LESS_LOSS:
     case KEY_MORE_LOSS:
         adjust(self, &link->loss_pct, action == KEY_MORE_LOSS ? 2 : -2, 50);
+        break;
+    case KEY_LESS_BANDWIDTH:
+    case KEY_MORE_BANDWIDTH:
+        link->down_kbps = action == KEY_MORE_BANDWIDTH ? more_bandwidth(link->down_kbps)
+                                                       : less_bandwidth(link->down_kbps);
+        self->setup.set_link(link, self->setup.user);
         break;
     case KEY_PREDICTION:
         self->predicting = !self->predicting;
@@ -69,6 +93,9 @@ static void hear(viewer *self, const pred_event *event)
 {
     switch (event->kind) {
     case PRED_EVENT_JOINED:
+        self->joins++;
+        self->notice[0] = '\0';
+        break;
     case PRED_EVENT_RECOVERED:
         self->notice[0] = '\0';
         break;
@@ -98,6 +125,15 @@ static void hear(viewer *self, const pred_event *event)
     }
 }
 
+static void listen_for_states(viewer *self)
+{
+    pred_clock clock = {.size = sizeof clock};
+    pred_client_clock(self->setup.client, &clock);
+    if (!clock.player || clock.state_tick != self->heard_tick)
+        self->heard_s = self->now_s;
+    self->heard_tick = clock.state_tick;
+}
+
 static void make_picture(viewer *self)
 {
     const scene *played = self->setup.scene;
@@ -122,7 +158,23 @@ void viewer_update(viewer *self, int64_t now_ns)
     pred_client_update(client, now_ns);
     for (pred_event event = {.size = sizeof event}; pred_client_next_event(client, &event);)
         hear(self, &event);
+    listen_for_states(self);
     make_picture(self);
+}
+
+double viewer_silence_s(const viewer *self)
+{
+    const double silence_s = self->now_s - self->heard_s;
+    return silence_s >= NOTABLE_SILENCE_S ? silence_s : 0;
+}
+
+void viewer_word_notice(const viewer *self, char notice[VIEWER_NOTICE_SIZE])
+{
+    const double silence_s = viewer_silence_s(self);
+    if (silence_s > 0)
+        snprintf(notice, VIEWER_NOTICE_SIZE, "No word from the room for %d s", (int)silence_s);
+    else
+        snprintf(notice, VIEWER_NOTICE_SIZE, "%s", self->notice);
 }
 
 const scene_shape *viewer_find(const viewer *self, uint32_t flag)

@@ -9,7 +9,12 @@
 
 #include <pred/sim.h>
 
-enum { VIEWER_EFFECTS = 128, VIEWER_CORRECTIONS = 1024, VIEWER_SHAPES = 8192 };
+enum {
+    VIEWER_EFFECTS = 128,
+    VIEWER_CORRECTIONS = 1024,
+    VIEWER_SHAPES = 8192,
+    VIEWER_NOTICE_SIZE = 192
+};
 
 typedef struct viewer_setup {
     const scene *scene;
@@ -38,7 +43,10 @@ typedef struct viewer {
     keyboard keys;
     bool predicting;
     double now_s;
-    char notice[192]; /* Why there is nothing to play, or empty. */
+    char notice[VIEWER_NOTICE_SIZE]; /* What the last event said is wrong, or empty. */
+    uint32_t joins;
+    pred_tick heard_tick; /* Of the room's newest state, */
+    double heard_s;       /* and when that came. */
 
     playing_effect effects[VIEWER_EFFECTS];
     uint32_t effect_count;
@@ -61,10 +69,17 @@ void viewer_release(viewer *self);
 /* One frame: hands in the controls, updates the client, reads its events and makes the picture. */
 void viewer_update(viewer *self, int64_t now_ns);
 
+/* For how long a room that the client is in has sent no state, once that is worth saying; else 0.
+ */
+double viewer_silence_s(const viewer *self);
+
+/* Gives the line to show across the yard, which is empty while all is well. */
+void viewer_word_notice(const viewer *self, char notice[VIEWER_NOTICE_SIZE]);
+
 /* The first shape of the picture with this SCENE_ flag, or null. */
 const scene_shape *viewer_find(const viewer *self, uint32_t flag);
 
-/* Together, and in this order, these cover the canvas. */
+/* Each covers a canvas of its own, of the size that layout_for gives it. */
 void viewer_paint_world(const viewer *self, const canvas *on);
 void viewer_paint_panel(const viewer *self, const canvas *on);
 
