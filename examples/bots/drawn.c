@@ -10,7 +10,7 @@ enum {
     MOST_WAITING = 1 << 18 /* Sightings whose moment the room has yet to reach. */
 };
 
-/* A body that goes further in a tick was put there, and may be drawn at either end. */
+/* A body that goes further in a tick may have been put there, and so be drawn at either end. */
 #define LEAP_M 0.5F
 
 typedef struct spot {
@@ -22,6 +22,8 @@ typedef struct sighting {
     spot seen;
     double at; /* In ticks. */
     uint32_t room;
+    pred_player by;
+    bool measured;
 } sighting;
 
 /* A room's bodies after a tick, by rising id. */
@@ -35,6 +37,7 @@ struct drawn_meter {
     match *watched;
     pred_tick tick;
     histogram error_m;
+    double largest_m;
     pred_entity *entities; /* Scratch. */
     spot *spots;
     snapshot past[HOST_MOST_ROOMS][KEPT_TICKS];
@@ -50,6 +53,7 @@ drawn_meter *drawn_create(match *watched)
         return NULL;
     self->watched = watched;
     self->error_m.step = 0.0001;
+    self->largest_m = NAN;
     self->entities = calloc(entities, sizeof *self->entities);
     self->spots = calloc(watched->host.room_count * KEPT_TICKS * entities + 1, sizeof(spot));
     if (self->entities && self->spots)
@@ -67,7 +71,7 @@ void drawn_destroy(drawn_meter *self)
     free(self);
 }
 
-void drawn_bot_updated(drawn_meter *self, uint32_t bot)
+void drawn_bot_updated(drawn_meter *self, uint32_t bot, bool measured)
 {
     const match *watched = self->watched;
     const scene *played = watched->plan.chosen->scene;
@@ -84,7 +88,9 @@ void drawn_bot_updated(drawn_meter *self, uint32_t bot)
         _Alignas(max_align_t) char body[PRED_MAX_TRAIT_SIZE];
         sighting one = {.seen.entity = self->entities[i],
                         .at = clock.predicted_at,
-                        .room = match_room_of(watched, bot)};
+                        .room = match_room_of(watched, bot),
+                        .by = pred_client_player(client),
+                        .measured = measured};
         if (!pred_client_is_predicted(client, one.seen.entity) ||
             pred_client_drawn(client, one.seen.entity, played->body_trait, body) != PRED_OK)
             continue;
@@ -134,15 +140,21 @@ static void judge_sighting(drawn_meter *self, const sighting *one)
     const double at = fmax(one->at, (double)self->tick + 1 - KEPT_TICKS);
     const spot *from = find_spot(self, one, (pred_tick)at),
                *to = find_spot(self, one, (pred_tick)at + 1);
-    if (!from || !to)
+    /* A room that has moved the player on goes on without it, which is nothing to predict. */
+    pred_room_stats seat = {.size = sizeof seat};
+    const pred_room *room = self->watched->host.rooms[one->room].room;
+    if (!from || !to || pred_room_get_stats(room, one->by, &seat) != PRED_OK)
         return;
     const pred_vec3 a = from->position, b = to->position, seen = one->seen.position;
     const float share = (float)(at - floor(at));
     const pred_vec3 between = {a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share,
                                a.z + (b.z - a.z) * share};
-    histogram_add(&self->error_m, distance_m(a, b) > LEAP_M
-                                      ? fminf(distance_m(seen, a), distance_m(seen, b))
-                                      : distance_m(seen, between));
+    const float from_ends_m =
+        distance_m(a, b) > LEAP_M ? fminf(distance_m(seen, a), distance_m(seen, b)) : INFINITY;
+    const float error_m = fminf(distance_m(seen, between), from_ends_m);
+    self->largest_m = fmax(self->largest_m, error_m);
+    if (one->measured)
+        histogram_add(&self->error_m, error_m);
 }
 
 void drawn_room_updated(drawn_meter *self)
@@ -165,5 +177,5 @@ void drawn_room_updated(drawn_meter *self)
 void drawn_report(const drawn_meter *self, cJSON *figures)
 {
     figures_add(figures, "drawn_error_p99_m", histogram_quantile(&self->error_m, 0.99));
-    figures_add(figures, "drawn_error_max_m", self->error_m.count ? self->error_m.most : NAN);
+    figures_add(figures, "drawn_error_max_m", self->largest_m);
 }

@@ -11,7 +11,8 @@ typedef struct drawn_meter drawn_meter;
 drawn_meter *drawn_create(match *watched);
 void drawn_destroy(drawn_meter *self);
 
-void drawn_bot_updated(drawn_meter *self, uint32_t bot);
+/* The largest error is of all frames, like a recording's. The percentile is of those `measured`. */
+void drawn_bot_updated(drawn_meter *self, uint32_t bot, bool measured);
 void drawn_room_updated(drawn_meter *self);
 
 /* Adds drawn_error_p99_m and drawn_error_max_m. */

@@ -47,8 +47,7 @@ static void updated(uint32_t bot, int64_t now_ns, void *user)
     harness *self = user;
     tally_bot_updated(self->counts, bot);
     delay_bot_updated(self->delays, bot, now_ns);
-    if (self->counts->measuring)
-        drawn_bot_updated(self->drawing, bot);
+    drawn_bot_updated(self->drawing, bot, self->counts->measuring);
     if (self->played.resting)
         judge_bot_updated(self->agreement, bot);
 }

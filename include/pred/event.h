@@ -178,8 +178,9 @@ typedef struct pred_stats {
     pred_traffic traffic;
     uint64_t marks_dropped; /* The link could not carry them. */
     double link_limit_kbps; /* The rate that the link holds the room to; 0 if it is not limiting. */
-    uint64_t
-        states_missed; /* That were due from a pred_room_listen and did not come in their turn. */
+    /* These two need pred_room_listen at the other end. */
+    uint64_t states_missed; /* On datagrams: they were due, and did not come in their turn. */
+    double room_stalled_s;  /* For how long the room says that its host left it standing. */
     /* What the player saw. A sighting is where one frame drew one predicted entity, checked against
      * the room's later word. Past 16 entities, they take turns. */
     uint64_t sightings;

@@ -93,8 +93,10 @@ typedef struct pred_observation {
     pred_stats stats;
     pred_event event;
     /* In a sample, unless the recording is of version 1: the newest state's tick, and since the
-     * last sample the longest frame, and the longest time that frames ran with no new state. */
+     * last sample how many states came, the longest frame, and the longest time that frames ran
+     * with no new state. */
     pred_tick state_tick;
+    uint64_t states;
     double longest_frame_s;
     double longest_silence_s;
 } pred_observation;

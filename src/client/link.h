@@ -31,11 +31,8 @@ pd_world *pd_client_prediction(pred_client *client, pred_tick tick);
 /* The longest turn that the timeline waits out, in ticks. */
 double pd_client_longest_wait(const pred_client *client);
 
-/* For the stats: the link's limit now, and what it has lost since the last call. */
-void pd_client_note_stream(pred_client *client, double limit_kbps, uint32_t marks,
-                           uint32_t effects);
-
-void pd_client_note_missed_states(pred_client *client, uint64_t count);
+/* For a link to count in what only it can know. */
+pred_stats *pd_client_tally(pred_client *client);
 
 /* Steps one tick under the host's number. The host has sent that
  * input already, so it is kept however far ahead the client is, and even before the first state. */

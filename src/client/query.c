@@ -181,15 +181,7 @@ double pd_client_longest_wait(const pred_client *client)
     return client->ledger.states.plan.longest_wait;
 }
 
-void pd_client_note_stream(pred_client *client, double limit_kbps, uint32_t marks, uint32_t effects)
+pred_stats *pd_client_tally(pred_client *client)
 {
-    pred_stats *stats = &client->ledger.stats;
-    stats->link_limit_kbps = limit_kbps;
-    stats->marks_dropped += marks;
-    stats->effects_dropped += effects;
-}
-
-void pd_client_note_missed_states(pred_client *client, uint64_t count)
-{
-    client->ledger.stats.states_missed += count;
+    return &client->ledger.stats;
 }

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+OUTSIDE_CORE = ("net", "report")
 INCLUDE = re.compile(r'^#include (?:<(pred/[^>]+)>|"([^"]+)").*\n', re.MULTILINE)
 PROLOGUE = """#include "predict.h"
 
@@ -39,7 +40,8 @@ def main() -> None:
 
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
     banner = f"/* libpredict, joined into one file by src/package/amalgamate.py.\n\n{licence}*/\n"
-    sources = sorted(set(ROOT.glob("src/**/*.c")) - set(ROOT.glob("src/net/**/*.c")))
+    sources = sorted(path for path in ROOT.glob("src/**/*.c")
+                     if path.relative_to(ROOT / "src").parts[0] not in OUTSIDE_CORE)
     seen: set[Path] = set()
     header = expand(ROOT / "include/pred/pred.h", seen)
     source = PROLOGUE + "".join(expand(path, seen) for path in sources)

@@ -3,11 +3,9 @@
 
 #include <math.h>
 
-#define HITCH_S 0.2   /* A frame this long, if that is also twice the usual. */
-#define SILENCE_S 0.1 /* Beyond the usual wait between states. */
-#define AFTERMATH_S                                                                                \
-    1.0                  /* Each spoils so much more: the corrections, and the lead that follows.  \
-                          */
+#define HITCH_S 0.2     /* A frame this long, if that is also twice the usual. */
+#define AFTERMATH_S 1.0 /* Each spoils so much more, by corrections and a longer lead. */
+#define STALL_TOLD_S 0.5
 #define LONG_BREAK_S 1.0 /* One of these is a finding in a recording of any length. */
 #define LOST_WEIGHT 2.0  /* A lost connection outweighs anything that a player can play through. */
 
@@ -41,20 +39,14 @@ static void tell_breaks(findings *all, const breaks *some, finding found, const 
                      some->count, some->longest_s * 1e3, found.time_s);
 }
 
-/* A room that stops still gets input in time, and afterwards sends only its newest state. A link
- * that stops makes input late, or if it stops only on the way down, hands over the states that it
- * held or says that they were lost. */
+/* A room that has stood still says so with the states that end the silence. */
 static bool was_the_rooms(const story *told, const span *end)
 {
-    const span *last = told->spans.items + told->spans.count - 1;
-    double late = 0, earliest = 0;
-    for (const span *it = end; it <= last && it->time_s <= end->time_s + AFTERMATH_S; it++) {
-        late += it->late_inputs;
-        earliest = fmin(earliest, it->early_ticks);
-        if (!it->playing)
-            return false;
-    }
-    return story_has_sightings(told) && end < last && late == 0 && earliest > -1;
+    const span *after = told->spans.items + told->spans.count;
+    double stalled_s = 0;
+    for (const span *it = end; it < after && it->time_s <= end->time_s + STALL_TOLD_S; it++)
+        stalled_s += it->room_stalled_s;
+    return stalled_s >= end->silence_s / 2;
 }
 
 static void find_pauses(findings *all)
@@ -91,7 +83,7 @@ static void find_pauses(findings *all)
             BLAME_ROOM, "freezes",
             .advice =
                 "Profile the room's process for long ticks, blocking calls and a shared core."},
-        "The room stopped sending, while input still reached it in time,");
+        "The room stood still");
 }
 
 /* The longest frame that ended just before a time, or ends with it. */
@@ -118,7 +110,6 @@ static void tell_loss(findings *all, const pred_observation *left, bool had_join
                      left->time_s, .weight = LOST_WEIGHT};
     if (hitch) {
         found.party = BLAME_FRAMES;
-        found.time_s = hitch->time_s;
         found.advice = "Keep calling pred_client_update while loading or in the background, or "
                        "raise the room's timeout_s.";
         findings_add(all, found, "The client %s at %.1f s, after it had not updated for %.1f s.",

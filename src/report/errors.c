@@ -124,7 +124,7 @@ static void tell_misdraws(findings *all, const misdraw_kind *kind, double whole_
     if (kind->causes & CAUSE(CONTACT))
         name_neighbours(all->told, worst->entity, neighbours, sizeof neighbours);
     findings_add(all, found,
-                 "The client drew %s over %g m off for up to %.1f%% of the time, and %.2f m off at "
+                 "The client drew %s over %g m off for %.1f%% of the time, and %.2f m off at "
                  "%.1f s, %s.%s",
                  names, PRED_FAR_OFF_M, found.weight * 100, worst->off_m, worst->time_s,
                  kind->because, neighbours);

@@ -45,6 +45,9 @@ double findings_share(const findings *all, double seconds);
 /* Less of the time than this is nobody's fault. */
 #define NOTICEABLE_SHARE 0.01
 
+/* So much beyond the usual wait between states is a break. */
+#define SILENCE_S 0.1
+
 /* breaks.c: hitches, silences and lost connections. */
 void find_breaks(findings *all);
 

@@ -47,6 +47,18 @@ static void infer_gaps(const story *self, const pred_stats *now, span *it)
     it->silence_s = silent && before ? before->silence_s + it->length_s : 0;
 }
 
+/* The link is heard before a frame's time is taken, so its news bears the time of the frame before.
+ * After a long frame that is far too early. */
+static void redate_link_news(story *self, const span *it)
+{
+    const double began_s = it->time_s - it->longest_frame_s - 1e-6;
+    for (size_t i = self->events.count; i-- > 0 && self->events.items[i].time_s >= began_s;) {
+        pred_observation *seen = &self->events.items[i];
+        if (seen->event.kind == PRED_EVENT_LEFT || seen->event.kind == PRED_EVENT_JOINED)
+            seen->time_s = it->time_s;
+    }
+}
+
 static void add_sample(story *self, const pred_observation *seen)
 {
     const pred_stats *now = &seen->stats, *then = &self->last;
@@ -77,6 +89,8 @@ static void add_sample(story *self, const pred_observation *seen)
         .starved_frames = grown(now->starved_frames, then->starved_frames),
         .rerun_work = grown(now->rerun_entity_ticks, then->rerun_entity_ticks),
         .over_cap = now->over_cap,
+        .room_stalled_s = fmax(now->room_stalled_s - then->room_stalled_s, 0),
+        .states = (double)seen->states,
         .states_missed = grown(now->states_missed, then->states_missed),
         .states_overtaken =
             grown(now->traffic.drops[PRED_DROP_OLD], then->traffic.drops[PRED_DROP_OLD]),
@@ -85,6 +99,8 @@ static void add_sample(story *self, const pred_observation *seen)
     };
     if (!story_has_sightings(self))
         infer_gaps(self, now, &it);
+    if (it.longest_frame_s > BLEMISH_S)
+        redate_link_news(self, &it);
     if (now->drawn_error_max_m > then->drawn_error_max_m)
         self->unseen_error_m = now->drawn_error_max_m;
     self->to_s = fmax(self->to_s, seen->time_s);
@@ -198,6 +214,15 @@ double story_sum(const story *self, size_t offset)
     STORY_EACH (span, it, self->spans)
         sum += member_of(it, offset);
     return sum;
+}
+
+double story_peak_s(const story *self, size_t offset)
+{
+    const span *peak = NULL;
+    STORY_EACH (span, it, self->spans)
+        if (!peak || member_of(it, offset) > member_of(peak, offset))
+            peak = it;
+    return peak ? peak->time_s : self->from_s;
 }
 
 static int by_entity(const void *a, const void *b)

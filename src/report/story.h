@@ -22,7 +22,7 @@ typedef struct span {
     double trip_s, lead_ticks, early_ticks, room_speed, limit_kbps, slowest_rerun_s;
     double longest_frame_s, silence_s;
     double frames, ticks, late_inputs, suppressed, starved_frames, rerun_work, over_cap;
-    double states_missed, states_overtaken, sightings, far_sightings;
+    double room_stalled_s, states, states_missed, states_overtaken, sightings, far_sightings;
 } span;
 
 /* How one entity was misdrawn for one cause, within a short time. */
@@ -66,6 +66,10 @@ double story_median(const story *self, size_t offset);
 /* Of a member of all spans. */
 #define STORY_SUM(self, member) story_sum(self, offsetof(span, member))
 double story_sum(const story *self, size_t offset);
+
+/* When a member was largest. */
+#define STORY_PEAK_S(self, member) story_peak_s(self, offsetof(span, member))
+double story_peak_s(const story *self, size_t offset);
 
 /* Each entity's blemishes as one, for the causes with a bit in `causes`, the longest far off first
  * and then the furthest. Fills at most `capacity`, and gives how many. */

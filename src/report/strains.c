@@ -8,7 +8,7 @@
 #define LONG_WAIT_S 0.09   /* Of lead beyond the trip and a frame, which covers uneven delay. */
 #define SLOW_FRAME_S 0.045 /* Under 22 a second. */
 #define SLOW_ROOM 0.97
-#define HEAVY_LOSS 0.025
+#define HEAVY_LOSS 0.03
 #define LATE_SHARE 0.01
 /* Against the share of the time: how much of it one in a hundred lost or late spoils. */
 #define SPOILED_BY_LOSS 5
@@ -47,12 +47,20 @@ static bool blames(const findings *all, blame party)
     return false;
 }
 
-static double first_time_of(const story *told, size_t offset)
+/* Not those that an outage took, or that the room held back for a narrow link or a late tick. */
+static double lost_share(const story *told)
 {
-    STORY_EACH (span, it, told->spans)
-        if (*(const double *)(const void *)((const char *)it + offset) > 0)
-            return it->time_s;
-    return told->from_s;
+    const double outage_s = STORY_MEDIAN(told, silence_s) + SILENCE_S;
+    double came = 0, missed = 0;
+    STORY_EACH (span, it, told->spans) {
+        const bool outage =
+            it->silence_s >= outage_s || (it > told->spans.items && it[-1].silence_s >= outage_s);
+        if (outage || it->limit_kbps > 0 || it->room_stalled_s > 0)
+            continue;
+        came += it->states;
+        missed += it->states_missed - it->states_overtaken;
+    }
+    return fmax(missed, 0) / fmax(came + missed, 1);
 }
 
 /* Input comes late and the lead grows whoever holds things up, so these are the link's only if the
@@ -62,10 +70,7 @@ static void find_uneven_link(findings *all, const strain *wait)
     const story *told = all->told;
     const double ticks = fmax(STORY_SUM(told, ticks), 1);
     const double late = STORY_SUM(told, late_inputs) / ticks;
-    const double missed =
-        fmax(STORY_SUM(told, states_missed) - STORY_SUM(told, states_overtaken), 0);
-    const double lost =
-        missed / fmax(missed + STORY_SUM(told, suppressed) + (double)told->corrections.count, 1);
+    const double lost = lost_share(told);
     if (blames(all, BLAME_FRAMES) || blames(all, BLAME_ROOM))
         return;
     tell_strain(
@@ -79,14 +84,14 @@ static void find_uneven_link(findings *all, const strain *wait)
                      (finding){BLAME_LINK, "loss",
                                "Look at the player's Wi-Fi or router. If many players lose as "
                                "much, look at the room's network.",
-                               first_time_of(told, offsetof(span, states_missed)),
+                               STORY_PEAK_S(told, states_missed),
                                .weight = fmin(lost * SPOILED_BY_LOSS, 1)},
                      "%.0f%% of the room's states never came over the link.", lost * 100);
     if (late >= LATE_SHARE)
         findings_add(all,
                      (finding){BLAME_LINK, "late_input",
                                "See where the arrival margin is below zero, and raise caution.",
-                               first_time_of(told, offsetof(span, late_inputs)),
+                               STORY_PEAK_S(told, late_inputs),
                                .weight = fmin(late * SPOILED_BY_LATENESS, 1)},
                      "The link brought input too late for %.1f%% of ticks.", late * 100);
 }
@@ -121,10 +126,10 @@ void find_strains(findings *all)
                           .advice = "Give this player a nearer room. An input_delay_share makes "
                                     "the corrections smaller."},
                 "The link's round trip was", " ms");
-    tell_strain(
-        all, &narrow,
-        (finding){BLAME_LINK, "bandwidth",
-                  .advice = "Send less: coarser precisions, a sight_m or a lower send rate."},
-        "The link was too narrow, and held the room to", " kbit/s");
+    tell_strain(all, &narrow,
+                (finding){BLAME_LINK, "bandwidth",
+                          .advice = "The link is too narrow, or very uneven. Send less: coarser "
+                                    "precisions, a sight_m or a lower send rate."},
+                "Data queued up on the link, which held the room to", " kbit/s");
     find_uneven_link(all, &wait);
 }

@@ -57,6 +57,11 @@ float pd_room_weigh(pred_room *room, float (*weight)(pred_room *, pred_player, p
     return answer;
 }
 
+double pd_room_stalled_s(const pred_room *room)
+{
+    return room->stalled_s;
+}
+
 void pd_room_note_limit(pred_room *room, pred_player player, double kbps)
 {
     pred_room_stats *stats = &room->seats[player - 1].stats;

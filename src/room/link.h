@@ -74,6 +74,9 @@ typedef struct pd_notice_list {
 pd_notice_list pd_room_marks(pred_room *room, pred_player player, pred_tick since);
 pd_notice_list pd_room_effects(pred_room *room, pred_player player, pred_tick since);
 
+/* The time between its updates, added up over those that came far too late. */
+double pd_room_stalled_s(const pred_room *room);
+
 /* For the stats. 0 if the player's link is not limiting. */
 void pd_room_note_limit(pred_room *room, pred_player player, double kbps);
 

@@ -8,6 +8,7 @@
 
 /* Hosts round their times, so a tick is due this share of a tick early. */
 #define ROOM_CLOCK_SLACK 1e-4
+#define ROOM_STALL_S 0.05 /* An update this late is more than a busy machine's usual lag. */
 /* Its square still fits a float. */
 #define FARTHEST_SIGHT_M 1e18
 
@@ -198,7 +199,10 @@ pred_result pred_room_advance(pred_room *room, int64_t now_ns, uint32_t *due)
         return result;
     /* Ticks that were due and not stepped are given up. */
     room->phase -= floor(fmax(room->phase, 0));
-    room->phase += pd_stopwatch_lap(&room->stopwatch, now_ns) * room->schema.game.tick_rate_hz;
+    double passed_s = pd_stopwatch_lap(&room->stopwatch, now_ns);
+    if (passed_s > room->schema.tick_s + ROOM_STALL_S)
+        room->stalled_s += passed_s;
+    room->phase += passed_s * room->schema.game.tick_rate_hz;
     double most = room->config.max_ticks_per_update;
     room->phase -= floor(fmax(room->phase - most, 0));
     room->state_due = false;

@@ -64,6 +64,7 @@ struct pred_room {
     pred_tick tick;
     double phase; /* Ticks of time that have passed since `tick` was due. */
     pd_stopwatch stopwatch;
+    double stalled_s;  /* In all, for how long the host has left it standing. */
     bool state_due;    /* Since the last advance, */
     bool state_unsent; /* and since the last flush. */
     bool in_link;

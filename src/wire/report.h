@@ -18,11 +18,19 @@ typedef struct pd_report_store {
     PD_ALIGNED uint8_t relay_data[PD_MOST_RELAYS][PRED_MAX_INPUT_SIZE];
 } pd_report_store;
 
-/* What comes before the report: the rate that the link holds the room to, or 0. */
-static inline uint32_t pd_pass_link_limit(pd_bits *bits, uint32_t kbps)
+/* What comes before the report: why states are fewer than they should be. */
+typedef struct pd_hindrance {
+    uint32_t limit_kbps; /* The rate that the link holds the room to, or 0. */
+    uint32_t stalled_ms; /* In all this session, if the room has just stood still; or 0. */
+} pd_hindrance;
+
+static inline void pd_hindrance_pass(pd_bits *bits, pd_hindrance *it)
 {
     enum { KBPS_ORDER = 8 };
-    return pd_pass_flag(bits, kbps != 0) ? (uint32_t)pd_pass_number(bits, kbps, KBPS_ORDER) : 0;
+    if (!pd_pass_flag(bits, it->limit_kbps || it->stalled_ms))
+        return;
+    it->limit_kbps = (uint32_t)pd_pass_number(bits, it->limit_kbps, KBPS_ORDER);
+    it->stalled_ms = (uint32_t)pd_pass_number(bits, it->stalled_ms, 0);
 }
 
 /* Writes every verdict and late press, which fit half of PD_REPORT_BYTES, and as many relays as fit

@@ -49,12 +49,21 @@ static bool sight_entity(pd_looks *looks, pred_entity entity, pd_spot *spot)
     return false;
 }
 
+static void drop_oldest_glance(pd_hindsight *hindsight)
+{
+    hindsight->first = (hindsight->first + 1) % MOST_GLANCES;
+    hindsight->count--;
+}
+
 void pd_hindsight_glance(pd_hindsight *hindsight, pd_looks *looks)
 {
     const pd_table *predicted = &looks->entities->predicted;
     const double passed_s = looks->presented_s - hindsight->glanced_s;
-    if (passed_s < GLANCE_INTERVAL_S || !predicted->count || hindsight->count == MOST_GLANCES)
+    if (passed_s < GLANCE_INTERVAL_S || !predicted->count)
         return;
+    /* When no state comes, the error grows, so the latest frames matter most. */
+    if (hindsight->count == MOST_GLANCES)
+        drop_oldest_glance(hindsight);
     hindsight->glanced_s = looks->presented_s;
     const uint32_t place = (hindsight->first + hindsight->count++) % MOST_GLANCES;
     const uint32_t count = PD_MIN(predicted->count, hindsight->width);
@@ -118,7 +127,7 @@ static void review_sighting(pd_looks *looks, const pd_glance *glance, const pd_s
 void pd_hindsight_review(pd_hindsight *hindsight, pd_looks *looks)
 {
     const pd_ledger *ledger = looks->ledger;
-    for (; hindsight->count; hindsight->count--) {
+    for (; hindsight->count; drop_oldest_glance(hindsight)) {
         const pd_glance *glance = &hindsight->glances[hindsight->first];
         if (glance->tick + 1 > ledger->progress.judged)
             return;
@@ -127,6 +136,5 @@ void pd_hindsight_review(pd_hindsight *hindsight, pd_looks *looks)
         const pd_spot *spots = hindsight->sightings + (size_t)hindsight->first * hindsight->width;
         for (uint32_t i = 0; i < glance->count; i++)
             review_sighting(looks, glance, ends, &spots[i]);
-        hindsight->first = (hindsight->first + 1) % MOST_GLANCES;
     }
 }

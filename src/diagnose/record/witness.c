@@ -28,7 +28,12 @@ bool pd_witness_hear(pd_witness *witness, const pred_client *client, const pd_ca
     const pred_report *report = call->kind == PD_CALL_REPORT ? call->data : NULL;
     if (report && report->arrival_tick)
         witness->least_early = fminf(witness->least_early, report->early_ticks);
-    witness->heard |= call->kind == PD_CALL_STATE;
+    if (call->kind == PD_CALL_STATE) {
+        const pred_state *state = call->data;
+        witness->states += state->tick != witness->state_tick;
+        witness->state_tick = state->tick;
+        witness->heard = true;
+    }
     if (call->kind != PD_CALL_ADVANCE)
         return false;
     end_frame(witness, client);
@@ -55,8 +60,10 @@ pred_observation pd_witness_sample(pd_witness *witness, pred_client *client)
     pred_observation seen = observe_now(client, PRED_OBSERVED_SAMPLE, true);
     seen.state_hash = pd_client_hash(client);
     seen.stats.early_ticks = fmin(seen.stats.early_ticks, witness->least_early);
+    seen.states = witness->states;
     seen.longest_frame_s = witness->longest_frame_s;
     seen.longest_silence_s = witness->longest_silence_s;
+    witness->states = 0;
     witness->least_early = INFINITY;
     witness->longest_frame_s = witness->longest_silence_s = 0;
     witness->sample_at_s = (floor(seen.time_s / SAMPLE_INTERVAL_S) + 1) * SAMPLE_INTERVAL_S;

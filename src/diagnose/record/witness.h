@@ -10,8 +10,10 @@ typedef struct pd_witness {
     double frame_at_s; /* The latest frame. */
     double sample_at_s;
     double silence_s;
+    pred_tick state_tick;
     bool heard; /* A state has come since that frame. */
     /* Since the last sample. */
+    uint32_t states;
     float least_early;
     double longest_frame_s, longest_silence_s;
 } pd_witness;

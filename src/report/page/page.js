@@ -1,16 +1,11 @@
-// Draws what report.c gathered. Text from the recording only ever goes into text nodes.
+// The verdict, and below it everything about the stretch of time that is looked at.
+import { followPointer, showCharts } from "./charts.js";
+import { brief, causeLabel, data, fieldOf, groups, inView, isShown, make, most, part, percent, SHORTEST_VIEW_S, sum, view, whole } from "./data.js";
+import { pairs, Table } from "./tables.js";
 
 /**
- * @typedef {{time: number, tick: number, trip: number, lead: number, early: number}} Moment
- * @typedef {Moment & {work: number, slowest: number, overCap: number, hash: string}} Sample
- * @typedef {Moment & {judged: number, element: number, ticks: number, entities: number,
- *   tolerance: number, error: number, took: number, entity: string, cause: string, field: string,
- *   predicted: string, actual: string}} Correction
- * @typedef {{samples: Sample[], corrections: Correction[], settings: Record<string, number>,
- *   events: (Moment & {kind: string, text: string})[], version: number, rate: number,
- *   cutShort: number, ticks: number, suppressed: number, lateInputs: number, snaps: number,
- *   frames: number, starvedFrames: number, roomSpeed: number, game: string, note: string}} Report
- * @typedef {"trip" | "lead" | "early" | "work" | "slowest"} Series
+ * @typedef {import("./data.js").Correction} Correction
+ * @typedef {import("./data.js").Blemish} Blemish
  */
 
 /** @type {Record<string, string>} */
@@ -25,270 +20,176 @@ const CAUSES = {
     contact: "Something nearby changed that this client does not predict.",
     peer_input: "Another player, predicted from relayed input, did something else than this client guessed.",
 };
-const MOST_ROWS = 500;
-const [LEFT, CHART_HEIGHT, CHART_GAP] = [46, 54, 32];
+const AROUND_FINDING_S = 5;
 
-/** @param {string} id */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @type {Report} */
-const data = JSON.parse(part("data").textContent ?? "");
-const { samples, corrections } = data;
-const duration = Math.max(samples.at(-1)?.time ?? 0, corrections.at(-1)?.time ?? 0, 0.1);
-const view = {
-    from: 0,
-    to: duration,
-    /** @type {Set<string>} */
-    hidden: new Set(),
-    /** @type {Correction | undefined} */
-    chosen: corrections.find((it) => it.cause === "unexplained") ??
-        corrections.reduce((worst, it) => (it.error > worst.error ? it : worst), corrections[0]),
-};
-
-/**
- * @param {string} tag An SVG element's starts with "svg:".
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function make(tag, attributes, ...children) {
-    const node = tag.startsWith("svg:")
-        ? document.createElementNS("http://www.w3.org/2000/svg", tag.slice(4))
-        : document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
-    node.append(...children);
-    return node;
-}
-
-/** @param {string[]} headings @param {(Node | string)[][]} rows */
-function table(headings, rows) {
-    const body = make("tbody", {});
-    for (const row of rows.slice(0, MOST_ROWS)) body.append(make("tr", {}, ...row.map((cell) => make("td", {}, cell))));
-    const head = make("thead", {}, make("tr", {}, ...headings.map((text) => make("th", {}, text))));
-    const more = rows.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${rows.length}.` : "";
-    return make("div", {}, rows.length ? make("table", {}, head, body) : "None.", more);
-}
-
-/** @param {number} value */
-const brief = (value) => String(Math.abs(value) >= 100 ? Math.round(value) : Number(Number(value).toPrecision(3)));
-/** @param {number} count @param {number} of */
-const percent = (count, of) => (of ? `${brief((100 * count) / of)}%` : "–");
-/** @param {number[]} values */
-const most = (values) => values.reduce((a, b) => Math.max(a, b), 0);
-/** @param {Series} key */
-const median = (key) => samples.filter((it) => it.tick).map((it) => it[key]).sort((a, b) => a - b)
-    .find((_, index, all) => 2 * index + 1 >= all.length) ?? 0;
-/** @param {string} cause */
-const causeLabel = (cause) => make("span", { class: `cause ${cause}` }, cause.replace("_", " "));
-/** @param {Correction} it */
-const fieldOf = (it) => it.field || (it.entity === "0" ? "(no value differed)" : "(existence or owner)");
 /** @param {{time: number}} it */
-const inView = (it) => it.time >= view.from && it.time <= view.to;
-const shown = () => corrections.filter((it) => inView(it) && !view.hidden.has(it.cause));
+const timeOf = (it) => Number(it.time).toFixed(2);
+/** @param {Correction} it @param {string} text */
+const ifDiffered = (it, text) => (it.entity === "0" ? "" : text);
 
-/**
- * The groups of corrections that share a key, largest first.
- * @param {Correction[]} list @param {(it: Correction) => string} keyOf
- */
-function groups(list, keyOf) {
-    /** @type {Map<string, Correction[]>} */
-    const byKey = new Map();
-    for (const it of list) byKey.get(keyOf(it))?.push(it) ?? byKey.set(keyOf(it), [it]);
-    return [...byKey].sort((a, b) => b[1].length - a[1].length);
+/** @type {Table<Correction>} */
+const corrections = new Table(part("corrections"), [
+    ["Time (s)", (it) => it.time, timeOf],
+    ["Cause", (it) => it.cause, (it) => causeLabel(it.cause)],
+    ["Error (m)", (it) => it.error ?? -1, (it) => (it.error === null ? "–" : brief(it.error))],
+    ["Entity", (it) => ifDiffered(it, it.entity)],
+    ["Field", fieldOf],
+    ["Tick", (it) => it.judged],
+], 0, choose);
+
+/** @type {Table<Blemish>} */
+const entities = new Table(part("entities"), [
+    ["Entity", (it) => it.entity],
+    ["Off (m)", (it) => it.off, (it) => brief(it.off)],
+    ["At (s)", (it) => it.time, timeOf],
+    ["Cause", (it) => it.cause, (it) => causeLabel(it.cause)],
+    [`Over ${data.far_m} m (s)`, (it) => it.far, (it) => brief(it.far)],
+    ["Slid (m)", (it) => it.slid, (it) => brief(it.slid)],
+    ["Jumped (m)", (it) => it.jumped, (it) => brief(it.jumped)],
+], 1, (it) => zoomAround(it.time));
+
+/** @type {Table<[string, Correction[]]>} */
+const fields = new Table(part("fields"), [
+    ["Field", ([name]) => name],
+    ["Count", ([, all]) => all.length],
+    ["By cause", ([, all]) => all.length, ([, all]) => make("div", { class: "bar" }, ...groups(all, (it) => it.cause).map(([cause, some]) =>
+        make("span", { class: cause, title: `${cause}: ${some.length}`, style: `flex: ${some.length}` })))],
+], 1);
+
+/** @type {Table<typeof data.events[0]>} */
+const events = new Table(part("events"), [
+    ["Time (s)", (it) => it.time, timeOf], ["Tick", (it) => it.tick], ["Event", (it) => it.kind], ["Text", (it) => it.text],
+], 0);
+
+function showVerdict() {
+    part("verdict").textContent = data.summary;
+    part("verdict").className = data.verdict === "healthy" ? "good" : "bad";
+    part("about").textContent = [data.note, `${brief(data.to_s - data.from_s)} s at ${data.rate} Hz`, `game ${data.game}`, `format ${data.version}`]
+        .filter(Boolean).join(" · ");
+    for (const it of data.findings) {
+        const button = make("button", {}, `Show ${Number(it.time_s).toFixed(1)} s`);
+        button.addEventListener("click", () => zoomAround(it.time_s));
+        part("findings").append(make("li", { class: it.blame === data.verdict ? "bad" : "wary" },
+            make("div", {}, it.text, make("div", { class: "quiet" }, it.advice)), button));
+    }
+    part("settings").append(pairs(Object.entries(data.settings).map(([name, value]) => [name, String(value)])));
 }
 
-function showSummary() {
-    const unexplained = corrections.filter((it) => it.cause === "unexplained");
-    const overCap = most(samples.map((it) => it.overCap));
-    const [first] = unexplained;
-    /** @type {[unknown, string, string][]} */
-    const checks = [
-        [data.cutShort, "wary", "The recording was cut short, as by a crash. This is all up to its last whole entry."],
-        [!data.ticks, "wary", "The client never stepped a tick. Its other events may say why."],
-        [first, unexplained.length > corrections.length / 20 ? "bad" : "wary",
-            `Unexplained corrections: ${unexplained.length} of ${corrections.length}, most of them in ` +
-            `${groups(unexplained, fieldOf)[0]?.[0]}. The first is at tick ${first?.judged}. Run the self-check.`],
-        [data.snaps, "bad", `Snaps: ${data.snaps}. State came that was too old to re-run from.`],
-        [data.events.some((it) => it.kind === "degraded"), "bad", "The round trip was at times more than the greatest lead covers."],
-        [overCap, "wary", `The cap kept up to ${overCap} entities from being predicted.`],
-        [data.lateInputs > data.ticks / 100, "wary", `Input was late on ${percent(data.lateInputs, data.ticks)} of ticks. See where the arrival margin is below zero.`],
-        [data.ticks && data.roomSpeed < 0.97, "wary", `The room ran at ${percent(data.roomSpeed, 1)} of its tick rate.`],
-        [data.starvedFrames > data.frames / 50, "wary", `${percent(data.starvedFrames, data.frames)} of frames were drawn past the newest state.`],
-    ];
-    const found = checks.filter(([holds]) => holds);
-    if (!found.length) found.push([true, "good", "Healthy: every correction has a cause, input is on time, and nothing snapped or was over the cap."]);
-    part("findings").append(...found.map(([, tone, text]) => make("li", { class: tone }, text)));
-
-    part("about").textContent = [data.note, `${brief(duration)} s`, `${data.ticks} ticks at ${data.rate} Hz`,
-        `game ${data.game}`, `format ${data.version}`].filter(Boolean).join(" · ");
+function showFigures() {
+    const samples = data.samples.filter(inView);
+    const all = data.timeline.filter(inView);
+    const blemishes = data.blemishes.filter(inView);
+    const right = sum(samples.map((it) => it.right));
+    /** @param {"trip" | "lead"} key @param {string} unit */
+    const median = (key, unit) => {
+        const values = samples.filter((it) => it.tick).map((it) => it[key]).sort((a, b) => a - b);
+        return values.length ? `${brief(values[values.length >> 1])} ${unit}` : "–";
+    };
+    /** @param {"off" | "jumped"} key */
+    const largest = (key) => {
+        const metres = most(blemishes.map((it) => it[key]));
+        return data.drawn_error_max_m === null ? "not recorded" : metres ? `${brief(metres)} m` : "none seen";
+    };
     const figures = [
-        ["As predicted", percent(data.suppressed, data.suppressed + corrections.length)],
-        ["Corrections", String(corrections.length)],
-        ["Unexplained", String(unexplained.length)],
-        ["Largest error", `${brief(most(corrections.map((it) => it.error)))} m`],
-        ["Round trip", `${brief(median("trip"))} ms`],
-        ["Lead", `${brief(median("lead"))} ticks`],
-        ["Late input", percent(data.lateInputs, data.ticks)],
-        ["Snaps", String(data.snaps)],
+        ["Drawn error", largest("off")],
+        ["Largest jump", largest("jumped")],
+        ["As predicted", percent(right, right + all.length)],
+        ["Corrections", String(all.length)],
+        ["Round trip", median("trip", "ms")],
+        ["Lead", median("lead", "ticks")],
+        ["Late input", percent(sum(samples.map((it) => it.late)), sum(samples.map((it) => it.ticks)))],
+        ["Time in play", percent(Math.min(sum(samples.map((it) => it.ticks)) / data.rate, view.to - view.from), view.to - view.from)],
     ];
-    part("figures").append(...figures.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))));
-    part("events").append(table(["Time (s)", "Tick", "Event", ""],
-        data.events.map((it) => [Number(it.time).toFixed(2), String(it.tick), it.kind, it.text])));
-    part("settings").append(table([], Object.entries(data.settings).map(([name, value]) => [name, String(value)])));
-    for (const [cause, list] of groups(corrections, (it) => it.cause)) {
-        const button = make("button", { "aria-pressed": "true", title: CAUSES[cause] }, causeLabel(cause), ` ${list.length}`);
+    part("figures").replaceChildren(...figures.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))));
+}
+
+function showCauses() {
+    const all = data.timeline.filter(inView);
+    const causes = new Set([...all, ...data.blemishes.filter((it) => it.far && inView(it))].map((it) => it.cause));
+    part("causes").replaceChildren(...["", ...Object.keys(CAUSES)].filter((it) => !it || it === view.cause || causes.has(it)).map((cause) => {
+        const button = make("button", { "aria-pressed": String(cause === view.cause), title: CAUSES[cause] ?? "" },
+            cause ? causeLabel(cause) : "all", ` ${all.filter((it) => !cause || it.cause === cause).length}`);
         button.addEventListener("click", () => {
-            if (!view.hidden.delete(cause)) view.hidden.add(cause);
-            button.setAttribute("aria-pressed", String(!view.hidden.has(cause)));
+            view.cause = cause === view.cause ? "" : cause;
             showView();
+            /** @type {HTMLElement} */ (part("causes").querySelector('[aria-pressed="true"]')).focus();
         });
-        part("causes").append(button);
-    }
+        return button;
+    }));
 }
 
-const chartWidth = () => part("charts").getBoundingClientRect().width - 10;
-/** @param {PointerEvent} event */
-const pointerX = (event) => Math.min(Math.max(event.clientX - part("charts").getBoundingClientRect().left, LEFT), chartWidth());
-/** @param {number} x */
-const timeAt = (x) => view.from + ((x - LEFT) / (chartWidth() - LEFT)) * (view.to - view.from);
-
-/** The round number, 1, 2 or 5 times a power of ten, that is at least `value`. @param {number} value */
-function roundUp(value) {
-    const unit = 10 ** Math.floor(Math.log10(value));
-    return value > 0 ? unit * ([1, 2, 5].find((step) => step * unit >= value) ?? 10) : 0;
-}
-
-function showCharts() {
-    const right = chartWidth();
-    /** @param {number} time */
-    const x = (time) => LEFT + ((time - view.from) / (view.to - view.from)) * (right - LEFT);
-    /** @type {[Series | "error", string][]} */
-    const charts = [["error", "Position error of each correction (m)"], ["trip", "Round trip (ms)"], ["lead", "Lead (ticks)"],
-        ["early", "Arrival margin (ticks; below zero is late)"], ["work", "Re-run cost (entity ticks in 0.1 s)"]];
-    if (samples.some((it) => it.slowest)) charts.push(["slowest", "Slowest recent re-run (ms)"]);
-    const drawn = make("svg:g", {});
-    const marks = make("svg:g", {});
-    const visible = samples.filter((it) => inView(it) && it.tick);
-    let bottom = 0;
-    for (const [key, title] of charts) {
-        const top = bottom + CHART_GAP;
-        const height = key === "error" ? 2 * CHART_HEIGHT : CHART_HEIGHT;
-        const base = (bottom = top + height);
-        const values = key === "error" ? shown().map((it) => it.error) : visible.map((it) => it[key]);
-        const [low, high] = [-roundUp(most(values.map((value) => -value))), roundUp(most(values)) || 1];
-        // Errors go by their square root, so that one of metres leaves room for those of centimetres.
-        /** @param {number} value */
-        const y = (value) => base - ((value - low) / (high - low)) ** (key === "error" ? 0.5 : 1) * height;
-        drawn.append(make("svg:text", { class: "title", x: LEFT, y: top - 10 }, title));
-        for (const level of key === "error" ? [0, high / 25, high / 5, high] : [low, high]) {
-            drawn.append(make("svg:line", { class: "rule", x1: LEFT, x2: right, y1: y(level), y2: y(level) }),
-                make("svg:text", { class: "end", x: LEFT - 7, y: y(level) + 4 }, brief(level)));
-        }
-        if (key === "early") drawn.append(make("svg:line", { class: "limit", x1: LEFT, x2: right, y1: y(0), y2: y(0) }));
-        if (key !== "error") {
-            const points = visible.map((it) => `${x(it.time).toFixed(1)},${y(it[key]).toFixed(1)}`);
-            drawn.append(make("svg:polyline", { class: "series", points: points.join(" ") }));
-            continue;
-        }
-        for (const it of shown()) {
-            const mark = make("svg:circle", { class: `mark ${it.cause}`, cx: x(it.time), cy: y(it.error), r: it === view.chosen ? 7 : 4.5 },
-                make("svg:title", {}, `${it.cause}: ${fieldOf(it)}, tick ${it.judged}`));
-            mark.addEventListener("click", () => choose(it));
-            marks.append(mark);
-        }
-    }
-    const step = roundUp(((view.to - view.from) * 70) / (right - LEFT));
-    for (let count = Math.ceil(view.from / step); count * step <= view.to; count++)
-        drawn.append(make("svg:text", { class: "middle", x: x(count * step), y: bottom + 18 }, `${Number((count * step).toFixed(3))} s`));
-    if (view.chosen && inView(view.chosen)) {
-        const at = x(view.chosen.time);
-        drawn.append(make("svg:line", { class: `chosen ${view.chosen.cause}`, x1: at, x2: at, y1: CHART_GAP, y2: bottom }));
-    }
-    part("charts").setAttribute("height", String(bottom + 24));
-    part("charts").replaceChildren(drawn, marks,
-        make("svg:rect", { id: "pointer", class: "pointer", y: CHART_GAP, height: bottom - CHART_GAP }));
-}
-
-function showDetail() {
-    const it = view.chosen;
-    if (!it) {
-        part("detail").textContent = "The client never corrected.";
-        return;
-    }
-    const values = it.entity === "0" ? [] : [["Entity", it.entity], ["Predicted", it.predicted],
-        ["Room", it.actual], ["Tolerance", it.tolerance ? brief(it.tolerance) : "exact"]];
-    part("which").textContent = `Correction ${corrections.indexOf(it) + 1} of ${corrections.length}`;
-    part("detail").replaceChildren(make("strong", {}, causeLabel(it.cause)), make("p", { class: "quiet" }, CAUSES[it.cause]), table([], [
-        ["Tick", `${it.judged}, judged at ${Number(it.time).toFixed(2)} s`],
+/** @param {Correction} it */
+function describe(it) {
+    const rows = [
+        ["When", `${timeOf(it)} s, tick ${it.judged}`],
         ["Field", fieldOf(it) + (it.element ? `[${it.element}]` : "")],
-        ...values,
-        ["Position error", `${brief(it.error)} m`],
+        ["Entity", ifDiffered(it, it.entity + (it.other === "0" ? "" : `, near ${it.other}`))],
+        ["Predicted", ifDiffered(it, it.predicted)],
+        ["Room", ifDiffered(it, it.actual)],
+        ["Tolerance", ifDiffered(it, it.tolerance ? brief(it.tolerance) : "exact")],
+        ["Position error", it.error === null ? "not recorded" : `${brief(it.error)} m`],
         ["Re-ran", `${it.ticks} tick${it.ticks === 1 ? "" : "s"} of ${it.entities} ${it.entities === 1 ? "entity" : "entities"}` + (it.took ? ` in ${brief(it.took)} ms` : "")],
-        ["Round trip", `${brief(it.trip)} ms`],
-        ["Lead", `${brief(it.lead)} ticks`],
-    ]));
+        ["Link", `${brief(it.trip)} ms, lead ${brief(it.lead)} ticks`],
+    ];
+    return [make("strong", {}, causeLabel(it.cause)), make("p", { class: "quiet" }, CAUSES[it.cause]), pairs(rows.filter(([, value]) => value))];
 }
 
 /** @param {Correction | undefined} it */
 function choose(it) {
-    view.chosen = it ?? view.chosen;
-    const index = view.chosen ? shown().indexOf(view.chosen) : -1;
-    part("corrections").querySelectorAll("tbody tr").forEach((row, at) => row.setAttribute("aria-selected", String(at === index)));
-    showCharts();
-    showDetail();
-}
-
-/** Makes each row of a table open a correction. @param {string} id @param {Correction[]} list */
-function linkRows(id, list) {
-    part(id).querySelectorAll("tbody tr").forEach((row, index) => {
-        row.setAttribute("tabindex", "0");
-        row.addEventListener("focus", () => choose(list[index]));
-    });
+    view.chosen = it;
+    part("which").textContent = it ? `Correction ${corrections.rows.indexOf(it) + 1} of ${corrections.rows.length}` : "No correction here";
+    part("detail").replaceChildren(...(it ? describe(it) : []));
+    corrections.select(it);
+    showCharts(choose);
 }
 
 function showView() {
-    const list = shown();
-    const fields = groups(list, fieldOf).slice(0, 8);
-    part("fields").replaceChildren(table(["Field", "Count", "By cause"], fields.map(([name, all]) => [name, String(all.length),
-        make("div", { class: "bar" }, ...groups(all, (it) => it.cause).map(([cause, some]) =>
-            make("span", { class: cause, title: `${cause}: ${some.length}`, style: `width: ${(100 * some.length) / fields[0][1].length}%` })))])));
-    linkRows("fields", fields.map(([, all]) => all[0]));
-    part("corrections").replaceChildren(table(["Tick", "Cause", "Entity", "Field", "Predicted", "Room", "Error (m)"],
-        list.map((it) => [String(it.judged), causeLabel(it.cause),
-            ...(it.entity === "0" ? ["", fieldOf(it), "", ""] : [it.entity, fieldOf(it), it.predicted, it.actual]), brief(it.error)])));
-    linkRows("corrections", list);
-    part("whole").hidden = view.from === 0 && view.to === duration;
-    choose(view.chosen);
+    const isWhole = view.from === whole.from && view.to === whole.to;
+    part("stretch").textContent = isWhole ? "The whole recording" : `From ${view.from.toFixed(1)} to ${view.to.toFixed(1)} s`;
+    part("whole").hidden = isWhole;
+    showFigures();
+    showCauses();
+    const shown = data.timeline.filter(isShown);
+    const worst = shown.find((it) => it.cause === "unexplained") ?? shown.reduce((a, b) => ((b.error ?? 0) > (a.error ?? 0) ? b : a), shown[0]);
+    fields.show(groups(shown, fieldOf));
+    entities.show(groups(data.blemishes.filter(isShown), (it) => it.entity).map(([, all]) => ({
+        ...all.reduce((a, b) => (b.off > a.off ? b : a)),
+        far: sum(all.map((it) => it.far)),
+        slid: most(all.map((it) => it.slid)),
+        jumped: most(all.map((it) => it.jumped)),
+    })));
+    events.show(data.events.filter(inView));
+    corrections.show(shown);
+    choose(view.chosen && isShown(view.chosen) ? view.chosen : worst);
 }
 
 /** @param {number} from @param {number} to */
 function zoom(from, to) {
-    Object.assign(view, { from, to: Math.max(to, from + 0.1) });
+    Object.assign(view, { from, to: Math.max(to, from + SHORTEST_VIEW_S) });
     showView();
 }
 
-function listen() {
-    const hint = (part("moment").textContent = "Drag to zoom. Click a mark to inspect it.");
-    let dragsFrom = NaN;
-    part("charts").addEventListener("pointerdown", (event) => (dragsFrom = pointerX(event)));
-    part("charts").addEventListener("pointermove", (event) => {
-        const x = pointerX(event);
-        const time = timeAt(x);
-        const it = samples.find((sample) => sample.time >= time);
-        part("pointer").setAttribute("x", String(Math.min(x, dragsFrom || x)));
-        part("pointer").setAttribute("width", String(Math.abs(x - dragsFrom) || 1));
-        part("moment").textContent = it ? `tick ${it.tick} · ${brief(it.trip)} ms · lead ${brief(it.lead)} · margin ${brief(it.early)} · state ${it.hash.slice(0, 8)}` : hint;
-    });
-    addEventListener("pointerup", (event) => {
-        const x = pointerX(event);
-        if (Math.abs(x - dragsFrom) > 6) zoom(timeAt(Math.min(x, dragsFrom)), timeAt(Math.max(x, dragsFrom)));
-        dragsFrom = NaN;
-    });
-    part("whole").addEventListener("click", () => zoom(0, duration));
-    for (const [id, step] of /** @type {[string, number][]} */ ([["previous", -1], ["next", 1]]))
-        part(id).addEventListener("click", () => choose(shown()[(view.chosen ? shown().indexOf(view.chosen) : -1) + step]));
-    addEventListener("resize", showCharts);
+/** @param {number} time */
+function zoomAround(time) {
+    zoom(Math.max(time - AROUND_FINDING_S, whole.from), Math.min(time + AROUND_FINDING_S, whole.to));
+    part("stretch").scrollIntoView();
 }
 
-showSummary();
+/** Through the table, in its order. @param {number} rows */
+function chooseNext(rows) {
+    if (view.chosen) choose(corrections.rows[corrections.rows.indexOf(view.chosen) + rows] ?? view.chosen);
+}
+
+showVerdict();
 showView();
-listen();
+followPointer(zoom);
+part("whole").addEventListener("click", () => zoom(whole.from, whole.to));
+part("previous").addEventListener("click", () => chooseNext(-1));
+part("next").addEventListener("click", () => chooseNext(1));
+part("corrections").addEventListener("keydown", (event) => {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    chooseNext(event.key === "ArrowUp" ? -1 : 1);
+});
+part("corrections").querySelector("thead")?.addEventListener("click", () => choose(corrections.rows[0]));
+addEventListener("resize", () => showCharts(choose));

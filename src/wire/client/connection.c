@@ -44,7 +44,7 @@ static void tell_of_leaving(const pd_connection *self, const pd_bye *bye)
     const pd_link_news news = {(self->phase != PD_PHASE_OUT ? PRED_RETRYING : 0U) |
                                    (self->known ? PRED_RESUMING : 0U),
                                bye->code};
-    pd_client_note_stream(self->client, 0, 0, 0);
+    pd_client_tally(self->client)->link_limit_kbps = 0;
     pd_client_leave(self->client, bye->reason, *bye->text ? bye->text : NULL, news);
 }
 

@@ -12,7 +12,7 @@ typedef struct part_front {
     bool has_model;
     pd_model model;
     /* The rest is in part 0 only. */
-    uint32_t limit_kbps;
+    pd_hindrance hindrance;
     pred_report report;
     pd_unread_stretch stretches[PD_FEEDS];
 } part_front;
@@ -53,12 +53,27 @@ static void read_front(pd_receiver *receiver, pd_message *message, part_front *f
     }
     if (front->header.index > 0)
         return;
-    front->limit_kbps = pd_pass_link_limit(bits, 0);
+    front->hindrance = (pd_hindrance){0};
+    pd_hindrance_pass(bits, &front->hindrance);
     pd_report_read(bits, receiver->format, front->header.tick, receiver->report_store,
                    &front->report);
     front->report.waited_ns = message->waited_ns;
     for (pd_feed feed = 0; feed < PD_FEEDS; feed++)
         front->stretches[feed] = pd_stretch_check(bits, receiver->format, feed, front->header.tick);
+}
+
+static void count_troubles(pd_receiver *receiver, const pd_hindrance *hindrance)
+{
+    pred_stats *stats = pd_client_tally(receiver->client);
+    pd_inbox *marks = &receiver->inboxes[PD_FEED_MARKS];
+    pd_inbox *effects = &receiver->inboxes[PD_FEED_EFFECTS];
+    const uint32_t stalled_ms = PD_MAX(hindrance->stalled_ms, receiver->now.stalled_ms);
+    stats->link_limit_kbps = hindrance->limit_kbps;
+    stats->room_stalled_s += (stalled_ms - receiver->now.stalled_ms) * 1e-3;
+    stats->marks_dropped += marks->lost;
+    stats->effects_dropped += effects->lost;
+    receiver->now.stalled_ms = stalled_ms;
+    marks->lost = effects->lost = 0;
 }
 
 /* Hands the core a part's report, with the notices that are ready by then. */
@@ -80,8 +95,7 @@ static bool give_report(pd_receiver *receiver, const part_front *front)
     report.mark_count = pd_inbox_count_through(marks, tick);
     report.effects = (const pred_effect *)effects->ready;
     report.effect_count = pd_inbox_count_through(effects, report.tick);
-    pd_client_note_stream(receiver->client, front->limit_kbps, marks->lost, effects->lost);
-    marks->lost = effects->lost = 0;
+    count_troubles(receiver, &front->hindrance);
     if (pred_client_receive_report(receiver->client, &report) != PRED_OK)
         return false;
     pd_inbox_release(marks, report.mark_count);
@@ -113,9 +127,9 @@ static void count_missed_states(const pd_receiver *receiver, pred_tick tick)
     const uint32_t send_hz = receiver->foresight.send_rate_hz;
     const uint32_t tick_hz = receiver->format->schema.game.tick_rate_hz;
     const pred_tick newest = receiver->now.receipts[0].tick;
-    if (receiver->now.receipt_count > 1 && tick > newest + 1)
-        pd_client_note_missed_states(receiver->client,
-                                     (tick - 1) * send_hz / tick_hz - newest * send_hz / tick_hz);
+    if (!receiver->channel->ordered && receiver->now.receipt_count > 1 && tick > newest + 1)
+        pd_client_tally(receiver->client)->states_missed +=
+            (tick - 1) * send_hz / tick_hz - newest * send_hz / tick_hz;
 }
 
 static void note_part(pd_receiver *receiver, const part_front *front, uint32_t named_ranks,

@@ -18,7 +18,8 @@ typedef struct pd_reception {
     double lateness_s;    /* As in pd_feedback. */
     pd_model model;
     pred_tick missed_tick;
-    double restate_s; /* When to ask for a restate, if one is needed. */
+    uint32_t stalled_ms; /* As in pd_hindrance. */
+    double restate_s;    /* When to ask for a restate, if one is needed. */
     bool receipt_due;
     bool needs_restate; /* A state of an ordered stream was not taken, and later ones rest on it. */
 } pd_reception;

@@ -3,6 +3,8 @@
 
 #include "wire/report.h"
 
+#define STALL_NEWS_S 0.3 /* How long a stall is repeated for, since a datagram may be lost. */
+
 enum {
     RESTATES_PER_SECOND = 4, /* At most, since each makes the whole world pending. */
     REPORT_SHARE = 4, /* A long report takes at most a quarter of the budget from the entities. */
@@ -47,8 +49,21 @@ void pd_stream_start(pd_stream *stream, const pd_streamer *streamer, pred_player
                           .reported_tick = tick,
                           .baseline_words = hello->baseline_words,
                           (float)pd_clamp(hello->longest_wait, 0, PD_LONGEST_AGE)};
+    stream->stalled_before_s = stream->stalled_s = pd_room_stalled_s(streamer->room);
     pd_viewer_start(&stream->viewer, player, tick, streamer->now_s);
     pd_rate_start(&stream->rate, streamer->now_s);
+}
+
+static pd_hindrance find_hindrance(pd_stream *stream, const pd_streamer *streamer)
+{
+    const double stalled_s = pd_room_stalled_s(streamer->room);
+    if (stalled_s > stream->stalled_s)
+        stream->stall_news_s = streamer->now_s + STALL_NEWS_S;
+    stream->stalled_s = stalled_s;
+    const double told_s =
+        streamer->now_s < stream->stall_news_s ? stalled_s - stream->stalled_before_s : 0;
+    return (pd_hindrance){(uint32_t)ceil(pd_rate_limit_kbps(&stream->rate, streamer->now_s)),
+                          (uint32_t)fmin(told_s * 1e3, UINT32_MAX)};
 }
 
 /* Writes what part 0 has before its entries, within about so many bytes. Returns the bytes of the
@@ -60,9 +75,9 @@ static uint32_t write_report(pd_stream *stream, pd_streamer *streamer, size_t by
     pd_bits *bits = &streamer->parts.first;
     uint32_t part_bytes =
         PD_MIN(stream->channel->message_size, (uint32_t)PD_REPORT_BYTES / 2) / PART_SHARE;
-    uint32_t limit_kbps = (uint32_t)ceil(pd_rate_limit_kbps(&stream->rate, streamer->now_s));
-    pd_room_note_limit(streamer->room, player, limit_kbps);
-    pd_pass_link_limit(bits, limit_kbps);
+    pd_hindrance hindrance = find_hindrance(stream, streamer);
+    pd_room_note_limit(streamer->room, player, hindrance.limit_kbps);
+    pd_hindrance_pass(bits, &hindrance);
 
     pred_report report;
     /* A probe leaves out the answers, which pile up while receipts are late. */

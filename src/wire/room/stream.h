@@ -39,6 +39,8 @@ typedef struct pd_stream {
     uint64_t delivered;              /* Bytes. */
     uint32_t baseline_words;         /* These two are from its hello. */
     float longest_wait;
+    /* pd_room_stalled_s at the start and at the last report, and until when that is news. */
+    double stalled_before_s, stalled_s, stall_news_s;
     uint32_t model; /* The edition that the player has. */
     bool heard;     /* There has been a message. */
     bool restate_asked, restate_due;

@@ -9,6 +9,6 @@ int main(int argc, char **argv)
         return 0;
     }
     int failed = test_cause() + test_check() + test_check_state() + test_check_reach();
-    failed += test_reader() + test_replay() + test_walk();
+    failed += test_reader() + test_replay() + test_walk() + test_flight() + test_seen();
     return failed != 0;
 }

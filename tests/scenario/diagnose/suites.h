@@ -10,6 +10,8 @@ int test_check_reach(void);
 int test_check_state(void);
 int test_reader(void);
 int test_replay(void);
+int test_flight(void);
+int test_seen(void);
 int test_walk(void);
 
 /* Writes a recording in this version of the format. */

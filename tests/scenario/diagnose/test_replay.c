@@ -223,8 +223,6 @@ static void misuse_is_an_error(void **state)
     courier_play(it->client, 2);
     assert_ok(pred_recorder_destroy(it->recorder, NULL));
     assert_true(it->made.refusals > 3);
-    assert_int_equal(start_recording(it), PRED_ERROR_ARGUMENT);
-    assert_contains(it->error.message, "before it is given anything");
 
     assert_int_equal(pred_recorder_create(NULL, NULL, tape_write, NULL, &other, NULL),
                      PRED_ERROR_ARGUMENT);

@@ -95,10 +95,10 @@ static uint32_t drawn_behind(float ticks)
     return there;
 }
 
-static void a_large_world_takes_about_17_megabytes(void **state)
+static void a_large_world_takes_about_18_megabytes(void **state)
 {
     (void)state;
-    assert_in_range(pred_client_memory(&large.config), 1, MEMORY_FACTOR * 18000000);
+    assert_in_range(pred_client_memory(&large.config), 1, MEMORY_FACTOR * 18100000);
 }
 
 static void all_of_a_large_world_can_move_while_some_come_and_go(void **state)
@@ -167,7 +167,7 @@ static void of_very_many_that_are_tuned_at_once_some_slide_and_the_rest_jump(voi
 int test_large(void)
 {
     const struct CMUnitTest tests[] = {
-        LARGE(a_large_world_takes_about_17_megabytes),
+        LARGE(a_large_world_takes_about_18_megabytes),
         LARGE(all_of_a_large_world_can_move_while_some_come_and_go),
         LARGE(all_of_a_large_world_can_be_replaced_at_once),
         LARGE(the_player_does_not_wait_for_room_in_a_world_that_is_replaced),

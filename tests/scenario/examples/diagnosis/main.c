@@ -2,5 +2,5 @@
 
 int main(void)
 {
-    return test_arena() + test_program() != 0;
+    return test_arena() + test_program() + test_verdict() != 0;
 }

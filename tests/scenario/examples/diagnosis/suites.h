@@ -6,5 +6,6 @@
 
 int test_arena(void);
 int test_program(void);
+int test_verdict(void);
 
 #endif

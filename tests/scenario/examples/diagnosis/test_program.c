@@ -1,4 +1,4 @@
-/* The bots' diagnosis options, as a user types them in a folder of their own. */
+/* pred-report and the bots' diagnosis options, as a user types them in a folder of their own. */
 #define _POSIX_C_SOURCE 200809L
 #include "suites.h"
 
@@ -8,6 +8,7 @@
 
 #define SIM "\"$BOTS\" --transport sim --rtt 150 --jitter 17.5 "
 #define REPLAY "\"$BOTS\" --replay "
+#define REPORT "\"$REPORT\" "
 
 static char folder[] = "/tmp/pred-diagnosis-XXXXXX";
 
@@ -80,6 +81,31 @@ static void any_games_recording_gives_a_report_in_which_its_text_stays_text(void
     expect_run("grep -o '\"field\":\"[^\"]*\"' other.html", 0, "Body.position");
 }
 
+static void pred_report_prints_a_verdict_as_text_or_json_and_writes_the_page(void **state)
+{
+    (void)state;
+    expect_run(SIM "--seconds 10 --room-speed 0.8 --record slow.rec --report live.html", 0, "");
+    expect_run(REPORT "slow.rec", 0, "The room is to blame.\n- The room ran at 8");
+    expect_run(REPORT "--json slow.rec", 0, "\"verdict\":\t\"room\"");
+    expect_run(REPORT "slow.rec -o slow.html && cmp live.html slow.html", 0, "overloaded");
+    expect_run("head -c 9001 slow.rec >cut.rec; " REPORT "cut.rec", 0, "cut short");
+    expect_run(REPORT "\"$STORED_RECORDING\"", 0, "format 1 does not say what was drawn");
+}
+
+static void pred_report_refuses_bad_input_in_a_line_and_loses_no_file(void **state)
+{
+    (void)state;
+    expect_run(REPORT, 2, "Usage: pred-report");
+    expect_run(REPORT "none.rec", 2, "Cannot read none.rec: No such file");
+    expect_run("echo kept >kept.html; " REPORT "\"$BOTS\" -o kept.html", 2, "not a libpredict rec");
+    expect_run("cat kept.html", 0, "kept");
+    expect_run("cp \"$STORED_RECORDING\" kept.rec; " REPORT "kept.rec -o ./kept.rec", 2,
+               "overwrite");
+    expect_run("cmp \"$STORED_RECORDING\" kept.rec", 0, "");
+    expect_run(REPORT "kept.rec -o no/such.html", 2, "Cannot write no/such.html");
+    expect_run(REPORT "kept.rec >/dev/full", 2, "No space left");
+}
+
 static void a_full_disk_stops_the_recording_and_not_the_game(void **state)
 {
     (void)state;
@@ -122,6 +148,8 @@ int test_program(void)
         cmocka_unit_test(a_recording_cut_short_plays_and_says_so),
         cmocka_unit_test(a_bad_recording_gets_one_line),
         cmocka_unit_test(any_games_recording_gives_a_report_in_which_its_text_stays_text),
+        cmocka_unit_test(pred_report_prints_a_verdict_as_text_or_json_and_writes_the_page),
+        cmocka_unit_test(pred_report_refuses_bad_input_in_a_line_and_loses_no_file),
         cmocka_unit_test(a_full_disk_stops_the_recording_and_not_the_game),
         cmocka_unit_test(options_that_would_lose_a_file_are_refused),
         cmocka_unit_test(the_scenes_pass_the_self_check_and_replay),
