@@ -61,4 +61,8 @@ pred_result member_connect(const pred_client_config *config, pred_transport end,
                            pred_client **client);
 void member_read_events(member *self, pred_client *client);
 
+/* problem.c */
+pred_result keep_last_minute(pred_client *client, pred_recorder **recorder);
+bool save_last_minute(pred_recorder *recorder, const char *path);
+
 #endif

@@ -1,8 +1,10 @@
-/* The recipes of docs/match.md do what the page says. */
+/* The recipes of docs/match.md and docs/debugging.md do what the pages say. */
+#define _POSIX_C_SOURCE 200809L
 #include "recipes/recipes.h"
 #include "support/test.h"
 
 #include <pred/sim.h>
+#include <unistd.h>
 
 enum { MEMBERS = 3 };
 
@@ -103,6 +105,25 @@ static void members_sign_in_chat_load_play_and_outlast_a_crash(void **state)
     assert_true(club_drain(&it.server));
 }
 
+static void the_last_minute_is_saved_as_a_whole_recording(void **state)
+{
+    (void)state;
+    pred_recorder *recorder = NULL;
+    assert_ok(keep_last_minute(sign_in(0, "a"), &recorder));
+    run(120);
+    char path[] = "/tmp/pred-minute-XXXXXX";
+    static char bytes[1 << 17];
+    const int file = mkstemp(path);
+    assert_true(save_last_minute(recorder, path));
+    assert_false(save_last_minute(recorder, "/dev/full"));
+    const ssize_t size = read(file, bytes, sizeof bytes);
+    assert_true(close(file) == 0 && unlink(path) == 0);
+    pred_recording saved = {.size = sizeof saved};
+    assert_ok(pred_recording_read(bytes, (size_t)size, &saved, NULL, NULL, NULL));
+    assert_true(saved.entries > 120 && !saved.cut_short);
+    assert_ok(pred_recorder_destroy(recorder, NULL));
+}
+
 static void two_pads_drive_two_runners_and_a_pause_mispredicts_nothing(void **state)
 {
     (void)state;
@@ -124,6 +145,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(members_sign_in_chat_load_play_and_outlast_a_crash,
                                         open_club, close_club),
+        cmocka_unit_test_setup_teardown(the_last_minute_is_saved_as_a_whole_recording, open_club,
+                                        close_club),
         cmocka_unit_test_setup_teardown(two_pads_drive_two_runners_and_a_pause_mispredicts_nothing,
                                         open_club, close_club),
     };
