@@ -1,4 +1,4 @@
-/* A flight recorder's memory: the latest entries, unsealed, in *stretches*. Each but the very first
+/* A flight recorder's memory: the latest entries, unsealed, in *legs*. Each but the very first
  * starts with a retelling, so the oldest can be dropped whole and the rest still be read. */
 #ifndef PD_DIAGNOSE_FLIGHT_H
 #define PD_DIAGNOSE_FLIGHT_H
@@ -7,28 +7,28 @@
 #include "diagnose/record/entries.h"
 
 enum {
-    PD_STRETCHES = 4, /* That the time and the memory are divided into. */
-    PD_MOST_STRETCHES = 4 * PD_STRETCHES
+    PD_LEGS = 4, /* That the time and the memory are divided into. */
+    PD_MOST_LEGS = 4 * PD_LEGS
 };
 
-typedef struct pd_stretch {
+typedef struct pd_leg {
     double began_s;
     uint32_t size;
-} pd_stretch;
+} pd_leg;
 
 typedef struct pd_flight {
     pd_bytes ring; /* With no capacity, the recorder is no flight recorder. */
     double kept_s;
-    pd_stretch stretches[PD_MOST_STRETCHES]; /* The oldest first. */
+    pd_leg legs[PD_MOST_LEGS]; /* The oldest first. */
     uint32_t count;
 } pd_flight;
 
-bool pd_flight_wants_stretch(const pd_flight *flight, double now_s);
+bool pd_flight_wants_leg(const pd_flight *flight, double now_s);
 
 /* Drops those that are no longer needed. */
-void pd_flight_begin_stretch(pd_flight *flight, double now_s);
+void pd_flight_begin_leg(pd_flight *flight, double now_s);
 
-/* Drops older stretches if it must. False if the newest alone has no room for it. */
+/* Drops older legs if it must. False if the newest alone has no room for it. */
 bool pd_flight_keep(pd_flight *flight, pd_record_entry_kind kind, const uint8_t *payload,
                     uint32_t size);
 

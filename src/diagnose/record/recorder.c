@@ -159,7 +159,7 @@ static void start_afresh(pred_recorder *recorder)
 {
     pred_client *client = recorder->client;
     if (!recorder->out.sink)
-        pd_flight_begin_stretch(&recorder->flight, pd_client_now_s(client));
+        pd_flight_begin_leg(&recorder->flight, pd_client_now_s(client));
     if (pd_client_is_new(client))
         return;
     pd_call_coder_restart(&recorder->coder);
@@ -212,7 +212,7 @@ static void hear_call(pred_client *client, const pd_call *call, void *user)
     if (pd_witness_hear(&recorder->witness, client, call))
         emit_sample(recorder);
     if (call->kind == PD_CALL_ADVANCE && recorder->client &&
-        pd_flight_wants_stretch(&recorder->flight, pd_client_now_s(client)))
+        pd_flight_wants_leg(&recorder->flight, pd_client_now_s(client)))
         start_afresh(recorder);
 }
 
