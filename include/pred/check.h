@@ -22,7 +22,8 @@ typedef struct pred_check_config {
      */
     const pred_room_config *room;
     /* The `user` of the second build. Give one if building keeps anything there, such as a level:
-     * every tick is then also run with it. Null, the default, is the room's again. */
+     * without `load`, every tick is then also run with it. Null, the default, is the room's again.
+     */
     void *second_user;
     const void *token; /* For the join hook. */
 

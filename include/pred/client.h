@@ -1,8 +1,9 @@
 /* The predicting client.
  *
  * It runs a few ticks ahead of the room, records what it predicts, judges that against the room's
- * state, and restores and re-runs where they differ. One thread at a time may use a handle. Inside
- * its callbacks, the functions that change it return PRED_ERROR_BUSY. */
+ * state, and restores and re-runs where they differ. Most hosts make one with pred_client_connect.
+ * One thread at a time may use a handle. Inside its callbacks, the functions that change it return
+ * PRED_ERROR_BUSY. */
 #ifndef PRED_CLIENT_H
 #define PRED_CLIENT_H
 
@@ -14,6 +15,60 @@ extern "C" {
 #endif
 
 typedef struct pred_client pred_client;
+
+/* --- Each frame --- */
+
+/* Held fields apply until the next call, and those that sum are added up. A press lands on exactly
+ * one tick; set on frames in a row within one tick, it counts once. If the clock stands still, as
+ * in an outage, it waits for its tick no longer than the game's `late_limit_s`. */
+PRED_API pred_result pred_client_set_input(pred_client *client, const void *input);
+
+/* One frame: receive, advance, reconcile, step what is due, present, send. `now_ns` is any
+ * monotonic time. */
+PRED_API pred_result pred_client_update(pred_client *client, int64_t now_ns);
+
+/* Copies out a trait as it should be drawn this frame: between ticks and smoothed if the entity is
+ * predicted, interpolated if not. */
+PRED_API pred_result pred_client_drawn(pred_client *client, pred_entity entity, uint32_t trait,
+                                       void *value);
+
+/* Lists the drawn entities that have a trait (any, for PRED_WHOLE_ENTITY) by rising id, with their
+ * drawn values unless `values` is null. Returns how many it wrote, at most `capacity`. */
+PRED_API uint32_t pred_client_drawn_rows(pred_client *client, uint32_t trait, pred_entity *entities,
+                                         void *values, uint32_t capacity);
+
+/* Takes the oldest event. False if there is none, or if `event->size` is not set. A host that reads
+ * them after each update never misses a verdict, a join or leave, or an entity's or effect's. */
+PRED_API bool pred_client_next_event(pred_client *client, pred_event *event);
+
+/* Runs a command on the client's next tick and sends it. `entity` is the player's entity that acts,
+ * or 0. If this succeeds, exactly one verdict follows. `id` may be null. */
+PRED_API pred_result pred_client_command(pred_client *client, uint32_t type, pred_entity entity,
+                                         const void *payload, uint32_t *id);
+
+/* Goes back to the rest input, but for fields that stay, and forgets waiting presses and sums. For
+ * lost window focus. */
+PRED_API pred_result pred_client_release_input(pred_client *client);
+
+/* The player's id, or 0 outside a session. */
+PRED_API pred_player pred_client_player(const pred_client *client);
+
+/* Lists the entities that the player controls, by rising id. Returns how many it wrote. */
+PRED_API uint32_t pred_client_controlled(pred_client *client, pred_entity *entities,
+                                         uint32_t capacity);
+
+/* A pointer of the host's that stays with a known entity through re-runs, until it is forgotten.
+ * These two work inside callbacks too. */
+PRED_API pred_result pred_client_set_pointer(pred_client *client, pred_entity entity,
+                                             void *pointer);
+PRED_API void *pred_client_pointer(pred_client *client, pred_entity entity);
+
+PRED_API pred_result pred_client_stats(const pred_client *client, pred_stats *stats);
+
+/* A line about the last call that failed. Calls that only read the client leave it as it was. */
+PRED_API const char *pred_client_error(const pred_client *client);
+
+/* --- Creating --- */
 
 /* How the client picks its lead. Until arrivals are reported, each acts as PRED_LEAD_RTT. */
 typedef enum pred_estimator {
@@ -37,6 +92,23 @@ enum {
     PRED_CLIENT_IGNORE_RELAYS = 16
 };
 
+/* What one entity may set for itself. The config holds the values that all start with. */
+typedef struct pred_tuning {
+    uint32_t flags;             /* PRED_TUNING_ bits. */
+    float position_tolerance_m; /* Unless the field has its own. Looser corrects less; 0.05. */
+    /* The drawn pose jumps when the error is over this distance and also over `jump_travel_s` of
+     * travel at the room's speed; 2 and 0.4. */
+    float jump_distance_m;
+    float jump_travel_s;
+    float slide_min_s; /* How long a small error, or any shove, takes to close; 0.1. */
+    float slide_max_s; /* How long a large one takes; 0.4. 0 turns smoothing off. */
+} pred_tuning;
+
+enum {
+    PRED_TUNING_UNPREDICTED = 1,   /* Interpolated, even if the player controls it. */
+    PRED_TUNING_UNINTERPOLATED = 2 /* When not predicted, drawn as the newest state has it. */
+};
+
 /* A change in the world that the client steps. */
 typedef enum pred_presence {
     PRED_PRESENCE_APPEARED, /* Spawned, or its despawn was undone. */
@@ -51,13 +123,6 @@ typedef struct pred_pose {
     pred_quat rotation;
     float angle_rad; /* About the game's `turn_axis`. */
 } pred_pose;
-
-enum {
-    PRED_WORLD_CHANGED =
-        1, /* Steps would now go otherwise: a door shut. The client re-runs once. */
-    PRED_WORLD_CONTACT = 2,     /* Something moved nearby, which explains the next correction. */
-    PRED_MAX_WORLD_SIZE = 16384 /* Bytes. */
-};
 
 /* All optional. Each gets the config's `user`. A correction calls `rerun`, `load`, `presence` and
  * `settle`, in that order, then steps each tick again and calls `rerun` once more. */
@@ -95,23 +160,6 @@ typedef struct pred_client_link {
     void (*destroy)(void *user);
     void *user;
 } pred_client_link;
-
-/* What one entity may set for itself. The config holds the values that all start with. */
-typedef struct pred_tuning {
-    uint32_t flags;             /* PRED_TUNING_ bits. */
-    float position_tolerance_m; /* Unless the field has its own. Looser corrects less; 0.05. */
-    /* The drawn pose jumps when the error is over this distance and also over `jump_travel_s` of
-     * travel at the room's speed; 2 and 0.4. */
-    float jump_distance_m;
-    float jump_travel_s;
-    float slide_min_s; /* How long a small error, or any shove, takes to close; 0.1. */
-    float slide_max_s; /* How long a large one takes; 0.4. 0 turns smoothing off. */
-} pred_tuning;
-
-enum {
-    PRED_TUNING_UNPREDICTED = 1,   /* Interpolated, even if the player controls it. */
-    PRED_TUNING_UNINTERPOLATED = 2 /* When not predicted, drawn as the newest state has it. */
-};
 
 typedef struct pred_client_config {
     uint32_t size;
@@ -179,42 +227,49 @@ PRED_API pred_result pred_client_create(const pred_client_config *config, pred_c
 /* Does nothing if `client` is null, or inside one of its callbacks. */
 PRED_API void pred_client_destroy(pred_client *client);
 
-/* A line about the last call that failed. Calls that only read the client leave it as it was. */
-PRED_API const char *pred_client_error(const pred_client *client);
+/* --- Looking and choosing --- */
 
-/* --- Each frame --- */
+typedef struct pred_clock {
+    uint32_t size;          /* Set it to sizeof the struct before reading into it. */
+    pred_player player;     /* 0 outside a session. */
+    pred_tick tick;         /* The newest predicted tick; 0 before the first state. */
+    pred_tick input_tick;   /* The newest tick with input. Ahead of `tick` by the input delay. */
+    pred_tick state_tick;   /* The newest state received. */
+    pred_tick judged_tick;  /* The newest state judged. */
+    double speed;           /* How fast ticks should pass: 1 is the game's rate. */
+    double predicted_at;    /* The tick, with its fraction, that predicted entities are drawn at. */
+    double interpolated_at; /* The same for all others. In sequence mode, server time in ticks. */
+} pred_clock;
 
-/* Held fields apply until the next call, and those that sum are added up. A press lands on exactly
- * one tick; set on frames in a row within one tick, it counts once. If the clock stands still, as
- * in an outage, it waits for its tick no longer than the game's `late_limit_s`. */
-PRED_API pred_result pred_client_set_input(pred_client *client, const void *input);
+PRED_API pred_result pred_client_clock(const pred_client *client, pred_clock *clock);
 
-/* Goes back to the rest input, but for fields that stay, and forgets waiting presses and sums. For
- * lost window focus. */
-PRED_API pred_result pred_client_release_input(pred_client *client);
+/* The simulated value: the newest prediction, or else the room's newest. Null if there is none.
+ * This and the next two last until the next call that changes the client. */
+PRED_API const void *pred_client_simulated(pred_client *client, pred_entity entity, uint32_t trait);
 
-/* Runs a command on the client's next tick and sends it. `entity` is the player's entity that acts,
- * or 0. If this succeeds, exactly one verdict follows. `id` may be null. */
-PRED_API pred_result pred_client_command(pred_client *client, uint32_t type, pred_entity entity,
-                                         const void *payload, uint32_t *id);
+/* The room's newest value, or null. */
+PRED_API const void *pred_client_received(pred_client *client, pred_entity entity, uint32_t trait);
 
-/* One frame: receive, advance, reconcile, step what is due, present, send. `now_ns` is any
- * monotonic time. */
-PRED_API pred_result pred_client_update(pred_client *client, int64_t now_ns);
+/* What was predicted for a tick from the judged one on, or null. */
+PRED_API const void *pred_client_recorded(pred_client *client, pred_tick tick, pred_entity entity,
+                                          uint32_t trait);
 
-/* Takes the oldest event. False if there is none, or if `event->size` is not set. A host that reads
- * them after each update never misses a verdict, a join or leave, or an entity's or effect's. */
-PRED_API bool pred_client_next_event(pred_client *client, pred_event *event);
+PRED_API bool pred_client_is_predicted(pred_client *client, pred_entity entity);
 
-/* Copies out a trait as it should be drawn this frame: between ticks and smoothed if the entity is
- * predicted, interpolated if not. */
-PRED_API pred_result pred_client_drawn(pred_client *client, pred_entity entity, uint32_t trait,
-                                       void *value);
+/* What the newest judged state was for one trait of one entity. */
+PRED_API pred_update_kind pred_client_update_kind(pred_client *client, pred_entity entity,
+                                                  uint32_t trait);
 
-/* Lists the drawn entities that have a trait (any, for PRED_WHOLE_ENTITY) by rising id, with their
- * drawn values unless `values` is null. Returns how many it wrote, at most `capacity`. */
-PRED_API uint32_t pred_client_drawn_rows(pred_client *client, uint32_t trait, pred_entity *entities,
-                                         void *values, uint32_t capacity);
+/* One of the last 16 verdicts of a type: `age` 0 is the newest. */
+PRED_API pred_result pred_client_verdict(pred_client *client, uint32_t type, uint32_t age,
+                                         pred_verdict *verdict);
+
+/* Turns all prediction off or on, from the next state. Input is sent either way. */
+PRED_API pred_result pred_client_set_predicting(pred_client *client, bool predicting);
+
+/* Replaces a known entity's tuning. Start from the config's. */
+PRED_API pred_result pred_client_tune(pred_client *client, pred_entity entity,
+                                      const pred_tuning *tuning);
 
 /* --- The parts of an update, for a host with its own loop --- */
 
@@ -273,70 +328,17 @@ PRED_API pred_result pred_client_count_traffic(pred_client *client, const pred_t
 
 /* --- A world outside the traits --- */
 
+enum {
+    PRED_WORLD_CHANGED = 1,     /* Steps would now go otherwise: a door shut. It re-runs once. */
+    PRED_WORLD_CONTACT = 2,     /* Something moved nearby, which explains the next correction. */
+    PRED_MAX_WORLD_SIZE = 16384 /* Bytes. */
+};
+
 /* Tells of what systems collide with but the client does not keep, with PRED_WORLD_CHANGED,
  * PRED_WORLD_CONTACT or neither. Any bytes go to the `world` hook, and into a recording: a host
  * that changes its world only in that hook gets exact replays. */
 PRED_API pred_result pred_client_tell_world(pred_client *client, uint32_t flags, const void *bytes,
                                             uint32_t size);
-
-/* --- Looking and choosing --- */
-
-typedef struct pred_clock {
-    uint32_t size;          /* Set it to sizeof the struct before reading into it. */
-    pred_player player;     /* 0 outside a session. */
-    pred_tick tick;         /* The newest predicted tick; 0 before the first state. */
-    pred_tick input_tick;   /* The newest tick with input. Ahead of `tick` by the input delay. */
-    pred_tick state_tick;   /* The newest state received. */
-    pred_tick judged_tick;  /* The newest state judged. */
-    double speed;           /* How fast ticks should pass: 1 is the game's rate. */
-    double predicted_at;    /* The tick, with its fraction, that predicted entities are drawn at. */
-    double interpolated_at; /* The same for all others. In sequence mode, server time in ticks. */
-} pred_clock;
-
-PRED_API pred_result pred_client_clock(const pred_client *client, pred_clock *clock);
-
-/* The player's id, or 0 outside a session. */
-PRED_API pred_player pred_client_player(const pred_client *client);
-
-PRED_API pred_result pred_client_stats(const pred_client *client, pred_stats *stats);
-
-/* The simulated value: the newest prediction, or else the room's newest. Null if there is none.
- * This and the next two last until the next call that changes the client. */
-PRED_API const void *pred_client_simulated(pred_client *client, pred_entity entity, uint32_t trait);
-
-/* The room's newest value, or null. */
-PRED_API const void *pred_client_received(pred_client *client, pred_entity entity, uint32_t trait);
-
-/* What was predicted for a tick from the judged one on, or null. */
-PRED_API const void *pred_client_recorded(pred_client *client, pred_tick tick, pred_entity entity,
-                                          uint32_t trait);
-
-/* Lists the entities that the player controls, by rising id. Returns how many it wrote. */
-PRED_API uint32_t pred_client_controlled(pred_client *client, pred_entity *entities,
-                                         uint32_t capacity);
-
-PRED_API bool pred_client_is_predicted(pred_client *client, pred_entity entity);
-
-/* What the newest judged state was for one trait of one entity. */
-PRED_API pred_update_kind pred_client_update_kind(pred_client *client, pred_entity entity,
-                                                  uint32_t trait);
-
-/* One of the last 16 verdicts of a type: `age` 0 is the newest. */
-PRED_API pred_result pred_client_verdict(pred_client *client, uint32_t type, uint32_t age,
-                                         pred_verdict *verdict);
-
-/* Turns all prediction off or on, from the next state. Input is sent either way. */
-PRED_API pred_result pred_client_set_predicting(pred_client *client, bool predicting);
-
-/* Replaces a known entity's tuning. Start from the config's. */
-PRED_API pred_result pred_client_tune(pred_client *client, pred_entity entity,
-                                      const pred_tuning *tuning);
-
-/* A pointer of the host's that stays with a known entity through re-runs, until it is forgotten.
- * These two work inside callbacks too. */
-PRED_API pred_result pred_client_set_pointer(pred_client *client, pred_entity entity,
-                                             void *pointer);
-PRED_API void *pred_client_pointer(pred_client *client, pred_entity entity);
 
 #ifdef __cplusplus
 }

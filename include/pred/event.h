@@ -43,8 +43,9 @@ enum {
     PRED_NO_FIELD = 0xFFFF /* The difference is in having the trait, or there is none. */
 };
 
-/* The first difference that a correction mended. If only a verdict or a late press started it,
- * `entity` is 0. If the entity's existence or owner differed, `trait` is PRED_WHOLE_ENTITY. */
+/* The first difference that a correction mended. If no value differed, as when a verdict, a late
+ * press or a jump of the clock started it, `entity` is 0. If the entity's existence or owner
+ * differed, `trait` is PRED_WHOLE_ENTITY. */
 typedef struct pred_correction {
     pred_tick tick; /* Of the state that was judged. */
     pred_entity entity;
@@ -179,8 +180,8 @@ typedef struct pred_stats {
     uint64_t marks_dropped; /* The link could not carry them. */
     double link_limit_kbps; /* The rate that the link holds the room to; 0 if it is not limiting. */
     /* These two need pred_room_listen at the other end. */
-    uint64_t states_missed; /* On datagrams: they were due, and did not come in their turn. */
-    double room_stalled_s;  /* For how long the room says that its host left it standing. */
+    uint64_t states_lost;  /* On datagrams. An estimate, from the gaps between those that came. */
+    double room_stalled_s; /* For how long the room says that its host left it standing. */
     /* What the player saw. A sighting is where one frame drew one predicted entity, checked against
      * the room's later word. Past 16 entities, they take turns. */
     uint64_t sightings;

@@ -11,12 +11,6 @@
 extern "C" {
 #endif
 
-enum {
-    PRED_RECORDING_VERSION = 2, /* What this release writes. It reads every version up to it. */
-    /* The most entries in one list of a state or report, beyond twice the game's `max_entities`. */
-    PRED_MAX_RECORDED_ITEMS = 4096
-};
-
 /* --- Recording --- */
 
 typedef struct pred_recorder pred_recorder;
@@ -25,18 +19,9 @@ typedef struct pred_recorder pred_recorder;
  * calls, about once a frame, and must not call the client. */
 typedef bool (*pred_sink)(const void *bytes, size_t size, void *user);
 
-/* The bytes that a recorder will take from the client's allocator, besides any `bytes` of its own.
- */
-PRED_API size_t pred_recorder_memory(const pred_client *client);
-
-/* Starts recording a client, which can have one recorder. `note` is the host's, such as a build id;
- * it may be null, and its first 255 bytes are kept. Only a recording from before the client was
- * given anything replays exactly: see `began_late`. `error` may be null. */
-PRED_API pred_result pred_recorder_create(pred_client *client, const char *note, pred_sink sink,
-                                          void *user, pred_recorder **recorder, pred_error *error);
-
-/* The same for a flight recorder, which has no sink. It keeps the last `seconds`, and up to a
- * quarter more, or as much of that as fits in `bytes`: from 64 KiB to 1 GiB. */
+/* Starts a flight recorder, which keeps the last `seconds`, and up to a quarter more, or as much of
+ * that as fits in `bytes`: from 64 KiB to 1 GiB. A client can have one recorder. `note` is the
+ * host's, such as a build id, and its first 255 bytes are kept. It and `error` may be null. */
 PRED_API pred_result pred_recorder_create_flight(pred_client *client, const char *note,
                                                  float seconds, size_t bytes,
                                                  pred_recorder **recorder, pred_error *error);
@@ -46,6 +31,11 @@ PRED_API pred_result pred_recorder_create_flight(pred_client *client, const char
 PRED_API pred_result pred_recorder_save(pred_recorder *recorder, pred_sink sink, void *user,
                                         pred_error *error);
 
+/* Starts a recorder that hands everything to a sink instead. Only a recording from before the
+ * client was given anything replays exactly: see `began_late`. */
+PRED_API pred_result pred_recorder_create(pred_client *client, const char *note, pred_sink sink,
+                                          void *user, pred_recorder **recorder, pred_error *error);
+
 /* PRED_OK while it records. Otherwise why it stopped, which never stops the client:
  * PRED_ERROR_TRANSPORT for the sink, or PRED_ERROR_FULL for a message too long to record, or a
  * world that a flight recorder has no room for. */
@@ -54,6 +44,54 @@ PRED_API pred_result pred_recorder_status(const pred_recorder *recorder, pred_er
 /* Ends the recording, and returns its last status. Destroying the client first
  * ends it too, and the recorder must still be destroyed. */
 PRED_API pred_result pred_recorder_destroy(pred_recorder *recorder, pred_error *error);
+
+/* The bytes that a recorder will take from the client's allocator, besides a flight's. */
+PRED_API size_t pred_recorder_memory(const pred_client *client);
+
+enum {
+    PRED_RECORDING_VERSION = 2, /* What this release writes. It reads every version up to it. */
+    /* The most entries in one list of a state or report, beyond twice the game's `max_entities`. */
+    PRED_MAX_RECORDED_ITEMS = 4096
+};
+
+/* --- Playing back --- */
+
+typedef struct pred_replay pred_replay;
+
+/* Creates a client to play a recording on, and keeps a pointer to `bytes`. The config gives the
+ * game, `user`, hooks, allocator, host state and event queue; other settings are the recording's.
+ * A recording of another game gives PRED_ERROR_FORMAT, and `error` names what differs. */
+PRED_API pred_result pred_replay_create(const pred_client_config *config, const void *bytes,
+                                        size_t size, pred_replay **replay, pred_error *error);
+
+/* Makes the calls of the next frame, up to where it was drawn. False once there is none, or if it
+ * cannot be decoded. */
+PRED_API bool pred_replay_next(pred_replay *replay);
+
+/* The client, to read, draw and take events from between frames. */
+PRED_API pred_client *pred_replay_client(pred_replay *replay);
+
+/* The predicted world and the count of corrections are checked against the recording after every
+ * step and every reconcile. They agree as long as the game's code, its maths and this library's
+ * release are the recorded ones. A replay that differs still plays on. */
+typedef struct pred_replay_stats {
+    uint32_t size;      /* Set it to sizeof the struct before reading into it. */
+    uint32_t cut_short; /* As in pred_recording. */
+    uint64_t ticks;     /* Steps played. */
+    uint64_t differences;
+    pred_tick first_difference; /* The replaying client's tick at the first failed check. */
+} pred_replay_stats;
+
+/* Gives the figures so far. Returns PRED_ERROR_FORMAT if a frame could not be decoded. */
+PRED_API pred_result pred_replay_get_stats(const pred_replay *replay, pred_replay_stats *stats,
+                                           pred_error *error);
+
+/* Destroys its client too. Does nothing if `replay` is null, or inside one of its callbacks. */
+PRED_API void pred_replay_destroy(pred_replay *replay);
+
+/* The bytes that pred_replay_create will take, or 0 if it would refuse. */
+PRED_API size_t pred_replay_memory(const pred_client_config *config, const void *bytes,
+                                   size_t size);
 
 /* --- Reading, which needs nothing of the game --- */
 
@@ -108,45 +146,6 @@ typedef void (*pred_observer)(const pred_observation *observation, void *user);
  * last whole entry. `recording`, `observer` and `error` may be null. */
 PRED_API pred_result pred_recording_read(const void *bytes, size_t size, pred_recording *recording,
                                          pred_observer observer, void *user, pred_error *error);
-
-/* --- Playing back --- */
-
-typedef struct pred_replay pred_replay;
-
-/* The bytes that pred_replay_create will take, or 0 if it would refuse. */
-PRED_API size_t pred_replay_memory(const pred_client_config *config, const void *bytes,
-                                   size_t size);
-
-/* Creates a client to play a recording on, and keeps a pointer to `bytes`. The config gives the
- * game, `user`, hooks, allocator, host state and event queue; other settings are the recording's.
- * A recording of another game gives PRED_ERROR_FORMAT, and `error` names what differs. */
-PRED_API pred_result pred_replay_create(const pred_client_config *config, const void *bytes,
-                                        size_t size, pred_replay **replay, pred_error *error);
-
-/* Destroys its client too. Does nothing if `replay` is null, or inside one of its callbacks. */
-PRED_API void pred_replay_destroy(pred_replay *replay);
-
-/* The client, to read, draw and take events from between frames. */
-PRED_API pred_client *pred_replay_client(pred_replay *replay);
-
-/* Makes the calls of the next frame, up to where it was drawn. False once there is none, or if it
- * cannot be decoded. */
-PRED_API bool pred_replay_next(pred_replay *replay);
-
-/* The predicted world and the count of corrections are checked against the recording after every
- * step and every reconcile. They agree as long as the game's code, its maths and this library's
- * release are the recorded ones. A replay that differs still plays on. */
-typedef struct pred_replay_stats {
-    uint32_t size;      /* Set it to sizeof the struct before reading into it. */
-    uint32_t cut_short; /* As in pred_recording. */
-    uint64_t ticks;     /* Steps played. */
-    uint64_t differences;
-    pred_tick first_difference; /* The replaying client's tick at the first failed check. */
-} pred_replay_stats;
-
-/* Gives the figures so far. Returns PRED_ERROR_FORMAT if a frame could not be decoded. */
-PRED_API pred_result pred_replay_get_stats(const pred_replay *replay, pred_replay_stats *stats,
-                                           pred_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,9 @@
 /* The room: the side that has the last word.
  *
  * It steps every entity once a tick on that tick's input, waits for nobody and is never rolled
- * back. One thread at a time may use a handle. The `join` and `leave` hooks may change entities;
- * inside other callbacks, the functions that change the room return PRED_ERROR_BUSY. */
+ * back. Most hosts make one with pred_room_listen. One thread at a time may use a handle. The
+ * `join` and `leave` hooks may change entities; inside other callbacks, the functions that change
+ * the room return PRED_ERROR_BUSY. */
 #ifndef PRED_ROOM_H
 #define PRED_ROOM_H
 
@@ -13,6 +14,58 @@ extern "C" {
 #endif
 
 typedef struct pred_room pred_room;
+
+/* --- Running --- */
+
+/* Poll, advance, step what is due, flush. Call it every millisecond or as packets arrive: unless
+ * the transport knows when a packet came, a room that looks once a tick costs its players up to a
+ * tick of delay. */
+PRED_API pred_result pred_room_update(pred_room *room, int64_t now_ns);
+
+/* The newest tick stepped. */
+PRED_API pred_tick pred_room_tick(const pred_room *room);
+
+/* Removes a player. Use PRED_LEAVE_KICKED to throw one out. The `join` and `leave` hooks may do so
+ * to any player but the one that they are called for. */
+PRED_API pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reason reason);
+
+/* A line about the last call that failed. Calls that only read the room leave it as it was. */
+PRED_API const char *pred_room_error(const pred_room *room);
+
+/* --- Entities. Changes made between ticks count as part of the next one. --- */
+
+/* Adds an entity with no traits. Its id is the host's: not 0, and below 2^63. An id may be used
+ * again at once; clients take it for another entity. */
+PRED_API pred_result pred_room_spawn(pred_room *room, const pred_role *role);
+
+/* Gives an entity a trait, or a new value for it. */
+PRED_API pred_result pred_room_set(pred_room *room, pred_entity entity, uint32_t trait,
+                                   const void *value);
+
+/* An entity's trait, or null. This and the next two last until the room next changes. */
+PRED_API const void *pred_room_get(pred_room *room, pred_entity entity, uint32_t trait);
+
+PRED_API pred_result pred_room_despawn(pred_room *room, pred_entity entity);
+
+PRED_API pred_result pred_room_remove(pred_room *room, pred_entity entity, uint32_t trait);
+
+PRED_API pred_result pred_room_set_role(pred_room *room, const pred_role *role);
+
+/* Says that a trait was just changed on purpose. */
+PRED_API pred_result pred_room_mark(pred_room *room, pred_entity entity, uint32_t trait,
+                                    pred_mark_kind kind);
+
+/* All rows of a trait, by rising id. */
+PRED_API pred_column pred_room_column(const pred_room *room, uint32_t trait);
+
+/* Every entity's role, by rising id. */
+PRED_API const pred_role *pred_room_roles(const pred_room *room, uint32_t *count);
+
+/* A pointer of the host's that stays with an entity. These two work inside callbacks too. */
+PRED_API pred_result pred_room_set_pointer(pred_room *room, pred_entity entity, void *pointer);
+PRED_API void *pred_room_pointer(pred_room *room, pred_entity entity);
+
+/* --- Creating --- */
 
 /* All optional. Each gets the config's `user`. */
 typedef struct pred_room_hooks {
@@ -87,17 +140,30 @@ PRED_API pred_result pred_room_create(const pred_room_config *config, pred_room 
 /* Does nothing if `room` is null, or inside one of its callbacks. */
 PRED_API void pred_room_destroy(pred_room *room);
 
-/* A line about the last call that failed. Calls that only read the room leave it as it was. */
-PRED_API const char *pred_room_error(const pred_room *room);
+/* --- Stats --- */
 
-/* --- Time --- */
+/* Counts run from the room's creation, or from a player's join. */
+typedef struct pred_room_stats {
+    uint32_t size;        /* Set it to sizeof the struct before reading into it. */
+    uint32_t players;     /* Present now. */
+    pred_tick input_tick; /* For one player: the newest input received. */
+    uint64_t player_ticks;
+    uint64_t late_inputs; /* Player ticks without their input, once a first input has come. */
+    uint64_t commands[4]; /* By pred_outcome. */
+    uint64_t leaves[16];  /* By pred_leave_reason. For the whole room only. */
+    pred_traffic traffic; /* For the whole room only. */
+    /* For one player: the rate that its link holds its state to, or 0 if that is not limiting. */
+    double link_limit_kbps;
+    uint32_t limited_players; /* Those whose link is limiting now. */
+} pred_room_stats;
 
-/* Poll, advance, step what is due, flush. Call it every millisecond or as packets arrive: unless
- * the transport knows when a packet came, a room that looks once a tick costs its players up to a
- * tick of delay. */
-PRED_API pred_result pred_room_update(pred_room *room, int64_t now_ns);
+/* One player's figures, or the whole room's if `player` is 0. */
+PRED_API pred_result pred_room_get_stats(const pred_room *room, pred_player player,
+                                         pred_room_stats *stats);
 
-/* For a host with its own loop: lets the link hand in what has arrived. */
+/* --- The parts of an update, for a host with its own loop --- */
+
+/* Lets the link hand in what has arrived. */
 PRED_API pred_result pred_room_poll(pred_room *room, int64_t now_ns);
 
 /* Moves the clock, after this frame's messages were handed in, and
@@ -112,52 +178,12 @@ PRED_API pred_result pred_room_flush(pred_room *room);
 /* Whether the last update, or the steps since the last advance, reached a tick that is sent. */
 PRED_API bool pred_room_state_due(const pred_room *room);
 
-/* The newest tick stepped. */
-PRED_API pred_tick pred_room_tick(const pred_room *room);
-
-/* --- Entities. Changes made between ticks count as part of the next one. --- */
-
-/* Adds an entity with no traits. Its id is the host's: not 0, and below 2^63. An id may be used
- * again at once; clients take it for another entity. */
-PRED_API pred_result pred_room_spawn(pred_room *room, const pred_role *role);
-
-PRED_API pred_result pred_room_despawn(pred_room *room, pred_entity entity);
-
-PRED_API pred_result pred_room_set_role(pred_room *room, const pred_role *role);
-
-/* Gives an entity a trait, or a new value for it. */
-PRED_API pred_result pred_room_set(pred_room *room, pred_entity entity, uint32_t trait,
-                                   const void *value);
-
-PRED_API pred_result pred_room_remove(pred_room *room, pred_entity entity, uint32_t trait);
-
-/* Says that a trait was just changed on purpose. */
-PRED_API pred_result pred_room_mark(pred_room *room, pred_entity entity, uint32_t trait,
-                                    pred_mark_kind kind);
-
-/* An entity's trait, or null. This and the next two last until the room next changes. */
-PRED_API const void *pred_room_get(pred_room *room, pred_entity entity, uint32_t trait);
-
-/* All rows of a trait, by rising id. */
-PRED_API pred_column pred_room_column(const pred_room *room, uint32_t trait);
-
-/* Every entity's role, by rising id. */
-PRED_API const pred_role *pred_room_roles(const pred_room *room, uint32_t *count);
-
-/* A pointer of the host's that stays with an entity. These two work inside callbacks too. */
-PRED_API pred_result pred_room_set_pointer(pred_room *room, pred_entity entity, void *pointer);
-PRED_API void *pred_room_pointer(pred_room *room, pred_entity entity);
-
 /* --- Plain messages --- */
 
 /* Admits a player, and fills in what its client must be told. PRED_ERROR_FULL or
  * PRED_ERROR_REFUSED if not. */
 PRED_API pred_result pred_room_join(pred_room *room, const void *token, uint32_t token_size,
                                     pred_session *session);
-
-/* Removes a player. Use PRED_LEAVE_KICKED to throw one out. The `join` and `leave` hooks may do so
- * to any player but the one that they are called for. */
-PRED_API pred_result pred_room_leave(pred_room *room, pred_player player, pred_leave_reason reason);
 
 /* Repeated inputs and commands are ignored. A message that is wrong is counted and dropped whole,
  * with PRED_ERROR_MESSAGE. So is the input of one that is far from the present, but its commands
@@ -180,25 +206,6 @@ PRED_API pred_result pred_room_state(pred_room *room, pred_player player, pred_s
 
 /* Adds a link's bytes and drops to the stats. */
 PRED_API pred_result pred_room_count_traffic(pred_room *room, const pred_traffic *traffic);
-
-/* Counts run from the room's creation, or from a player's join. */
-typedef struct pred_room_stats {
-    uint32_t size;        /* Set it to sizeof the struct before reading into it. */
-    uint32_t players;     /* Present now. */
-    pred_tick input_tick; /* For one player: the newest input received. */
-    uint64_t player_ticks;
-    uint64_t late_inputs; /* Player ticks without their input, once a first input has come. */
-    uint64_t commands[4]; /* By pred_outcome. */
-    uint64_t leaves[16];  /* By pred_leave_reason. For the whole room only. */
-    pred_traffic traffic; /* For the whole room only. */
-    /* For one player: the rate that its link holds its state to, or 0 if that is not limiting. */
-    double link_limit_kbps;
-    uint32_t limited_players; /* Those whose link is limiting now. */
-} pred_room_stats;
-
-/* One player's figures, or the whole room's if `player` is 0. */
-PRED_API pred_result pred_room_get_stats(const pred_room *room, pred_player player,
-                                         pred_room_stats *stats);
 
 #ifdef __cplusplus
 }

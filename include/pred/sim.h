@@ -44,7 +44,7 @@ typedef struct pred_sim_config {
     pred_sim_conditions conditions;
     pred_allocator allocator;
     uint64_t seed;
-    uint32_t max_clients;      /* 16. A wrapper has one. */
+    uint32_t max_clients;      /* 20. A wrapper has one. */
     uint32_t max_message_size; /* 0, the default, is 1,200 for datagrams and 16,384 if ordered. */
     uint32_t queue_bytes;      /* In flight, each way, for each client; 1 MiB. */
     uint32_t queue_packets;    /* Likewise; 4,096. Past either, sending gives PRED_ERROR_FULL. */

@@ -11,12 +11,16 @@ enum { CACHE_LINE = 64, ANY_ALIGNMENT = 16, SIZE_MEMBER = sizeof(uint32_t) };
 /* One block would hide an overrun from AddressSanitizer, so under it each array has a gap behind.
  */
 #if defined(__has_feature)
-#if __has_feature(address_sanitizer)
+#define PD_SANITIZED __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define PD_SANITIZED 1
+#else
+#define PD_SANITIZED 0
+#endif
+#if PD_SANITIZED
 #include <sanitizer/asan_interface.h>
 #define ARENA_GAP CACHE_LINE
-#endif
-#endif
-#ifndef ARENA_GAP
+#else
 #define ARENA_GAP 0
 #define ASAN_POISON_MEMORY_REGION(at, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(at, size) ((void)0)

@@ -42,4 +42,10 @@ static inline double pd_tick_gap(pred_tick a, pred_tick b)
     return (double)(int64_t)(a - b);
 }
 
+/* The most ticks from one that is sent to the next. */
+static inline uint32_t pd_send_interval(uint32_t send_rate_hz, uint32_t tick_rate_hz)
+{
+    return (tick_rate_hz - 1) / send_rate_hz + 1;
+}
+
 #endif

@@ -57,6 +57,15 @@ static void warn_of_missing_velocities(pd_ledger *ledger)
             schema->traits[trait].layout->name);
 }
 
+void pd_client_repeat_warnings(pred_client *client)
+{
+    pd_events *events = &client->ledger.events;
+    const uint32_t mask = events->mask;
+    events->mask = 0;
+    warn_of_missing_velocities(&client->ledger);
+    events->mask = mask;
+}
+
 pred_result pred_client_create(const pred_client_config *config, pred_client **created,
                                pred_error *error)
 {

@@ -74,7 +74,8 @@ typedef struct pd_call {
 } pd_call;
 
 /* Hears of each call after it has changed the client. Calls that fail change nothing and are not
- * told, except for a well-formed state that was dropped as far from the present. */
+ * told, except for a state or report that was dropped as far from the present, which is told bare.
+ */
 typedef struct pd_tap {
     void (*hear)(pred_client *client, const pd_call *call, void *user);
     void *user;
@@ -96,5 +97,8 @@ void pd_client_retell(pred_client *client, pred_role *roles, pd_tap to);
 
 /* A hash of the described bytes of the predicted world, and of its tick. */
 uint64_t pd_client_hash(pred_client *client);
+
+/* Tells the tap alone what the client warned of as it was created. */
+void pd_client_repeat_warnings(pred_client *client);
 
 #endif

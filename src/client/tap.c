@@ -38,15 +38,17 @@ static void retell_world(pred_client *client, pred_role *roles, pd_tap to)
     const pd_state *newest = pd_states_newest(states);
     const pd_table *roster = &states->world.roster;
     pred_column columns[PRED_MAX_TRAITS];
-    /* Parts of the newest state that are yet to come must not look like repeats. */
-    const bool whole = pd_state_has_all_parts(newest);
-    const int64_t time_ns = client->intake.time_ns;
-    pred_state state = {.tick = pd_tick_back(newest->tick, !whole && !time_ns),
-                        .time_ns = time_ns - (!whole && time_ns > 1),
+    pred_state state = {.tick = newest->tick,
+                        .time_ns = client->intake.time_ns,
                         .roles = roles,
                         .columns = columns,
                         .role_count = roster->count,
                         .omitted = PRED_OMITTED_GONE};
+    /* It passes for an earlier one, or its parts that are yet to come would look like repeats. */
+    if (!pd_state_has_all_parts(newest) && pd_ledger_in_sequence(&client->ledger))
+        state.time_ns -= state.time_ns > 1;
+    else if (!pd_state_has_all_parts(newest))
+        state.tick = pd_tick_back(state.tick, 1);
     for (uint32_t row = 0; row < roster->count; row++) {
         const pd_role *role = pd_table_row(roster, row);
         roles[row] = (pred_role){roster->ids[row], role->owner, role->flags};
@@ -74,7 +76,7 @@ void pd_client_retell(pred_client *client, pred_role *roles, pd_tap to)
         return;
     retell_world(client, roles, to);
     to.hear(client, &(pd_call){PD_CALL_ADVANCE, .number = client->stopwatch.host_ns}, to.user);
-    /* In sequence mode a state is taken only once its input has been stepped. */
+    /* In sequence mode a state is taken only once its input has been stepped, its own too. */
     const float usual_length = 0;
     for (pred_tick tick = pd_states_newest(&ledger->states)->tick;
          pd_ledger_in_sequence(ledger) && tick <= ledger->inputs.newest; tick++)

@@ -29,7 +29,7 @@ static void note_break(breaks *all, double length_s, double end_s)
 
 static void tell_breaks(findings *all, const breaks *some, finding found, const char *what)
 {
-    found.weight = findings_share(all, some->total_s);
+    found.weight = story_share(all->told, some->total_s);
     found.time_s = some->longest_at_s;
     if (some->count == 1 && some->longest_s >= LONG_BREAK_S)
         findings_add(all, found, "%s for %.1f s, at %.1f s.", what, some->longest_s, found.time_s);
@@ -53,8 +53,8 @@ static void find_pauses(findings *all)
 {
     const story *told = all->told;
     const double hitch_s = fmax(HITCH_S, 2 * STORY_MEDIAN(told, longest_frame_s));
-    const double silence_s = STORY_MEDIAN(told, silence_s) + SILENCE_S;
-    breaks hitches = {0}, stalls = {0}, freezes = {0};
+    const double silence_s = findings_least_silence_s(all);
+    breaks hitches = {0}, stalls = {0}, freezes = {0}, unended = {0};
     STORY_EACH (span, it, told->spans) {
         const bool last = it + 1 == told->spans.items + told->spans.count;
         const bool was_playing = it > told->spans.items && it[-1].playing;
@@ -62,21 +62,27 @@ static void find_pauses(findings *all)
             note_break(&hitches, it->longest_frame_s, it->time_s);
         const bool ends = last || it[1].silence_s <= it->silence_s;
         const bool began_here = !was_playing || it[-1].silence_s < it->silence_s;
-        if (it->silence_s >= silence_s && ends && began_here && was_playing)
-            note_break(was_the_rooms(told, it) ? &freezes : &stalls, it->silence_s, it->time_s);
+        if (it->silence_s < silence_s || !ends || !began_here || !was_playing)
+            continue;
+        breaks *kind = last || !it->playing || !it[1].playing ? &unended : &stalls;
+        note_break(was_the_rooms(told, it) ? &freezes : kind, it->silence_s, it->time_s);
     }
     tell_breaks(all, &hitches,
                 (finding){BLAME_FRAMES, "hitches",
                           .advice = "Find what blocks the game's loop, and keep calling "
                                     "pred_client_update while loading."},
                 "The client stopped updating");
+    tell_breaks(all, &stalls,
+                (finding){BLAME_LINK, "stalls",
+                          .advice = "If this is WebSocket or TCP, move to datagrams, where a lost "
+                                    "packet holds up no others. If it is Wi-Fi, try a cable."},
+                "The link stalled");
     tell_breaks(
-        all, &stalls,
-        (finding){BLAME_LINK, "stalls",
-                  .advice =
-                      "Play on datagrams, where a lost packet holds up no others, and by cable if "
-                      "this is Wi-Fi. A higher caution trades delay for fewer corrections."},
-        "The link stalled");
+        all, &unended,
+        (finding){BLAME_LINK, "silence",
+                  .advice = "The client cannot tell a dead link from a room that has hung or died. "
+                            "See in the room's log whether others were cut off too."},
+        "Nothing more came from the room");
     tell_breaks(
         all, &freezes,
         (finding){
@@ -105,8 +111,8 @@ static void tell_loss(findings *all, const pred_observation *left, bool had_join
     const char *what = reason == PRED_LEAVE_TIMEOUT ? "timed out" : "lost its connection";
     const span *hitch = had_joined ? hitch_before(all->told, left->time_s) : NULL;
     finding found = {BLAME_LINK, reason == PRED_LEAVE_TIMEOUT ? "timeout" : "disconnected",
-                     "Check the player's network. If others were cut off at the same time, it was "
-                     "the room or its network. With hold_s, a player keeps the seat.",
+                     "Check the player's network, and that the room was running. With hold_s, a "
+                     "player keeps the seat.",
                      left->time_s, .weight = LOST_WEIGHT};
     if (hitch) {
         found.party = BLAME_FRAMES;
@@ -128,31 +134,49 @@ static void tell_loss(findings *all, const pred_observation *left, bool had_join
     }
 }
 
+/* False if the room did not turn the client away or throw it out. */
+static bool tell_rejection(findings *all, const pred_observation *left)
+{
+    const pred_event *event = &left->event;
+    const char *why = pred_leave_reason_text(event->detail);
+    finding found = {
+        BLAME_ROOM, "rejected",
+        "See in the room's log why, or whether it was full. The code is the host's own.",
+        left->time_s, .weight = LOST_WEIGHT};
+    if (event->detail == PRED_LEAVE_MISMATCH) {
+        found.party = BLAME_CODE;
+        found.kind = "mismatch";
+        found.advice = "Build the client and the room from the same game and release.";
+    } else if (event->detail != PRED_LEAVE_REFUSED && event->detail != PRED_LEAVE_KICKED &&
+               event->detail != PRED_LEAVE_ABUSE) {
+        return false;
+    }
+    findings_add(all, found, "The room would not have the client at %.1f s: %s (code %u).",
+                 left->time_s, why, event->code);
+    return true;
+}
+
 /* The attempts that fail after a loss are part of it. */
 static void find_losses(findings *all)
 {
     const story *told = all->told;
     bool joined = told->spans.count && told->recording.began_late && told->spans.items->playing;
     bool known = false;
-    uint32_t count = 0;
     STORY_EACH (pred_observation, it, told->events) {
         const uint32_t reason = it->event.detail;
-        const bool broke = reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT ||
-                           (joined && reason == PRED_LEAVE_RESTART);
-        if (it->event.kind == PRED_EVENT_LEFT && broke && !known && count++ < MOST_TOLD_LOSSES)
-            tell_loss(all, it, joined);
-        else if (it->event.kind == PRED_EVENT_LEFT && reason == PRED_LEAVE_MISMATCH &&
-                 count++ < MOST_TOLD_LOSSES)
-            findings_add(all,
-                         (finding){BLAME_CODE, "mismatch",
-                                   "Build the client and the room from the same game and release.",
-                                   it->time_s, .weight = LOST_WEIGHT},
-                         "The room refused the client at %.1f s: it has another game or version.",
-                         it->time_s);
-        if (it->event.kind == PRED_EVENT_LEFT || it->event.kind == PRED_EVENT_JOINED) {
-            joined = it->event.kind == PRED_EVENT_JOINED;
-            known = !joined && (known || broke);
+        if (it->event.kind == PRED_EVENT_JOINED) {
+            joined = true;
+            known = false;
         }
+        if (it->event.kind != PRED_EVENT_LEFT || known || all->count == MOST_TOLD_LOSSES)
+            continue;
+        known = reason == PRED_LEAVE_TIMEOUT || reason == PRED_LEAVE_TRANSPORT ||
+                (joined && reason == PRED_LEAVE_RESTART);
+        if (known)
+            tell_loss(all, it, joined);
+        else
+            known = tell_rejection(all, it);
+        joined = false;
     }
 }
 

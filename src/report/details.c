@@ -138,7 +138,6 @@ void details_add(cJSON *data, const story *told)
 {
     json_add_number(data, "version", told->recording.version);
     json_add_number(data, "rate", told->recording.tick_rate_hz);
-    json_add_number(data, "far_m", PRED_FAR_OFF_M);
     add_hash(data, "game", told->recording.game_hash);
     cJSON_AddStringToObject(data, "note", told->recording.note);
     cJSON *list = cJSON_AddObjectToObject(data, "settings");

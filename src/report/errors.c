@@ -28,9 +28,9 @@ static void find_bugs(findings *all)
     finding *found = findings_add(
         all,
         (finding){sure ? BLAME_CODE : BLAME_NOBODY, "unexplained",
-                  "Run pred_self_check, which names the system. If it passes, look for a change "
-                  "that the room makes without a mark.",
-                  first->time_s, .weight = findings_share(all, count * SPOILED_BY_A_BUG_S)},
+                  "Run pred_self_check, which names the system, on several seeds and with a long "
+                  "play_s. If it passes, look for a change that the room makes without a mark.",
+                  first->time_s, .weight = story_share(all->told, count * SPOILED_BY_A_BUG_S)},
         "%u of %zu corrections have no explanation. The first is in %.100s of entity %" PRIu64
         ", at tick %" PRIu64 ".",
         count, all->told->corrections.count, *first->name ? first->name : "the existence",
@@ -64,7 +64,8 @@ static void name_neighbours(const story *told, pred_entity misdrawn, char *text,
     *text = '\0';
     if (!*others)
         return;
-    const size_t at = (size_t)snprintf(text, size, " The first of them was corrected near ");
+    const size_t at =
+        (size_t)snprintf(text, size, " Entity %" PRIu64 " was corrected near ", misdrawn);
     name_entities(others, text + at, size - at - 1);
     memcpy(text + strlen(text), ".", 2);
 }
@@ -78,19 +79,19 @@ typedef struct misdraw_kind {
 
 static const misdraw_kind misdraw_kinds[] = {
     {CAUSE(CONTACT), BLAME_CONTACT, "contact", "in contact with what the client does not predict",
-     "Predict what they touch or ride, with PRED_ROLE_PREDICTED. If that is other players, relay "
+     "Predict what is touched or ridden, with PRED_ROLE_PREDICTED. If that is other players, relay "
      "their input with PRED_ROOM_RELAY_INPUT."},
     {CAUSE(PEER_INPUT), BLAME_CONTACT, "peer_input",
      "when other players' relayed input was guessed wrong",
-     "Set input_delay_s or input_delay_share, so that less is guessed, or make bodies change "
+     "Set input_delay_share, to 0.3 at first, so that less is guessed; or make bodies change "
      "course more slowly."},
     {CAUSE(GRANT) | CAUSE(SHOVE) | CAUSE(TELEPORT), BLAME_CONTACT, "shoves",
-     "when the room shoved or moved them",
-     "Predict the rule that moves them, or have the room name its tick ahead of time in a "
+     "after a shove or a move by the room",
+     "Predict the rule behind it, or have the room name its tick ahead of time in a "
      "predicted trait."},
     {CAUSE(LATE_INPUT) | CAUSE(COMMAND_MOVED) | CAUSE(COMMAND_REFUSED), BLAME_LINK, "late_actions",
      "after input or commands came late or were refused",
-     "Mend what delays them, or raise caution. Predict any refusal that a system makes."},
+     "Mend what delays them, and predict any refusal that a system makes."},
     {CAUSE(UNEXPLAINED), BLAME_CODE, "misdrawn", "for no reason that the client knows",
      "Run pred_self_check, which names the system."},
 };
@@ -116,7 +117,7 @@ static void tell_misdraws(findings *all, const misdraw_kind *kind, double whole_
     if (!count || worst->far_s * LEAST_PART < whole_s)
         return;
     finding found = {party_for(all, kind), kind->kind, kind->advice, worst->time_s,
-                     .weight = findings_share(all, worst->far_s)};
+                     .weight = story_share(all->told, worst->far_s)};
     for (size_t i = 0; i < count && worst[i].far_s * LEAST_PART >= worst->far_s; i++)
         found.entities[i] = worst[i].entity;
     char names[128], neighbours[192] = "";
@@ -124,9 +125,9 @@ static void tell_misdraws(findings *all, const misdraw_kind *kind, double whole_
     if (kind->causes & CAUSE(CONTACT))
         name_neighbours(all->told, worst->entity, neighbours, sizeof neighbours);
     findings_add(all, found,
-                 "The client drew %s over %g m off for %.1f%% of the time, and %.2f m off at "
+                 "The client drew %s over %.2g m off for %.1f%% of the time, and %.2f m off at "
                  "%.1f s, %s.%s",
-                 names, PRED_FAR_OFF_M, found.weight * 100, worst->off_m, worst->time_s,
+                 names, all->told->far_m, found.weight * 100, worst->off_m, worst->time_s,
                  kind->because, neighbours);
 }
 
@@ -138,7 +139,7 @@ static void find_misdraws(findings *all)
         return;
     /* Entities that live for a short time each count only together. */
     const double pooled = STORY_SUM(told, far_sightings) / fmax(STORY_SUM(told, sightings), 1);
-    if (findings_share(all, worst.far_s) < FAR_SHARE && pooled < FAR_SHARE)
+    if (story_share(all->told, worst.far_s) < FAR_SHARE && pooled < FAR_SHARE)
         return;
     for (size_t i = 0; i < PRED_COUNT(misdraw_kinds); i++)
         tell_misdraws(all, &misdraw_kinds[i], worst.far_s);
@@ -167,38 +168,6 @@ static void find_large_corrections(findings *all)
                      count, largest->event.correction.entity, largest->time_s);
 }
 
-static void find_remarks(findings *all)
-{
-    const story *told = all->told;
-    if (told->recording.cut_short)
-        findings_add(all,
-                     (finding){BLAME_NOBODY, "cut_short",
-                               "If the game crashed, its replay runs up to the frame that did.",
-                               .time_s = told->to_s},
-                     "The recording was cut short at %.1f s.", told->to_s);
-    if (STORY_SUM(told, ticks) == 0)
-        findings_add(all,
-                     (finding){BLAME_NOBODY, "idle", "Its other events may say why.",
-                               .time_s = told->from_s},
-                     "The client never stepped a tick.");
-    if (!story_has_sightings(told))
-        findings_add(all,
-                     (finding){BLAME_NOBODY, "old_format",
-                               "Record again with a newer release to see that.",
-                               .time_s = told->from_s},
-                     "A recording of format 1 does not say what was drawn.");
-    STORY_EACH (span, it, told->spans)
-        if (it->over_cap > 0) {
-            findings_add(all,
-                         (finding){BLAME_NOBODY, "over_cap",
-                                   "Raise max_unowned if they touch the player.",
-                                   .time_s = it->time_s},
-                         "The cap kept %.0f entities from being predicted, from %.1f s.",
-                         it->over_cap, it->time_s);
-            break;
-        }
-}
-
 void find_errors(findings *all)
 {
     find_bugs(all);
@@ -206,5 +175,4 @@ void find_errors(findings *all)
         find_misdraws(all);
     else
         find_large_corrections(all);
-    find_remarks(all);
 }

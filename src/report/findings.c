@@ -1,8 +1,10 @@
 #include "findings.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#define SILENCE_S 0.1 /* Beyond the usual wait between states. */
 
 finding *findings_add(findings *all, finding found, const char *format, ...)
 {
@@ -15,7 +17,15 @@ finding *findings_add(findings *all, finding found, const char *format, ...)
     return &all->items[all->count - 1];
 }
 
-double findings_share(const findings *all, double seconds)
+bool findings_have(const findings *all, const char *kind)
 {
-    return fmin(seconds / fmax(all->told->to_s - all->told->from_s, 1), 1);
+    for (const finding *it = all->items; it < all->items + all->count; it++)
+        if (strcmp(it->kind, kind) == 0)
+            return true;
+    return false;
+}
+
+double findings_least_silence_s(const findings *all)
+{
+    return STORY_MEDIAN(all->told, silence_s) + SILENCE_S;
 }

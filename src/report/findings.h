@@ -1,7 +1,7 @@
 /* What is wrong in a recording, and who is to blame.
  *
- * Each kind of trouble is looked for by itself, and weighs as much as the share of the time that it
- * spoiled. The verdict is the party whose findings weigh most. */
+ * Each kind of trouble is looked for by itself, and weighs about the share of the time that it
+ * spoiled, with what follows from it. The verdict is the party whose findings weigh most. */
 #ifndef REPORT_FINDINGS_H
 #define REPORT_FINDINGS_H
 
@@ -39,14 +39,13 @@ typedef struct findings {
 __attribute__((format(printf, 3, 4))) finding *findings_add(findings *all, finding found,
                                                             const char *format, ...);
 
-/* Seconds, as a share of the recording. */
-double findings_share(const findings *all, double seconds);
+bool findings_have(const findings *all, const char *kind);
+
+/* The wait for a state that counts as a break. */
+double findings_least_silence_s(const findings *all);
 
 /* Less of the time than this is nobody's fault. */
 #define NOTICEABLE_SHARE 0.01
-
-/* So much beyond the usual wait between states is a break. */
-#define SILENCE_S 0.1
 
 /* breaks.c: hitches, silences and lost connections. */
 void find_breaks(findings *all);
@@ -54,7 +53,10 @@ void find_breaks(findings *all);
 /* strains.c: what is too slow or too narrow for a long time. */
 void find_strains(findings *all);
 
-/* errors.c: what was mispredicted and misdrawn. It comes last, to see what else was found. */
+/* errors.c: what was mispredicted and misdrawn. It looks at what those two found. */
 void find_errors(findings *all);
+
+/* remarks.c: what is nobody's fault, but good to know. */
+void find_remarks(findings *all);
 
 #endif

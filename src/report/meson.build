@@ -16,7 +16,7 @@ report_page = custom_target('report_page',
 
 report_dep = declare_dependency(
   link_with: static_library('report', 'breaks.c', 'details.c', 'errors.c', 'files.c', 'findings.c',
-    'report.c', 'story.c', 'strains.c', 'verdict.c', report_page,
+    'remarks.c', 'report.c', 'story.c', 'strains.c', 'verdict.c', report_page,
     dependencies: [predict_static_dep, report_json]),
   include_directories: '.',
   dependencies: [predict_static_dep, report_json])

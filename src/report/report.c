@@ -31,10 +31,22 @@ static void write_line(FILE *out, const char *indent, const cJSON *object, const
     (void)fputc('\n', out);
 }
 
+static double number_in(const cJSON *object, const char *key)
+{
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
 static void write_text(FILE *out, const cJSON *verdict)
 {
     const cJSON *it = NULL;
+    const double error_m = number_in(verdict, "drawn_error_max_m");
     write_line(out, "", verdict, "summary");
+    (void)fprintf(out, "From %.1f to %.1f s: %.0f ms round trip, %.0f corrections",
+                  number_in(verdict, "from_s"), number_in(verdict, "to_s"),
+                  number_in(verdict, "round_trip_ms"), number_in(verdict, "corrections"));
+    if (!isnan(error_m))
+        (void)fprintf(out, ", drawn up to %.2f m off", error_m);
+    (void)fputs(".\n", out);
     cJSON_ArrayForEach (it, cJSON_GetObjectItem(verdict, "findings")) {
         write_line(out, "- ", it, "text");
         write_line(out, "  ", it, "advice");

@@ -5,6 +5,11 @@
 #include <string.h>
 
 #define BLEMISH_S 0.25 /* How long misdrawings are gathered into one. */
+#define LONG_FRAME_S 0.25
+/* Far off is less in a small world: this share of its contact distance, but no less than so much.
+ */
+#define FAR_SHARE_OF_CONTACT (1.0 / 6)
+#define LEAST_FAR_M 0.05
 
 enum { FIRST_CAPACITY = 64 };
 
@@ -42,7 +47,7 @@ static void infer_gaps(const story *self, const pred_stats *now, span *it)
     const bool silent = it->playing && now->traffic.bytes_received &&
                         now->traffic.bytes_received == self->last.traffic.bytes_received;
     it->longest_frame_s = it->frames > 0 && it->frames <= 2 ? it->length_s / it->frames : 0;
-    if (it->length_s > BLEMISH_S)
+    if (it->length_s > LONG_FRAME_S)
         it->longest_frame_s = it->length_s;
     it->silence_s = silent && before ? before->silence_s + it->length_s : 0;
 }
@@ -67,11 +72,15 @@ static void add_sample(story *self, const pred_observation *seen)
         self->last = *now;
     }
     self->sampled = true;
+    if (now->drawn_error_max_m > then->drawn_error_max_m)
+        self->sampled_error_m = now->drawn_error_max_m;
+    /* A recorder also samples as it starts afresh or is saved, with no frame in between. */
+    if (self->spans.count && now->frames == then->frames)
+        return;
     span it = {
         .time_s = seen->time_s,
         .length_s = fmax(seen->time_s - self->to_s, 0),
         .tick = seen->tick,
-        .state_tick = seen->state_tick,
         .state_hash = seen->state_hash,
         .playing = seen->tick != 0,
         .trip_s = now->round_trip_s,
@@ -86,23 +95,19 @@ static void add_sample(story *self, const pred_observation *seen)
         .ticks = grown(now->ticks, then->ticks),
         .late_inputs = grown(now->late_inputs, then->late_inputs),
         .suppressed = grown(now->suppressed, then->suppressed),
-        .starved_frames = grown(now->starved_frames, then->starved_frames),
         .rerun_work = grown(now->rerun_entity_ticks, then->rerun_entity_ticks),
         .over_cap = now->over_cap,
         .room_stalled_s = fmax(now->room_stalled_s - then->room_stalled_s, 0),
         .states = (double)seen->states,
-        .states_missed = grown(now->states_missed, then->states_missed),
-        .states_overtaken =
-            grown(now->traffic.drops[PRED_DROP_OLD], then->traffic.drops[PRED_DROP_OLD]),
+        .states_lost = grown(now->states_lost, then->states_lost),
         .sightings = grown(now->sightings, then->sightings),
         .far_sightings = grown(now->sightings_far_off, then->sightings_far_off),
     };
     if (!story_has_sightings(self))
         infer_gaps(self, now, &it);
-    if (it.longest_frame_s > BLEMISH_S)
+    if (it.longest_frame_s > LONG_FRAME_S)
         redate_link_news(self, &it);
-    if (now->drawn_error_max_m > then->drawn_error_max_m)
-        self->unseen_error_m = now->drawn_error_max_m;
+    self->played_s += it.playing ? it.length_s : 0;
     self->to_s = fmax(self->to_s, seen->time_s);
     self->last = *now;
     APPEND(self, self->spans, it);
@@ -125,7 +130,7 @@ static void add_misdraw(story *self, const pred_observation *seen)
     enum { MOST_OPEN = 256 }; /* Which bounds the search. */
     const pred_misdraw *what = &seen->event.misdraw;
     const uint32_t kind = seen->event.detail;
-    const bool far = kind == PRED_MISDRAW_OFF && what->distance_m > PRED_FAR_OFF_M;
+    const bool far = kind == PRED_MISDRAW_OFF && what->distance_m > self->far_m;
     const blemish one = {seen->time_s,
                          seen->event.entity,
                          (pred_cause)what->cause,
@@ -148,11 +153,18 @@ static void add_misdraw(story *self, const pred_observation *seen)
     APPEND(self, self->blemishes, one);
 }
 
+static void add_setting(story *self, const pred_observation *seen)
+{
+    if (strcmp(seen->name, "contact_distance_m") == 0 && seen->value > 0)
+        self->far_m = fmin(fmax(seen->value * FAR_SHARE_OF_CONTACT, LEAST_FAR_M), PRED_FAR_OFF_M);
+    APPEND(self, self->settings, *seen);
+}
+
 static void gather(const pred_observation *seen, void *user)
 {
     story *self = user;
     if (seen->kind == PRED_OBSERVED_SETTING)
-        APPEND(self, self->settings, *seen);
+        add_setting(self, seen);
     else if (seen->kind == PRED_OBSERVED_SAMPLE)
         add_sample(self, seen);
     else if (seen->event.kind == PRED_EVENT_MISDRAWN)
@@ -165,7 +177,7 @@ static void gather(const pred_observation *seen, void *user)
 
 pred_result story_read(story *self, const void *bytes, size_t size, pred_error *error)
 {
-    *self = (story){.recording.size = sizeof self->recording};
+    *self = (story){.recording.size = sizeof self->recording, .far_m = PRED_FAR_OFF_M};
     const pred_result result =
         pred_recording_read(bytes, size, &self->recording, gather, self, error);
     return result == PRED_OK && self->out_of_memory ? PRED_ERROR_MEMORY : result;

@@ -2,6 +2,7 @@
 #ifndef REPORT_STORY_H
 #define REPORT_STORY_H
 
+#include <math.h>
 #include <pred/record.h>
 
 #define STORY_LIST(Type)                                                                           \
@@ -11,18 +12,18 @@
     }
 
 #define STORY_EACH(Type, it, list)                                                                 \
-    for (const Type *it = (list).items; (size_t)(it - (list).items) < (list).count; it++)
+    for (const Type *it = (list).items; it && it < (list).items + (list).count; it++)
 
 /* What happened from one sample to the next, and how things then stood. */
 typedef struct span {
     double time_s, length_s; /* It ends at the time. */
-    pred_tick tick, state_tick;
+    pred_tick tick;
     uint64_t state_hash;
     bool playing;
     double trip_s, lead_ticks, early_ticks, room_speed, limit_kbps, slowest_rerun_s;
     double longest_frame_s, silence_s;
-    double frames, ticks, late_inputs, suppressed, starved_frames, rerun_work, over_cap;
-    double room_stalled_s, states, states_missed, states_overtaken, sightings, far_sightings;
+    double frames, ticks, late_inputs, suppressed, rerun_work, over_cap;
+    double room_stalled_s, states, states_lost, sightings, far_sightings;
 } span;
 
 /* How one entity was misdrawn for one cause, within a short time. */
@@ -37,7 +38,9 @@ typedef struct blemish {
 typedef struct story {
     pred_recording recording;
     double from_s, to_s;
-    double unseen_error_m; /* The largest drawn error, if all were too small for an event. */
+    double played_s;        /* In a room. */
+    double far_m;           /* What counts as far off, at the game's scale. */
+    double sampled_error_m; /* The largest drawn error by the stats, which have small ones too. */
     STORY_LIST(span) spans;
     STORY_LIST(blemish) blemishes;
     STORY_LIST(pred_observation) settings, corrections, events;
@@ -57,6 +60,12 @@ void story_free(story *self);
 static inline bool story_has_sightings(const story *self)
 {
     return self->recording.version > 1;
+}
+
+/* Seconds, as a share of the time in a room. */
+static inline double story_share(const story *self, double seconds)
+{
+    return fmin(seconds / fmax(self->played_s, 1), 1);
 }
 
 /* Of a member of the spans in which the client was playing, or 0 if there are none. */

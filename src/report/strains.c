@@ -4,27 +4,37 @@
 #include <math.h>
 
 #define LASTING_SHARE 0.1 /* Of the time, that a strain must hold. */
+#define LASTING_S 2.0 /* Or without a pause, unless it is one that a single stall may set off. */
 #define LONG_TRIP_S 0.25
 #define LONG_WAIT_S 0.09   /* Of lead beyond the trip and a frame, which covers uneven delay. */
 #define SLOW_FRAME_S 0.045 /* Under 22 a second. */
-#define SLOW_ROOM 0.97
+#define ROOM_SPEED_SLACK 0.03
 #define HEAVY_LOSS 0.03
 #define LATE_SHARE 0.01
 /* Against the share of the time: how much of it one in a hundred lost or late spoils. */
 #define SPOILED_BY_LOSS 5
 #define SPOILED_BY_LATENESS 5
 
+#define UNEVEN_ADVICE                                                                              \
+    "Look for other traffic that fills the link, above all on the way up. A higher caution makes " \
+    "less input late, and a lower one less delayed."
+
 /* When and how much some measure was past its limit. */
 typedef struct strain {
     double seconds, sum, began_s;
+    double spell_s, longest_s;
+    bool lingers; /* After what set it off. */
 } strain;
 
 static void note_strain(strain *it, const span *during, bool holds, double value)
 {
-    if (!holds || !during->playing)
+    it->spell_s = holds && during->playing ? it->spell_s + during->length_s : 0;
+    if (it->spell_s == 0)
         return;
-    if (it->seconds == 0)
-        it->began_s = during->time_s - during->length_s;
+    if (it->spell_s > it->longest_s) {
+        it->longest_s = it->spell_s;
+        it->began_s = during->time_s - it->spell_s;
+    }
     it->seconds += during->length_s;
     it->sum += value * during->length_s;
 }
@@ -32,11 +42,12 @@ static void note_strain(strain *it, const span *during, bool holds, double value
 static void tell_strain(findings *all, const strain *it, finding found, const char *what,
                         const char *unit)
 {
-    found.weight = findings_share(all, it->seconds);
+    found.weight = story_share(all->told, it->seconds);
     found.time_s = it->began_s;
-    if (found.weight >= LASTING_SHARE)
-        findings_add(all, found, "%s %.0f%s for %.0f%% of the time, from %.1f s.", what,
-                     it->sum / it->seconds, unit, found.weight * 100, found.time_s);
+    if (found.weight >= LASTING_SHARE || (it->longest_s >= LASTING_S && !it->lingers))
+        findings_add(all, found,
+                     "%s %.0f%s for %.0f s, or %.0f%% of the time, longest from %.1f s.", what,
+                     it->sum / it->seconds, unit, it->seconds, found.weight * 100, found.time_s);
 }
 
 static bool blames(const findings *all, blame party)
@@ -47,60 +58,73 @@ static bool blames(const findings *all, blame party)
     return false;
 }
 
-/* Not those that an outage took, or that the room held back for a narrow link or a late tick. */
-static double lost_share(const story *told)
+/* Not those that an outage took, or the full queue of a narrow link. */
+static double lost_share(const findings *all)
 {
-    const double outage_s = STORY_MEDIAN(told, silence_s) + SILENCE_S;
+    const story *told = all->told;
+    const double outage_s = findings_least_silence_s(all);
     double came = 0, missed = 0;
     STORY_EACH (span, it, told->spans) {
         const bool outage =
             it->silence_s >= outage_s || (it > told->spans.items && it[-1].silence_s >= outage_s);
-        if (outage || it->limit_kbps > 0 || it->room_stalled_s > 0)
+        if (outage || it->limit_kbps > 0)
             continue;
         came += it->states;
-        missed += it->states_missed - it->states_overtaken;
+        missed += it->states_lost;
     }
-    return fmax(missed, 0) / fmax(came + missed, 1);
+    return missed / fmax(came + missed, 1);
 }
 
 /* Input comes late and the lead grows whoever holds things up, so these are the link's only if the
- * client and the room are not at fault. */
+ * client and the room are not at fault, and worth telling only if nothing else explains them. */
 static void find_uneven_link(findings *all, const strain *wait)
 {
     const story *told = all->told;
     const double ticks = fmax(STORY_SUM(told, ticks), 1);
     const double late = STORY_SUM(told, late_inputs) / ticks;
-    const double lost = lost_share(told);
+    const double lost = lost_share(all);
     if (blames(all, BLAME_FRAMES) || blames(all, BLAME_ROOM))
         return;
-    tell_strain(
-        all, wait,
-        (finding){BLAME_LINK, "jitter",
-                  .advice = "Play on datagrams if this is WebSocket, where each lost packet stalls "
-                            "the rest. A lower caution trades corrections for less delay."},
-        "The link's delay was so uneven that input was sent an extra", " ms ahead");
     if (lost >= HEAVY_LOSS)
         findings_add(all,
                      (finding){BLAME_LINK, "loss",
                                "Look at the player's Wi-Fi or router. If many players lose as "
                                "much, look at the room's network.",
-                               STORY_PEAK_S(told, states_missed),
+                               STORY_PEAK_S(told, states_lost),
                                .weight = fmin(lost * SPOILED_BY_LOSS, 1)},
                      "%.0f%% of the room's states never came over the link.", lost * 100);
+    if (findings_have(all, "stalls") || findings_have(all, "degraded"))
+        return;
+    tell_strain(all, wait, (finding){BLAME_LINK, "jitter", .advice = UNEVEN_ADVICE},
+                "The link's delay was so uneven that input was sent an extra", " ms ahead");
     if (late >= LATE_SHARE)
         findings_add(all,
-                     (finding){BLAME_LINK, "late_input",
-                               "See where the arrival margin is below zero, and raise caution.",
+                     (finding){BLAME_LINK, "late_input", UNEVEN_ADVICE,
                                STORY_PEAK_S(told, late_inputs),
                                .weight = fmin(late * SPOILED_BY_LATENESS, 1)},
                      "The link brought input too late for %.1f%% of ticks.", late * 100);
+}
+
+static void find_degrading(findings *all)
+{
+    STORY_EACH (pred_observation, it, all->told->events)
+        if (it->event.kind == PRED_EVENT_DEGRADED && findings_have(all, "delay") &&
+            !findings_have(all, "degraded"))
+            findings_add(all,
+                         (finding){BLAME_LINK, "degraded",
+                                   "Raise max_lead_s, and the room's max_early_s by as much.",
+                                   it->time_s, .weight = LASTING_SHARE},
+                         "From %.1f s the round trip was more than the greatest lead covers, so "
+                         "input was late.",
+                         it->time_s);
 }
 
 void find_strains(findings *all)
 {
     const story *told = all->told;
     const double tick_s = 1.0 / told->recording.tick_rate_hz;
-    strain trip = {0}, wait = {0}, narrow = {0}, frames = {0}, room = {0};
+    strain trip = {0}, wait = {.lingers = true}, narrow = {.lingers = true}, frames = {0},
+           room = {0};
     STORY_EACH (span, it, told->spans) {
         const double frame_s = it->frames > 0 ? it->length_s / it->frames : 0;
         const double wait_s = it->lead_ticks * tick_s / it->room_speed - it->trip_s / 2;
@@ -109,7 +133,7 @@ void find_strains(findings *all)
         note_strain(&trip, it, it->trip_s - frame_s >= LONG_TRIP_S, it->trip_s * 1e3);
         note_strain(&wait, it, wait_s - fmax(frame_s, tick_s) >= LONG_WAIT_S, wait_s * 1e3);
         note_strain(&narrow, it, it->limit_kbps > 0, it->limit_kbps);
-        note_strain(&room, it, it->room_speed < SLOW_ROOM, it->room_speed * 100);
+        note_strain(&room, it, fabs(it->room_speed - 1) > ROOM_SPEED_SLACK, it->room_speed * 100);
     }
     tell_strain(all, &frames,
                 (finding){BLAME_FRAMES, "slow_frames",
@@ -117,19 +141,21 @@ void find_strains(findings *all)
                                     "delay of input and of others."},
                 "The client ran at", " frames a second");
     tell_strain(all, &room,
-                (finding){BLAME_ROOM, "slow_room",
-                          .advice = "The room is overloaded. Profile its tick, or give it fewer "
-                                    "players or more processor."},
+                (finding){BLAME_ROOM, "room_speed",
+                          .advice = "A slow room is overloaded: profile its tick, or give it fewer "
+                                    "players. A fast one is given the wrong time."},
                 "The room ran at", "% of its tick rate");
-    tell_strain(all, &trip,
-                (finding){BLAME_LINK, "delay",
-                          .advice = "Give this player a nearer room. An input_delay_share makes "
-                                    "the corrections smaller."},
-                "The link's round trip was", " ms");
+    tell_strain(
+        all, &trip,
+        (finding){BLAME_LINK, "delay",
+                  .advice = "If it climbs, the way up is too narrow. Otherwise give this player a "
+                            "nearer room. An input_delay_share makes the corrections smaller."},
+        "The link's round trip was", " ms");
     tell_strain(all, &narrow,
                 (finding){BLAME_LINK, "bandwidth",
                           .advice = "The link is too narrow, or very uneven. Send less: coarser "
                                     "precisions, a sight_m or a lower send rate."},
                 "Data queued up on the link, which held the room to", " kbit/s");
+    find_degrading(all);
     find_uneven_link(all, &wait);
 }

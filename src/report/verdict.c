@@ -1,10 +1,5 @@
 #include "verdict.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 enum { MOST_LISTED_ENTITIES = 64 };
 
 static const struct {
@@ -17,18 +12,6 @@ static const struct {
     [BLAME_CONTACT] = {"contact", "Contact with what the client cannot foresee is to blame."},
     [BLAME_CODE] = {"code", "The game's code is to blame."},
 };
-
-void json_add_number(cJSON *object, const char *key, double value)
-{
-    cJSON_AddNumberToObject(object, key, round(value * 1e6) / 1e6);
-}
-
-cJSON *json_of_id(uint64_t id)
-{
-    char text[sizeof "18446744073709551615"];
-    (void)snprintf(text, sizeof text, "%" PRIu64, id);
-    return cJSON_CreateString(text);
-}
 
 static void weigh_parties(const findings *all, double weights[BLAMES])
 {
@@ -70,7 +53,7 @@ static void add_findings(cJSON *list, const findings *all)
 static void add_entities(cJSON *verdict, const story *told)
 {
     blemish worst[MOST_LISTED_ENTITIES];
-    double largest_m = told->unseen_error_m;
+    double largest_m = told->sampled_error_m;
     STORY_EACH (blemish, it, told->blemishes)
         largest_m = fmax(largest_m, it->off_m);
     json_add_number(verdict, "drawn_error_max_m", story_has_sightings(told) ? largest_m : NAN);
@@ -83,7 +66,7 @@ static void add_entities(cJSON *verdict, const story *told)
         json_add_number(entry, "drawn_error_max_m", it->off_m);
         json_add_number(entry, "time_s", it->time_s);
         cJSON_AddStringToObject(entry, "cause", pred_cause_text(it->cause));
-        json_add_number(entry, "far_off_pct", 100 * it->far_s / fmax(told->to_s - told->from_s, 1));
+        json_add_number(entry, "far_off_pct", 100 * story_share(told, it->far_s));
         json_add_number(entry, "slid_max_m", it->slid_m);
         json_add_number(entry, "jumped_max_m", it->jumped_m);
     }
@@ -96,16 +79,20 @@ cJSON *verdict_make(const story *told)
     find_breaks(&all);
     find_strains(&all);
     find_errors(&all);
+    find_remarks(&all);
     weigh_parties(&all, weights);
     sort_findings(&all, weights);
     const blame party = all.count ? all.items->party : BLAME_NOBODY;
 
     cJSON *verdict = cJSON_CreateObject();
     cJSON_AddStringToObject(verdict, "verdict", verdicts[party].name);
-    cJSON_AddStringToObject(verdict, "summary", verdicts[party].summary);
+    cJSON_AddStringToObject(verdict, "summary",
+                            party || STORY_SUM(told, ticks) > 0 ? verdicts[party].summary
+                                                                : "There is no play to judge.");
     add_findings(cJSON_AddArrayToObject(verdict, "findings"), &all);
     json_add_number(verdict, "from_s", told->from_s);
     json_add_number(verdict, "to_s", told->to_s);
+    json_add_number(verdict, "far_off_m", told->far_m);
     json_add_number(verdict, "round_trip_ms", STORY_MEDIAN(told, trip_s) * 1e3);
     json_add_number(verdict, "corrections", (double)told->corrections.count);
     add_entities(verdict, told);

@@ -4,6 +4,10 @@
 #include "base/traffic.h"
 #include "room/room.h"
 
+enum {
+    MOST_INPUTS = 4096
+}; /* In one message: more than any client keeps, which bounds its cost. */
+
 /* Input older than this cannot come from a player that is still connected. */
 #define OLDEST_INPUT_S 10
 /* Each time that a client starts over, it may abort commands that the room never heard of. */
@@ -132,7 +136,7 @@ static pred_drop screen_actions(const pred_room *room, const pd_seat *seat,
     if ((actions->input_count && !actions->inputs) ||
         (actions->command_count && !actions->commands))
         return PRED_DROP_MALFORMED;
-    if (actions->input_count > 4096 || actions->command_count > PRED_MAX_PENDING_COMMANDS)
+    if (actions->input_count > MOST_INPUTS || actions->command_count > PRED_MAX_PENDING_COMMANDS)
         return PRED_DROP_OVERSIZED;
     for (uint32_t i = 0; i < actions->input_count; i++) {
         const pred_input *input = &actions->inputs[i];

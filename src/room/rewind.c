@@ -14,7 +14,7 @@ enum { QUEUED_TICKS = 10 };
 /* The most ticks that pass between two sends without one. */
 static uint32_t unsent_ticks(const pred_room *room)
 {
-    return (room->schema.game.tick_rate_hz - 1) / room->config.send_rate_hz;
+    return pd_send_interval(room->config.send_rate_hz, room->schema.game.tick_rate_hz) - 1;
 }
 
 /* How far back a moment may be. A player's newest state may be a whole send old. */

@@ -110,6 +110,7 @@ void pd_welcome_pass(pd_bits *bits, pd_welcome *welcome)
     welcome->sent_us = (uint32_t)pd_pass_bits(bits, welcome->sent_us, TIME_BITS);
     welcome->tick = pd_pass_bits(bits, welcome->tick, WHOLE_TICK_BITS);
     welcome->send_rate_hz = (uint32_t)pd_pass_bits(bits, welcome->send_rate_hz, TICK_RATE_BITS);
+    pd_bits_require(bits, welcome->send_rate_hz > 0);
     welcome->relays = pd_pass_flag(bits, welcome->relays);
     welcome->takes_messages = pd_pass_flag(bits, welcome->takes_messages);
     welcome->mail = pd_pass_count(bits, welcome->mail, UINT32_MAX);
@@ -225,8 +226,8 @@ void pd_outline_read(pd_bits *bits, const pd_schema *schema, char *text)
     uint32_t group = pd_pass_count(bits, 0, PD_GROUPS);
     if (group == PD_GROUPS) {
         (void)snprintf(text, PD_LINE_SIZE,
-                       "the game's rest_input, repeat_input_s, late_limit_s or commands_per_tick "
-                       "differs");
+                       "the game's rest_input, repeat_input_s, late_limit_s, commands_per_tick or "
+                       "units_per_m differs");
         return;
     }
     const pred_layout *own =

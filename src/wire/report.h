@@ -22,15 +22,17 @@ typedef struct pd_report_store {
 typedef struct pd_hindrance {
     uint32_t limit_kbps; /* The rate that the link holds the room to, or 0. */
     uint32_t stalled_ms; /* In all this session, if the room has just stood still; or 0. */
+    uint32_t interval;   /* On datagrams, ticks since the last state if that is unusual; or 0. */
 } pd_hindrance;
 
 static inline void pd_hindrance_pass(pd_bits *bits, pd_hindrance *it)
 {
     enum { KBPS_ORDER = 8 };
-    if (!pd_pass_flag(bits, it->limit_kbps || it->stalled_ms))
+    if (!pd_pass_flag(bits, it->limit_kbps || it->stalled_ms || it->interval))
         return;
     it->limit_kbps = (uint32_t)pd_pass_number(bits, it->limit_kbps, KBPS_ORDER);
     it->stalled_ms = (uint32_t)pd_pass_number(bits, it->stalled_ms, 0);
+    it->interval = (uint32_t)pd_pass_number(bits, it->interval, 0);
 }
 
 /* Writes every verdict and late press, which fit half of PD_REPORT_BYTES, and as many relays as fit

@@ -54,7 +54,8 @@ static inline void pd_input_stand_in(const pd_schema *schema, uint8_t *input, ui
  * in ticks. */
 static inline bool pd_rate_admit(const pd_command_rule *rule, double *paid_until, double now)
 {
-    if (now + rule->burst_ticks + 1e-3 < *paid_until)
+    const double slack = 1e-3; /* For the rounding of a sum of intervals. */
+    if (now + rule->burst_ticks + slack < *paid_until)
         return false;
     *paid_until = (*paid_until > now ? *paid_until : now) + rule->interval_ticks;
     return true;

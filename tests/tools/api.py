@@ -4,9 +4,9 @@ import re
 
 from headers import Entry, headers
 
-# The order in which a newcomer meets them. Any others follow.
-ORDER = ["pred", "base", "game", "step", "client", "character", "event", "room", "message", "wire",
-         "transport"]
+# The order in which a newcomer needs them.
+ORDER = ["game", "step", "wire", "client", "event", "room", "sim", "quic", "ws", "enet", "browser",
+         "match", "check", "record", "character", "message", "transport", "member", "base", "pred"]
 
 
 def markdown(text: str) -> str:
@@ -50,7 +50,7 @@ def section(name: str, entries: list[Entry]) -> list[str]:
 
 def main() -> None:
     found = headers()
-    names = list(dict.fromkeys([f"{name}.h" for name in ORDER] + list(found)))
+    names = sorted(found, key=lambda name: ORDER.index(name.removesuffix(".h")))
     lines = [
         "# API reference",
         "",

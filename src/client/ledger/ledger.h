@@ -9,6 +9,7 @@
 #include "client/ledger/records.h"
 #include "client/ledger/relays.h"
 #include "client/ledger/states.h"
+#include "world/capacity.h"
 
 /* The config's lengths of time, in the game's fixed ticks. */
 typedef struct pd_spans {
@@ -66,8 +67,7 @@ void pd_ledger_start_over(pd_ledger *ledger);
 /* The most entities that are predicted at once. */
 static inline uint32_t pd_ledger_most_predicted(const pd_ledger *ledger)
 {
-    return PD_MIN(ledger->config.max_owned + ledger->config.max_unowned,
-                  ledger->schema.game.max_entities);
+    return pd_most_predicted(&ledger->config, &ledger->schema.game);
 }
 
 /* The most that the host knows. Those that are gone stay a while, beside those in their place. Past

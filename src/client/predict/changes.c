@@ -50,7 +50,7 @@ static void follow_trail(pd_changes *changes, const pred_step *step, uint32_t tr
     pd_table *table = pd_world_table(&changes->states->world, trait);
     /* Systems never see the room's copy of what prediction has replaced. */
     bool hidden = trait == PRED_WHOLE_ENTITY || step->schema->predicted & pd_bit(trait);
-    for (uint32_t row = 0; row<trail->latest.count && * budget> 0; row++) {
+    for (uint32_t row = 0; *budget > 0 && row < trail->latest.count; row++) {
         pred_entity entity = trail->latest.ids[row];
         pd_change it = pd_trail_change(trail, row);
         if (it.state <= since || (hidden && pd_table_has(step->predicted, entity)))

@@ -28,7 +28,7 @@ void pd_pace_hear_state(pd_pace *pace, double tick, double waited)
 {
     if (!pace->state_waits || tick + waited > pace->state_freshness)
         pace->state_freshness = tick + waited;
-    if (waited > 0 && pace->sighting_count)
+    if (waited > 0 && pace->fix_count)
         pace->state_staleness = PD_MIN(pace->state_staleness, pace->newest + waited);
     pace->state_waits = true;
     pace->newest = tick;
@@ -40,28 +40,28 @@ void pd_pace_hear_answer(pd_pace *pace, double began)
     pace->trip_waits = true;
 }
 
-/* The slope of the sightings. Steps far from the median one are a change of route or a stall and
+/* The slope of the fixes. Steps far from the median one are a change of route or a stall and
  * are left out; the others' noise cancels as they add up. */
 static void measure_speed(pd_pace *pace, double frame)
 {
-    uint32_t steps = PD_MIN(pace->sighting_count, (uint32_t)PD_SIGHTINGS) - 1;
+    uint32_t steps = PD_MIN(pace->fix_count, (uint32_t)PD_CLOCK_FIXES) - 1;
     /* Two ticks over the whole span can be frame phase and jitter alone. */
     double noise = 1 + frame;
-    double drift = pace->sightings[(pace->sighting_count - 1) % PD_SIGHTINGS].lag -
-                   pace->sightings[(pace->sighting_count - 1 - steps) % PD_SIGHTINGS].lag;
+    double drift = pace->fixes[(pace->fix_count - 1) % PD_CLOCK_FIXES].lag -
+                   pace->fixes[(pace->fix_count - 1 - steps) % PD_CLOCK_FIXES].lag;
     if (steps < FEWEST_SLOPES || (pace->speed == 1 && fabs(drift) <= noise))
         return;
-    pd_sighting moves[PD_SIGHTINGS];
-    double slopes[PD_SIGHTINGS];
+    pd_clock_fix moves[PD_CLOCK_FIXES];
+    double slopes[PD_CLOCK_FIXES];
     for (uint32_t i = 0; i < steps; i++) {
-        pd_sighting later = pace->sightings[(pace->sighting_count - 1 - i) % PD_SIGHTINGS];
-        pd_sighting earlier = pace->sightings[(pace->sighting_count - 2 - i) % PD_SIGHTINGS];
-        moves[i] = (pd_sighting){later.at - earlier.at, later.lag - earlier.lag,
-                                 later.trip - earlier.trip};
+        pd_clock_fix later = pace->fixes[(pace->fix_count - 1 - i) % PD_CLOCK_FIXES];
+        pd_clock_fix earlier = pace->fixes[(pace->fix_count - 2 - i) % PD_CLOCK_FIXES];
+        moves[i] = (pd_clock_fix){later.at - earlier.at, later.lag - earlier.lag,
+                                  later.trip - earlier.trip};
         slopes[i] = moves[i].lag / PD_MAX(moves[i].at, DBL_EPSILON);
     }
     double usual = pd_median(slopes, steps);
-    pd_sighting sum = {0};
+    pd_clock_fix sum = {0};
     uint32_t agreeing = 0;
     for (uint32_t i = 0; i < steps; i++) {
         if (fabs(moves[i].lag - usual * moves[i].at) <= noise) {
@@ -83,19 +83,19 @@ static void measure_speed(pd_pace *pace, double frame)
 
 static void time_state(pd_pace *pace, double frame, double ticks_per_s)
 {
-    pd_sighting sighting = {pace->stated, pace->stated - pace->state_freshness, pace->last_trip};
+    pd_clock_fix fix = {pace->stated, pace->stated - pace->state_freshness, pace->last_trip};
     double lag = pace->local - pace->state_freshness;
-    if (pace->sighting_count == 0 || pace->stated >= pace->bucket_ends) {
-        if (pace->sighting_count)
+    if (pace->fix_count == 0 || pace->stated >= pace->bucket_ends) {
+        if (pace->fix_count)
             measure_speed(pace, frame);
-        pace->lags[1] = pace->sighting_count ? pace->lags[0] : lag;
+        pace->lags[1] = pace->fix_count ? pace->lags[0] : lag;
         pace->lags[0] = INFINITY;
-        pace->sighting_count++;
+        pace->fix_count++;
         pace->bucket_ends = pace->stated + PACE_BUCKET_S * ticks_per_s;
     }
     if (lag < pace->lags[0]) {
         pace->lags[0] = lag;
-        pace->sightings[(pace->sighting_count - 1) % PD_SIGHTINGS] = sighting;
+        pace->fixes[(pace->fix_count - 1) % PD_CLOCK_FIXES] = fix;
     }
     pace->lag = PD_MIN(pace->lags[0], pace->lags[1]);
 }

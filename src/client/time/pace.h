@@ -1,6 +1,6 @@
 /* What the client knows of the room's clock, from when states and acknowledgements arrive.
  *
- * The state that is quickest in each quarter of a second met the least delay, so it is a *sighting*
+ * The state that is quickest in each quarter of a second met the least delay, so it is a *fix*
  * of the room's clock. The last two give the lag to that clock, and the slope of all gives its
  * rate.
  *
@@ -12,17 +12,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { PD_SIGHTINGS = 17 }; /* Four seconds, over which a rate that is 1% off shows. */
+enum { PD_CLOCK_FIXES = 17 }; /* Four seconds, over which a rate that is 1% off shows. */
 
 /* A room is believed to run at up to this many times its stated rate. */
 #define PD_FASTEST_ROOM 2.0
 
 /* The state that came by the fastest path in a quarter of a second. */
-typedef struct pd_sighting {
+typedef struct pd_clock_fix {
     double at;   /* On a clock that runs at the game's stated rate. */
     double lag;  /* That clock less the state's tick. */
     double trip; /* The last round trip that was measured by then. */
-} pd_sighting;
+} pd_clock_fix;
 
 typedef struct pd_pace {
     double local;
@@ -34,11 +34,11 @@ typedef struct pd_pace {
     double worst_staleness;
     double newest; /* The newest state. */
 
-    double stated;  /* The clock of pd_sighting. */
+    double stated;  /* The clock of pd_clock_fix. */
     double lags[2]; /* The least `lag` in this bucket and the last. */
     double bucket_ends;
-    pd_sighting sightings[PD_SIGHTINGS];
-    uint32_t sighting_count;
+    pd_clock_fix fixes[PD_CLOCK_FIXES];
+    uint32_t fix_count;
     uint32_t trips; /* Measured so far. */
     double last_trip;
 

@@ -9,14 +9,14 @@
 
 #include "client/view/looks.h"
 
-typedef struct pd_spot {
+typedef struct pd_sighting {
     pred_entity entity;
     pd_point to;   /* On the later tick, with its slide and whatever it rides. */
     pred_vec3 way; /* From the earlier one. */
     uint16_t trait;
-    bool leaps; /* It was drawn at the later tick throughout. */
-    bool rides;
-} pd_spot;
+    bool leaps;   /* It was drawn at the later tick throughout. */
+    bool follows; /* It rides what is not predicted, or still slides from being interpolated. */
+} pd_sighting;
 
 /* One frame's sightings. */
 typedef struct pd_glance {
@@ -27,11 +27,12 @@ typedef struct pd_glance {
 } pd_glance;
 
 typedef struct pd_hindsight {
-    pd_glance *glances; /* A ring. */
-    pd_spot *sightings; /* `width` for each glance. */
+    pd_glance *glances;     /* A ring. */
+    pd_sighting *sightings; /* `width` for each glance. */
     uint32_t first, count, width;
-    uint32_t turn; /* The row of the predicted entity that is next. */
+    uint32_t next_row; /* Of the predicted entities. */
     double glanced_s;
+    float unchecked_s; /* Of glances that no state told of. The next stands for them too. */
 } pd_hindsight;
 
 pd_hindsight pd_hindsight_make(pd_arena *arena, const pd_ledger *ledger);

@@ -38,6 +38,7 @@ typedef struct pd_offsets {
     pd_slide slide;
     pd_course course;
     bool teleported; /* Since the last frame, so another course is no reason to slide. */
+    bool switched;   /* The slide began with a change of basis. */
 } pd_offsets;
 
 typedef struct pd_look {

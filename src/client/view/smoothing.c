@@ -183,6 +183,9 @@ static void start_slide(pd_looks *looks, pred_entity entity, const held_pose *he
     float length_s = slide_length(looks, entity, held, &error);
     if (length_s > 0 && !(held->reasons & PD_SHOVED))
         length_s = PD_MAX(length_s, (float)(slide->ends_s - looks->presented_s));
+    look->offsets->switched =
+        held->reasons & PD_SWITCHED ||
+        (look->offsets->switched && pd_slide_goes_on(slide, looks->presented_s));
     pd_slide_add(slide, &error, length_s, looks->presented_s);
     /* One that only changes how it is drawn was not wrong. */
     if (!(held->reasons & PD_SWITCHED))

@@ -156,7 +156,7 @@ static void lay_out_bench(pd_bench *bench, pd_arena *arena)
         kept.start = pd_world_make(arena, store, stepped, entities);
         kept.expected = make_outcome(arena, store, stepped);
         kept.host_state = PD_TAKE(arena, bench->config->host_state_size, uint8_t);
-        kept.turn = pd_turn_make(arena, players);
+        kept.turn = pd_script_tick_make(arena, players);
         if (bench->kept)
             bench->kept[i] = kept;
     }

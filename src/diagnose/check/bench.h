@@ -23,7 +23,7 @@ typedef struct pd_kept_tick {
     pd_world start;      /* What clients may predict of it, */
     pd_outcome expected; /* and what the first run made of that. */
     uint8_t *host_state;
-    pd_script_turn turn;
+    pd_script_tick turn;
 } pd_kept_tick;
 
 typedef struct pd_bench {

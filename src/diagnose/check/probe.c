@@ -59,7 +59,7 @@ static void nudge_field(const pred_field *field, void *row)
         for (uint32_t i = 0; i < pd_type_of(field->type)->numbers; i++) {
             double *number = &numbers[i];
             double nudge = PROBE_NUDGE * (1 + fabs(*number));
-            bool too_high = field->min<field->max && * number + nudge> field->max;
+            bool too_high = (field->min < field->max) && (*number + nudge > field->max);
             *number = too_high ? fmax(*number - nudge, field->min) : *number + nudge;
         }
         pd_field_set_numbers(field, row, element, numbers);

@@ -106,7 +106,7 @@ static pred_entity roll_actor(dice *die, pred_player player)
 }
 
 static void write_command(pd_script *script, dice *die, pred_player player, pred_tick tick,
-                          pd_script_turn *turn)
+                          pd_script_tick *turn)
 {
     const pred_game *game = &script->schema->game;
     double *paid_until = script->paid_until + (size_t)(player - 1) * game->command_type_count;
@@ -134,15 +134,15 @@ static void write_command(pd_script *script, dice *die, pred_player player, pred
     turn->orders[turn->order_count++] = (pd_order){.command = command};
 }
 
-pd_script_turn pd_turn_make(pd_arena *arena, uint32_t players)
+pd_script_tick pd_script_tick_make(pd_arena *arena, uint32_t players)
 {
-    pd_script_turn turn = {.inputs = pd_arena_take(arena, players, PRED_MAX_INPUT_SIZE)};
+    pd_script_tick turn = {.inputs = pd_arena_take(arena, players, PRED_MAX_INPUT_SIZE)};
     turn.payloads = pd_arena_take(arena, players, PRED_MAX_COMMAND_SIZE);
     turn.orders = PD_TAKE(arena, players, pd_order);
     return turn;
 }
 
-void pd_script_write(pd_script *script, pd_world *world, pred_tick tick, pd_script_turn *turn)
+void pd_script_write(pd_script *script, pd_world *world, pred_tick tick, pd_script_tick *turn)
 {
     dice die = {pd_hash(script->seed, tick), &world->roster};
     turn->order_count = 0;

@@ -7,6 +7,12 @@
 
 #include <pred/record.h>
 
+enum {
+    LARGEST_CALL = 1 << 28, /* Bytes, so that an entry's bits can be counted in 32. */
+    FRAME_ORDER = 16,       /* One frame is within some 65 microseconds of the last. */
+    NUMBER_ORDER = 2        /* A host's numbers mostly follow each other. */
+};
+
 /* A call's code is its pd_call_kind, and this one, which is no call, ends an entry. */
 enum { END_OF_CALLS = PD_CALL_EVENT, CALL_CODE_BITS = 5 };
 
@@ -116,7 +122,7 @@ void pd_call_coder_lay_out(pd_call_coder *coder, pd_arena *arena, const pd_schem
         largest += (uint64_t)(capacity + 1) * (size * PD_ROW_GROWTH + RECORDED_ID_SIZE);
     }
     largest = PD_MAX(largest, (uint64_t)(PRED_MAX_WORLD_SIZE + 1) * PD_ROW_GROWTH);
-    coder->largest_call = (size_t)PD_MIN(largest, (uint64_t)1 << 28);
+    coder->largest_call = (size_t)PD_MIN(largest, (uint64_t)LARGEST_CALL);
 }
 
 void pd_call_coder_restart(pd_call_coder *coder)
@@ -263,7 +269,8 @@ static void pass_recorded_command(pd_bits *bits, pd_call_coder *coder, pd_call *
 static int64_t pass_recorded_time(pd_bits *bits, pd_call_coder *coder, int64_t now_ns)
 {
     uint64_t last = (uint64_t)coder->now_ns;
-    uint64_t now = pd_pass_near(bits, (uint64_t)now_ns, last + (uint64_t)coder->frame_ns, 16);
+    uint64_t now =
+        pd_pass_near(bits, (uint64_t)now_ns, last + (uint64_t)coder->frame_ns, FRAME_ORDER);
     coder->frame_ns = (int64_t)(now - last);
     return coder->now_ns = (int64_t)now;
 }
@@ -274,7 +281,8 @@ static void pass_recorded_step(pd_bits *bits, pd_call_coder *coder, pd_call *cal
     pd_pass_row(bits, &(pred_layout)PRED_LAYOUT(float, delta), call->data, &coder->delta_s);
     call->data = &coder->delta_s;
     if (call->kind == PD_CALL_STEP_AS)
-        call->entity = coder->number = pd_pass_near(bits, call->entity, coder->number + 1, 2);
+        call->entity = coder->number =
+            pd_pass_near(bits, call->entity, coder->number + 1, NUMBER_ORDER);
 }
 
 static void pass_recorded_world(pd_bits *bits, pd_call_coder *coder, pd_call *call)

@@ -16,7 +16,7 @@ bool pd_flight_wants_leg(const pd_flight *flight, double now_s)
         return false;
     const pd_leg *newest = &flight->legs[flight->count - 1];
     return now_s - newest->began_s >= flight->kept_s / PD_LEGS ||
-           newest->size >= flight->ring.capacity / PD_LEGS;
+           newest->size - newest->retold_size >= flight->ring.capacity / PD_LEGS;
 }
 
 void pd_flight_begin_leg(pd_flight *flight, double now_s)
@@ -38,6 +38,8 @@ bool pd_flight_keep(pd_flight *flight, pd_record_entry_kind kind, const uint8_t 
     pd_bytes_push(&flight->ring, &(kept_head){kind, size}, sizeof(kept_head));
     pd_bytes_push(&flight->ring, payload, size);
     flight->legs[flight->count - 1].size += (uint32_t)needed;
+    if (kind == PD_ENTRY_RETELLING)
+        flight->legs[flight->count - 1].retold_size = (uint32_t)needed;
     return true;
 }
 

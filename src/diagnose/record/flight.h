@@ -7,13 +7,14 @@
 #include "diagnose/record/entries.h"
 
 enum {
-    PD_LEGS = 4, /* That the time and the memory are divided into. */
-    PD_MOST_LEGS = 4 * PD_LEGS
+    PD_LEGS = 4,                   /* That the time and the memory are divided into. */
+    PD_MOST_LEGS = 2 * PD_LEGS + 2 /* So many may end for each reason, and one at each end. */
 };
 
 typedef struct pd_leg {
     double began_s;
     uint32_t size;
+    uint32_t retold_size; /* The part of that which it starts with. */
 } pd_leg;
 
 typedef struct pd_flight {

@@ -1,6 +1,4 @@
-/* Listens to a client, and hands its calls and observations to the host's sink, or keeps the
- * latest.
- */
+/* Listens to a client, and hands its calls and observations to a sink or to a flight. */
 #include "base/error.h"
 #include "base/maths.h"
 #include "diagnose/record/calls.h"
@@ -154,20 +152,27 @@ static void hear_retold_call(pred_client *client, const pd_call *call, void *use
     pd_pass_call(&recorder->calls, &recorder->coder, &copy);
 }
 
-/* Makes what follows readable without what came before. */
-static void start_afresh(pred_recorder *recorder)
+static void emit_retelling(pred_recorder *recorder)
 {
     pred_client *client = recorder->client;
-    if (!recorder->out.sink)
-        pd_flight_begin_leg(&recorder->flight, pd_client_now_s(client));
-    if (pd_client_is_new(client))
-        return;
     pd_call_coder_restart(&recorder->coder);
     pd_client_retell(client, recorder->roles, (pd_tap){hear_retold_call, recorder});
     if (recorder->calls.failed)
         stop_for(recorder, PRED_ERROR_FULL, "the world was too large to start from");
     emit_calls_as(recorder, PD_ENTRY_RETELLING);
     emit_sample(recorder);
+}
+
+/* Makes what follows readable without what came before. */
+static void start_afresh(pred_recorder *recorder)
+{
+    pred_client *client = recorder->client;
+    emit_calls(recorder);
+    if (!recorder->out.sink)
+        pd_flight_begin_leg(&recorder->flight, pd_client_now_s(client));
+    if (!pd_client_is_new(client))
+        emit_retelling(recorder);
+    pd_client_repeat_warnings(client);
 }
 
 static void record_call(pred_recorder *recorder, pred_client *client, pd_call call)
@@ -211,7 +216,9 @@ static void hear_call(pred_client *client, const pd_call *call, void *user)
 
     if (pd_witness_hear(&recorder->witness, client, call))
         emit_sample(recorder);
-    if (call->kind == PD_CALL_ADVANCE && recorder->client &&
+    /* Also between frames, since the backlog after a long one may be more than there is room for.
+     */
+    if ((call->kind == PD_CALL_ADVANCE || call->kind == PD_CALL_STATE) && recorder->client &&
         pd_flight_wants_leg(&recorder->flight, pd_client_now_s(client)))
         start_afresh(recorder);
 }
@@ -264,8 +271,9 @@ static pred_result start_recorder(pred_recorder *draft, pred_client *client,
     result = pd_client_tap(client, (pd_tap){hear_call, recorder});
     if (result != PRED_OK) {
         pd_arena_close(&recorder->arena);
-        return pd_fail(error, result,
-                       "a client has one recording, which starts outside its callbacks");
+        return pd_fail(error, result, "%s",
+                       result == PRED_ERROR_BUSY ? "a recorder cannot start inside a callback"
+                                                 : "this client has a recorder already");
     }
     recorder->client = client;
     recorder->witness = pd_witness_start(client);

@@ -6,8 +6,11 @@ static void pass_changed_field(pd_bits *bits, const pred_field *field, const uin
                                uint8_t *kept)
 {
     const pd_type *type = pd_field_storage(field);
-    /* A float's bits move by thousands where an integer moves by one. */
-    uint32_t order = type->class == PD_REAL ? 14 : 8 * (uint32_t)(type->class == PD_TEXT);
+    /* A float's bits move by thousands where an integer moves by one, and a letter anywhere. */
+    enum { REAL_ORDER = 14, TEXT_ORDER = 8 };
+    uint32_t order = type->class == PD_TEXT ? TEXT_ORDER : 0;
+    if (type->class == PD_REAL)
+        order = REAL_ORDER;
     uint32_t unit = type->size;
     for (uint32_t at = field->offset; at < field->offset + field->size; at += unit) {
         uint64_t old = 0;

@@ -1,5 +1,5 @@
 // The charts, one above the other on one axis of time.
-import { brief, data, fieldOf, groups, inView, isShown, make, most, part, view } from "./data.js";
+import { brief, data, fieldOf, gapIn, groups, inView, isShown, make, most, part, view } from "./data.js";
 
 /**
  * @typedef {import("./data.js").Correction} Correction
@@ -8,7 +8,6 @@ import { brief, data, fieldOf, groups, inView, isShown, make, most, part, view }
  */
 
 const [LEFT, CHART_HEIGHT, CHART_GAP] = [46, 48, 30];
-const LONGEST_SAMPLE_S = 0.5; // No line is drawn across a longer one.
 const MARK_SPACING = 3; // Pixels. Of the marks that would be closer, one is drawn.
 const LEAST_DRAG = 6;
 /** Those that are optional are left out if they are always zero. @type {[Series, string, "optional"?][]} */
@@ -59,12 +58,12 @@ function addChart(title, values, ofErrors) {
 
 function addDrawnErrors() {
     const shown = data.blemishes.filter((it) => isShown(it) && it.off);
-    const y = addChart("How far off an entity was drawn (m)", [data.far_m, ...shown.map((it) => it.off)], true);
+    const y = addChart("How far off an entity was drawn (m)", [data.far_off_m, ...shown.map((it) => it.off)], true);
     for (const [cause, some] of groups(shown, (it) => it.cause)) {
         const d = some.map((it) => `M${xAt(it.time).toFixed(1)},${y(0)}V${y(it.off).toFixed(1)}`).join("");
         charts.append(make("svg:path", { class: `drawn ${cause}`, d }));
     }
-    charts.append(level("limit", y(data.far_m)));
+    charts.append(level("limit", y(data.far_off_m)));
 }
 
 /** @param {(it: Correction) => void} choose */
@@ -82,9 +81,6 @@ function addCorrections(choose) {
         charts.append(mark);
     }
 }
-
-/** Why there is nothing to draw for a sample's time, if so. @param {import("./data.js").Sample} it */
-const gapIn = (it) => (it.length > LONGEST_SAMPLE_S ? "not updating" : it.tick ? "" : "not in a room");
 
 /** @param {Series} key @param {string} title */
 function addSeries(key, title) {

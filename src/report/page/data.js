@@ -12,13 +12,14 @@
  *   actual: string}} Correction
  * @typedef {{blame: string, time_s: number, text: string, advice: string}} Finding
  * @typedef {{verdict: string, summary: string, findings: Finding[], from_s: number, to_s: number,
- *   drawn_error_max_m: number | null, far_m: number, version: number, rate: number, game: string,
+ *   drawn_error_max_m: number | null, far_off_m: number, version: number, rate: number, game: string,
  *   note: string, settings: Record<string, number | string>, samples: Sample[],
  *   blemishes: Blemish[], timeline: Correction[],
  *   events: {time: number, tick: number, kind: string, text: string}[]}} Report
  */
 
 export const SHORTEST_VIEW_S = 0.1;
+const LONGEST_SAMPLE_S = 0.5; // No line is drawn across a longer one.
 
 /** @param {string} id */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -41,6 +42,9 @@ export const view = {
 export const inView = (it) => it.time >= view.from && it.time <= view.to;
 /** @param {{time: number, cause: string}} it */
 export const isShown = (it) => inView(it) && (!view.cause || it.cause === view.cause);
+
+/** Why there is nothing to draw for a sample's time, if so. @param {Sample} it */
+export const gapIn = (it) => (it.length > LONGEST_SAMPLE_S ? "not updating" : it.tick ? "" : "not in a room");
 
 /** @param {number} value */
 export const brief = (value) => String(Math.abs(value) >= 100 ? Math.round(value) : Number(Number(value).toPrecision(3)));

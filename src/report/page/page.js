@@ -1,6 +1,6 @@
 // The verdict, and below it everything about the stretch of time that is looked at.
 import { followPointer, showCharts } from "./charts.js";
-import { brief, causeLabel, data, fieldOf, groups, inView, isShown, make, most, part, percent, SHORTEST_VIEW_S, sum, view, whole } from "./data.js";
+import { brief, causeLabel, data, fieldOf, gapIn, groups, inView, isShown, make, most, part, percent, SHORTEST_VIEW_S, sum, view, whole } from "./data.js";
 import { pairs, Table } from "./tables.js";
 
 /**
@@ -43,7 +43,7 @@ const entities = new Table(part("entities"), [
     ["Off (m)", (it) => it.off, (it) => brief(it.off)],
     ["At (s)", (it) => it.time, timeOf],
     ["Cause", (it) => it.cause, (it) => causeLabel(it.cause)],
-    [`Over ${data.far_m} m (s)`, (it) => it.far, (it) => brief(it.far)],
+    [`Over ${data.far_off_m} m (s)`, (it) => it.far, (it) => brief(it.far)],
     ["Slid (m)", (it) => it.slid, (it) => brief(it.slid)],
     ["Jumped (m)", (it) => it.jumped, (it) => brief(it.jumped)],
 ], 1, (it) => zoomAround(it.time));
@@ -98,7 +98,7 @@ function showFigures() {
         ["Round trip", median("trip", "ms")],
         ["Lead", median("lead", "ticks")],
         ["Late input", percent(sum(samples.map((it) => it.late)), sum(samples.map((it) => it.ticks)))],
-        ["Time in play", percent(Math.min(sum(samples.map((it) => it.ticks)) / data.rate, view.to - view.from), view.to - view.from)],
+        ["Time in play", percent(sum(samples.map((it) => (gapIn(it) ? 0 : it.length))), sum(samples.map((it) => it.length)))],
     ];
     part("figures").replaceChildren(...figures.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))));
 }

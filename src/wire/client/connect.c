@@ -1,6 +1,7 @@
 /* Making a client that is joined to a transport. */
 #include "base/error.h"
 #include "wire/client/connection.h"
+#include "world/capacity.h"
 
 void pred_connect_config_init(pred_connect_config *config, size_t size, pred_transport transport)
 {
@@ -28,7 +29,7 @@ static void lay_out_connection(void *handle, pd_arena *arena)
 
 static const pd_blueprint connection_blueprint = PD_BLUEPRINT(pd_connection, lay_out_connection);
 
-/* Checks both configs, fills `core` and `plan` from them, and measures the plan's arena. */
+/* Checks both configs, and fills `core` and `plan` from them. */
 static pred_result plan_connection(const pred_client_config *config,
                                    const pred_connect_config *connect, pred_client_config *core,
                                    pd_connection *plan, pred_error *error)
@@ -62,8 +63,7 @@ static pred_result plan_connection(const pred_client_config *config,
         result = pd_schema_init(&plan->format.schema, core->game, error);
     if (result != PRED_OK)
         return result;
-    plan->predicted = (uint32_t)PD_MIN((uint64_t)core->max_owned + core->max_unowned,
-                                       plan->format.schema.game.max_entities);
+    plan->predicted = pd_most_predicted(core, &plan->format.schema.game);
     pd_hello_init(&plan->hello, &plan->format.schema);
     plan->hello.game_version = own->game_version;
     plan->hello.takes_messages = own->message != NULL;

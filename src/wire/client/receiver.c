@@ -121,17 +121,6 @@ static uint32_t name_resting(pd_receiver *receiver, const pd_part_header *header
     return named;
 }
 
-/* Those that were due between the newest and one at a later tick. */
-static void count_missed_states(const pd_receiver *receiver, pred_tick tick)
-{
-    const uint32_t send_hz = receiver->foresight.send_rate_hz;
-    const uint32_t tick_hz = receiver->format->schema.game.tick_rate_hz;
-    const pred_tick newest = receiver->now.receipts[0].tick;
-    if (!receiver->channel->ordered && receiver->now.receipt_count > 1 && tick > newest + 1)
-        pd_client_tally(receiver->client)->states_missed +=
-            (tick - 1) * send_hz / tick_hz - newest * send_hz / tick_hz;
-}
-
 static void note_part(pd_receiver *receiver, const part_front *front, uint32_t named_ranks,
                       double arrived_s)
 {
@@ -142,7 +131,6 @@ static void note_part(pd_receiver *receiver, const part_front *front, uint32_t n
     double stepped_s = pd_tick_gap(header->tick, newest->tick) * receiver->format->schema.tick_s;
     now->lateness_s = fmax(now->lateness_s + passed_s * (1 - DRIFT) - stepped_s, 0);
     if (header->tick != newest->tick) {
-        count_missed_states(receiver, header->tick);
         memmove(newest + 1, newest, sizeof now->receipts - sizeof *newest);
         *newest = (pd_receipt){.tick = header->tick};
         now->receipt_count = PD_MIN(now->receipt_count + 1, (uint32_t)PD_MOST_RECEIPTS);
@@ -206,6 +194,14 @@ static uint32_t give_part(pd_receiver *receiver, pd_message *message, const part
     return drop;
 }
 
+static void count_losses(pd_receiver *receiver, const part_front *front)
+{
+    const uint32_t usual = pd_send_interval(receiver->foresight.send_rate_hz,
+                                            receiver->format->schema.game.tick_rate_hz);
+    pd_client_tally(receiver->client)->states_lost += pd_losses_hear(
+        &receiver->now.losses, front->header.tick, PD_MAX(front->hindrance.interval, usual));
+}
+
 uint32_t pd_receiver_take_part(pd_receiver *receiver, pd_message *message, uint32_t envelope_drop,
                                double now_s)
 {
@@ -216,6 +212,8 @@ uint32_t pd_receiver_take_part(pd_receiver *receiver, pd_message *message, uint3
     read_front(receiver, message, &front);
     if (message->bits.failed)
         return PRED_DROP_MALFORMED;
+    if (header->index == 0 && !receiver->channel->ordered)
+        count_losses(receiver, &front);
     if (header->tick == newest->tick && newest->parts & pd_bit(header->index))
         return PRED_DROP_OLD; /* Doubled. */
     /* The state is overtaken, but how its input arrived is still news. */

@@ -3,6 +3,7 @@
 #define PD_WIRE_CLIENT_RECEIVER_H
 
 #include "wire/client/inbox.h"
+#include "wire/client/losses.h"
 #include "wire/client/replica.h"
 #include "wire/handshake.h"
 #include "wire/report.h"
@@ -18,6 +19,7 @@ typedef struct pd_reception {
     double lateness_s;    /* As in pd_feedback. */
     pd_model model;
     pred_tick missed_tick;
+    pd_losses losses;
     uint32_t stalled_ms; /* As in pd_hindrance. */
     double restate_s;    /* When to ask for a restate, if one is needed. */
     bool receipt_due;

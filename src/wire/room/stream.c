@@ -62,8 +62,15 @@ static pd_hindrance find_hindrance(pd_stream *stream, const pd_streamer *streame
     stream->stalled_s = stalled_s;
     const double told_s =
         streamer->now_s < stream->stall_news_s ? stalled_s - stream->stalled_before_s : 0;
+    const pd_sends *sends = &stream->viewer.sends;
+    const uint64_t interval = streamer->snapshots.tick - pd_sends_at(sends, sends->newest)->tick;
+    const bool unusual =
+        !stream->channel->ordered &&
+        interval > pd_send_interval(streamer->room_config->send_rate_hz,
+                                    streamer->snapshots.format->schema.game.tick_rate_hz);
     return (pd_hindrance){(uint32_t)ceil(pd_rate_limit_kbps(&stream->rate, streamer->now_s)),
-                          (uint32_t)fmin(told_s * 1e3, UINT32_MAX)};
+                          (uint32_t)fmin(told_s * 1e3, UINT32_MAX),
+                          unusual ? (uint32_t)interval : 0};
 }
 
 /* Writes what part 0 has before its entries, within about so many bytes. Returns the bytes of the

@@ -120,6 +120,27 @@ static void a_flight_in_little_memory_keeps_less(void **state)
     assert_ok(pred_recorder_destroy(recorder, NULL));
 }
 
+static void stir_crowd(test_rig *rig)
+{
+    for (pred_entity entity = 100; entity < 300; entity++)
+        toy_nudge(rig->room, entity, (float)(entity * pred_room_tick(rig->room) % 17) / 100);
+}
+
+static void a_backlog_larger_than_the_memory_does_not_stop_a_flight(void **state)
+{
+    test_rig *rig = *state;
+    rig->game.max_entities = 256;
+    rig_client *me = rig_settle(rig);
+    for (pred_entity entity = 100; entity < 300; entity++)
+        toy_spawn(rig->room, (pred_role){.entity = entity}, (pred_vec3){0, 0, 50});
+    rig->after_tick = stir_crowd;
+    pred_recorder *recorder = take_off(me->handle, 60, LEAST_BYTES);
+    me->sleep_until_ns = rig->now_ns + 2 * SECOND;
+    rig_run(rig, 3 * SECOND);
+    expect_same_end(save(recorder), &me->config, me->handle, 100);
+    assert_ok(pred_recorder_destroy(recorder, NULL));
+}
+
 static void a_flight_that_still_has_its_start_replays_exactly(void **state)
 {
     (void)state;
@@ -198,6 +219,7 @@ int test_flight(void)
         RIG_BOTH(a_recording_can_begin_on_a_running_client),
         RIG_BOTH(a_flight_keeps_its_last_seconds_whenever_it_is_saved),
         RIG_ORDERED(a_flight_in_little_memory_keeps_less),
+        RIG_ORDERED(a_backlog_larger_than_the_memory_does_not_stop_a_flight),
         cmocka_unit_test(a_flight_that_still_has_its_start_replays_exactly),
         cmocka_unit_test_setup_teardown(a_flight_works_under_the_hosts_numbers, walker_setup,
                                         walker_teardown),

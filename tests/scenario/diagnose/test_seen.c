@@ -90,7 +90,6 @@ static void the_end_of_a_long_outage_is_measured(void **state)
     rig_set_conditions(rig, whole);
     rig_run(rig, SECOND);
     assert_between(rig_stats(me).drawn_error_max_m / off_m, 0.9, 1.2);
-    assert_between(rig_stats(me).states_missed, 110, 150);
     assert_near(rig_stats(me).room_stalled_s, 0, 0);
 }
 
@@ -108,6 +107,74 @@ static void a_room_says_for_how_long_it_stood_still(void **state)
     }
 }
 
+static void lost_states_are_counted_and_no_others(void **state)
+{
+    static const struct {
+        pred_sim_conditions link;
+        int64_t room_period_ns;
+        uint32_t tick_rate_hz;
+        double lost_per_s;
+    } cases[] = {
+        {{.jitter_ms = 20}, MS, 60, 0},
+        {{.duplicate_pct = 20}, 33 * MS, 60, 0},
+        {{.loss_pct = 10, .duplicate_pct = 20, .jitter_ms = 15}, MS, 60, 6},
+        {{.loss_pct = 10}, MS, 20, 2},
+    };
+    for (size_t i = 0; i < PRED_COUNT(cases); i++) {
+        test_rig *rig = rig_renew(state);
+        rig->route = RIG_WIRE;
+        rig->link.conditions = cases[i].link;
+        rig->link.conditions.round_trip_ms = 100;
+        rig->room_period_ns = cases[i].room_period_ns;
+        rig->game.tick_rate_hz = cases[i].tick_rate_hz;
+        rig_client *me = rig_settle(rig);
+        rig_run(rig, 40 * SECOND);
+        assert_near((double)rig_stats(me).states_lost / 40, cases[i].lost_per_s,
+                    0.1 + cases[i].lost_per_s / 4);
+    }
+}
+
+/* The room keeps moving the body, so it is always a metre or more off. */
+static void push_on(test_rig *rig)
+{
+    toy_nudge(rig->room, 1, 0.2F);
+}
+
+static void time_far_off_is_whole_at_any_send_rate_and_round_trip(void **state)
+{
+    static const uint32_t cases[][2] = {{60, 100}, {10, 100}, {60, 1300}};
+    for (size_t i = 0; i < PRED_COUNT(cases); i++) {
+        test_rig *rig = rig_renew(state);
+        rig->config.send_rate_hz = cases[i][0];
+        rig_set_round_trip(rig, cases[i][1] * MS);
+        rig->after_tick = push_on;
+        rig_client *me = settle_watching(rig);
+        rig_run(rig, 3 * SECOND);
+        rig_forget(rig);
+        rig_run(rig, 10 * SECOND);
+        double far_s = 0;
+        for (uint32_t n = 0; n < rig_count(me, PRED_EVENT_MISDRAWN); n++) {
+            const pred_event *it = rig_event(me, PRED_EVENT_MISDRAWN, n);
+            far_s += it->detail == PRED_MISDRAW_OFF ? it->misdraw.seconds : 0;
+        }
+        assert_near(far_s, 10, 0.5);
+    }
+}
+
+static void a_slide_into_the_predicted_set_is_no_bug(void **state)
+{
+    test_rig *rig = *state;
+    rig_client *me = settle_watching(rig);
+    assert_ok(pred_client_set_predicting(me->handle, false));
+    toy_hold(me, (toy_input){.x = 1});
+    rig_run(rig, SECOND);
+    rig_forget(rig);
+    assert_ok(pred_client_set_predicting(me->handle, true));
+    rig_run(rig, SECOND);
+    assert_true(largest(me, PRED_MISDRAW_OFF).distance_m > 0.1);
+    assert_int_equal(largest(me, PRED_MISDRAW_OFF).cause, PRED_CAUSE_CONTACT);
+}
+
 int test_seen(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +183,9 @@ int test_seen(void)
         RIG_ORDERED(a_large_error_jumps),
         RIG_ORDERED(an_error_that_only_a_rebase_mends_counts_too),
         RIG_DATAGRAM(the_end_of_a_long_outage_is_measured),
+        RIG_DATAGRAM(lost_states_are_counted_and_no_others),
+        RIG_ORDERED(time_far_off_is_whole_at_any_send_rate_and_round_trip),
+        RIG_ORDERED(a_slide_into_the_predicted_set_is_no_bug),
         RIG_BOTH(a_room_says_for_how_long_it_stood_still),
     };
     return cmocka_run_group_tests_name("what was seen", tests, NULL, NULL);

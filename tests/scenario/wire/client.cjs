@@ -405,7 +405,7 @@ class Client {
 
     readReport(bits) {
         const tick = () => bits.near(this.seen, 2);
-        if (bits.u(1)) [8, 0].forEach((order) => bits.num(order));
+        if (bits.u(1)) [8, 0, 0].forEach((order) => bits.num(order));
         if (bits.u(1)) tick();
         if (bits.u(1)) this.arrival = { tick: tick(), early: bits.near(0, 7) / 32 };
         for (let left = bits.count(); left > 0; left--)

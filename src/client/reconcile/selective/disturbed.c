@@ -51,14 +51,14 @@ void pd_disturbed_add_differences(pd_disturbed *disturbed, pd_world *old, const 
             pd_disturbed_seed(disturbed, old, diff.entity);
 }
 
-static void disturb_maker(pd_disturbed *disturbed, const pd_stretch *tick,
+static void disturb_maker(pd_disturbed *disturbed, const pd_rerun_tick *tick,
                           const pred_effect *effect)
 {
     if (pd_world_role(tick->before, effect->entity) || pd_world_role(tick->after, effect->entity))
         disturb(disturbed, tick->after, effect->entity);
 }
 
-void pd_disturbed_add_makers(pd_disturbed *disturbed, const pd_stretch *tick)
+void pd_disturbed_add_makers(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     const pd_effects *effects = disturbed->predictor->effects;
     for (uint32_t i = 0; i < effects->count; i++)
@@ -69,7 +69,7 @@ void pd_disturbed_add_makers(pd_disturbed *disturbed, const pd_stretch *tick)
 }
 
 /* Disturbs those whose commands run on this tick, or did. False if one may act anywhere. */
-static bool tie_by_commands(pd_disturbed *disturbed, const pd_stretch *tick)
+static bool tie_by_commands(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     const pd_schema *schema = &disturbed->predictor->ledger->schema;
     const pd_commands *commands = &disturbed->predictor->ledger->commands;
@@ -87,7 +87,7 @@ static bool tie_by_commands(pd_disturbed *disturbed, const pd_stretch *tick)
 }
 
 /* Disturbs those whose input may differ. Other players' is a guess, which any report revises. */
-static void tie_by_input(pd_disturbed *disturbed, const pd_stretch *tick)
+static void tie_by_input(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     pd_ledger *ledger = disturbed->predictor->ledger;
     pd_table *rosters[] = {&tick->before->roster, &tick->after->roster};
@@ -106,7 +106,7 @@ static void tie_by_input(pd_disturbed *disturbed, const pd_stretch *tick)
 
 /* Disturbs those whose streamed traits changed, and spawns that the room has named but that are not
  * chosen yet: left out of the part, they would show in it as stand-ins. */
-static void tie_by_room(pd_disturbed *disturbed, const pd_stretch *tick)
+static void tie_by_room(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     const pd_table *changed = &disturbed->predictor->changes.entities;
     const pd_table *roster = &tick->before->roster;
@@ -120,7 +120,7 @@ static void tie_by_room(pd_disturbed *disturbed, const pd_stretch *tick)
 }
 
 /* Disturbs `other` if `entity` is disturbed or has changed. */
-static bool tie(pd_disturbed *disturbed, const pd_stretch *tick, pred_entity entity,
+static bool tie(pd_disturbed *disturbed, const pd_rerun_tick *tick, pred_entity entity,
                 pred_entity other)
 {
     return (pd_table_has(&disturbed->table, entity) ||
@@ -128,7 +128,7 @@ static bool tie(pd_disturbed *disturbed, const pd_stretch *tick, pred_entity ent
            disturb_if_present(disturbed, tick->before, other);
 }
 
-static bool tie_by_references(pd_disturbed *disturbed, const pd_stretch *tick,
+static bool tie_by_references(pd_disturbed *disturbed, const pd_rerun_tick *tick,
                               const pd_world *world, uint64_t traits)
 {
     const pd_schema *schema = &disturbed->predictor->ledger->schema;
@@ -147,7 +147,7 @@ static bool tie_by_references(pd_disturbed *disturbed, const pd_stretch *tick,
 }
 
 /* How far an undisturbed entity's path is beyond the reach of all that differs. */
-static float clearance_of(pd_disturbed *disturbed, const pd_stretch *tick, pred_entity entity)
+static float clearance_of(pd_disturbed *disturbed, const pd_rerun_tick *tick, pred_entity entity)
 {
     pd_box path = pd_path_between(tick->before, tick->after, entity);
     const pd_schema *schema = &disturbed->predictor->ledger->schema;
@@ -164,7 +164,7 @@ static float clearance_of(pd_disturbed *disturbed, const pd_stretch *tick, pred_
 }
 
 /* Disturbs an entity that is within reach, or else counts it in the clearance. */
-static bool tie_by_reach(pd_disturbed *disturbed, const pd_stretch *tick, pred_entity entity)
+static bool tie_by_reach(pd_disturbed *disturbed, const pd_rerun_tick *tick, pred_entity entity)
 {
     if (pd_table_has(&disturbed->table, entity))
         return false;
@@ -191,7 +191,7 @@ static uint32_t next_within(const pd_table *table, const pred_field *position, u
 }
 
 /* Disturbs all within reach of what differs, and measures the clearance. True if that was any. */
-static bool scan(pd_disturbed *disturbed, const pd_stretch *tick)
+static bool scan(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     const pd_schema *schema = &disturbed->predictor->ledger->schema;
     pd_box all = pd_box_empty();
@@ -233,7 +233,7 @@ static bool scan(pd_disturbed *disturbed, const pd_stretch *tick)
 
 /* Brings each disturbed entity's paths up to date. True if they may have come within reach of an
  * undisturbed one. */
-static bool trace_paths(pd_disturbed *disturbed, const pd_stretch *tick, pd_world *stepped)
+static bool trace_paths(pd_disturbed *disturbed, const pd_rerun_tick *tick, pd_world *stepped)
 {
     float strayed = 0;
     for (uint32_t row = 0; row < disturbed->table.count; row++) {
@@ -247,7 +247,7 @@ static bool trace_paths(pd_disturbed *disturbed, const pd_stretch *tick, pd_worl
     return !(strayed < disturbed->clearance);
 }
 
-bool pd_disturbed_add_touched(pd_disturbed *disturbed, const pd_stretch *tick, pd_world *stepped)
+bool pd_disturbed_add_touched(pd_disturbed *disturbed, const pd_rerun_tick *tick, pd_world *stepped)
 {
     const pd_world *outside = pd_predictor_outside_world(disturbed->predictor, tick->number);
     uint64_t traits = tick->before->traits;
@@ -264,7 +264,7 @@ bool pd_disturbed_add_touched(pd_disturbed *disturbed, const pd_stretch *tick, p
     return ever;
 }
 
-bool pd_disturbed_add_foreseen(pd_disturbed *disturbed, const pd_stretch *tick)
+bool pd_disturbed_add_foreseen(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     if (!tie_by_commands(disturbed, tick))
         return false;

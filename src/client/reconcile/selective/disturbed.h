@@ -23,11 +23,11 @@ typedef struct pd_disturbed {
 } pd_disturbed;
 
 /* One tick of the re-run. `before` is already new; `after` is still the old run's. */
-typedef struct pd_stretch {
+typedef struct pd_rerun_tick {
     pred_tick number;
     pd_record *record;
     pd_world *before, *after;
-} pd_stretch;
+} pd_rerun_tick;
 
 void pd_disturbed_clear(pd_disturbed *disturbed);
 
@@ -39,13 +39,14 @@ void pd_disturbed_add_differences(pd_disturbed *disturbed, pd_world *old, const 
 
 /* Takes in those with an effect in the old or the new run of a tick. One may come out the same and
  * yet emit something else. */
-void pd_disturbed_add_makers(pd_disturbed *disturbed, const pd_stretch *tick);
+void pd_disturbed_add_makers(pd_disturbed *disturbed, const pd_rerun_tick *tick);
 
 /* Takes in all that is known to differ before a tick is stepped. False if it could be anybody. */
-bool pd_disturbed_add_foreseen(pd_disturbed *disturbed, const pd_stretch *tick);
+bool pd_disturbed_add_foreseen(pd_disturbed *disturbed, const pd_rerun_tick *tick);
 
 /* Takes in all that the disturbed entities touch. `stepped` is their new outcome, if there is one.
  * True if that was anybody. */
-bool pd_disturbed_add_touched(pd_disturbed *disturbed, const pd_stretch *tick, pd_world *stepped);
+bool pd_disturbed_add_touched(pd_disturbed *disturbed, const pd_rerun_tick *tick,
+                              pd_world *stepped);
 
 #endif

@@ -83,7 +83,7 @@ bool pd_selective_begin(pd_selective *selective, pred_tick from, const pred_enti
 }
 
 /* Past a half, tracking the disturbed entities costs more than it saves. */
-static bool is_worth_it(const pd_selective *selective, const pd_stretch *tick)
+static bool is_worth_it(const pd_selective *selective, const pd_rerun_tick *tick)
 {
     return selective->disturbed.table.count <= tick->before->roster.count / 2 + 1;
 }
@@ -97,7 +97,7 @@ static void run_world(pd_predictor *predictor, pd_world *world, pred_tick tick, 
 }
 
 /* Steps the disturbed entities alone. False if that added or removed anything. */
-static bool step_part(pd_selective *selective, const pd_stretch *tick, pred_correction *work)
+static bool step_part(pd_selective *selective, const pd_rerun_tick *tick, pred_correction *work)
 {
     const pd_table *disturbed = &selective->disturbed.table;
     pd_world *part = &selective->part;
@@ -116,7 +116,7 @@ static bool step_part(pd_selective *selective, const pd_stretch *tick, pred_corr
 }
 
 /* The new run of this tick stands, and its record is about to change. */
-static void supersede(pd_disturbed *disturbed, const pd_stretch *tick)
+static void supersede(pd_disturbed *disturbed, const pd_rerun_tick *tick)
 {
     pd_predictor *predictor = disturbed->predictor;
     for (uint32_t row = 0; row < disturbed->table.count; row++) {
@@ -129,7 +129,7 @@ static void supersede(pd_disturbed *disturbed, const pd_stretch *tick)
     pd_effects_commit(predictor->effects, predictor->tick);
 }
 
-static void write_back(pd_selective *selective, const pd_stretch *tick)
+static void write_back(pd_selective *selective, const pd_rerun_tick *tick)
 {
     const pd_table *disturbed = &selective->disturbed.table;
     pd_records *records = &selective->disturbed.predictor->ledger->records;
@@ -160,7 +160,7 @@ static bool has_room_now(const pd_table *before, const pd_table *after)
 
 /* Re-runs a tick for the disturbed entities alone. False, with its record as it was, if it cannot.
  */
-static bool rerun_part(pd_selective *selective, const pd_stretch *tick, pred_correction *work)
+static bool rerun_part(pd_selective *selective, const pd_rerun_tick *tick, pred_correction *work)
 {
     pd_disturbed *disturbed = &selective->disturbed;
     bool reshaped =
@@ -183,7 +183,7 @@ static bool rerun_part(pd_selective *selective, const pd_stretch *tick, pred_cor
 
 /* Re-runs a tick for everybody, and sees who came out differently. False if the ticks after it must
  * be whole too. */
-static bool rerun_all(pd_selective *selective, const pd_stretch *tick, pred_correction *work)
+static bool rerun_all(pd_selective *selective, const pd_rerun_tick *tick, pred_correction *work)
 {
     pd_disturbed *disturbed = &selective->disturbed;
     pd_predictor *predictor = disturbed->predictor;
@@ -212,7 +212,7 @@ pred_tick pd_selective_rerun(pd_selective *selective, pred_tick from, pred_corre
     }
     for (; goes_on && done < predictor->tick; done++) {
         pd_record *record = record_of(predictor, done + 1);
-        const pd_stretch tick = {done + 1, record, recorded(predictor, done), &record->world};
+        const pd_rerun_tick tick = {done + 1, record, recorded(predictor, done), &record->world};
         if (is_worth_it(selective, &tick) && rerun_part(selective, &tick, work))
             continue;
         if (!is_worth_it(selective, &tick))

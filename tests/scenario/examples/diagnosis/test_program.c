@@ -85,7 +85,8 @@ static void pred_report_prints_a_verdict_as_text_or_json_and_writes_the_page(voi
 {
     (void)state;
     expect_run(SIM "--seconds 10 --room-speed 0.8 --record slow.rec --report live.html", 0, "");
-    expect_run(REPORT "slow.rec", 0, "The room is to blame.\n- The room ran at 8");
+    expect_run(REPORT "slow.rec", 0, "The room is to blame.\nFrom 0.0 to 1");
+    expect_run(REPORT "slow.rec", 0, "m off.\n- The room ran at 8");
     expect_run(REPORT "--json slow.rec", 0, "\"verdict\":\t\"room\"");
     expect_run(REPORT "slow.rec -o slow.html && cmp live.html slow.html", 0, "overloaded");
     expect_run("head -c 9001 slow.rec >cut.rec; " REPORT "cut.rec", 0, "cut short");

@@ -143,6 +143,67 @@ static void the_last_seconds_of_a_flight_give_the_same_verdict(void **state)
     release(early);
 }
 
+static void one_fault_gives_one_piece_of_advice_about_the_link(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"--stall=400/4000 --delivery=datagram", "stalls"},
+        {"--bandwidth=20 --delivery=datagram", "bandwidth"},
+        {"--room-stall=3000/9000 --flight=16 --seconds=17", "freezes"},
+        {"--room-speed=1.2", "room_speed"},
+    };
+    for (size_t i = 0; i < PRED_COUNT(cases); i++) {
+        char words[128];
+        snprintf(words, sizeof words, "--scene=open %s", cases[i][0]);
+        const outcome it = play(words, BUG_NONE, 1);
+        const cJSON *findings = cJSON_GetObjectItem(it.report, "findings");
+        assert_string_equal(words_of(findings->child, "kind"), cases[i][1]);
+        for (const cJSON *more = findings->child->next; more; more = more->next)
+            assert_string_equal(words_of(more, "kind"), "late_actions");
+        release(it);
+    }
+}
+
+static bool write_stream(const void *bytes, size_t size, void *stream)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+/* A ball with no velocity, which the client warns of. */
+static void a_client_that_was_thrown_out_is_not_healthy_and_its_warning_is_told(void **state)
+{
+    (void)state;
+    typedef struct ball {
+        pred_vec3 at;
+    } ball;
+    static const pred_field fields[] = {PRED_FIELD(ball, at, PRED_POSITION)};
+    static const pred_trait trait = {.layout = PRED_LAYOUT(ball, fields)};
+    pred_game game;
+    pred_game_init(&game, sizeof game);
+    game.traits = &trait;
+    game.trait_count = 1;
+    pred_client_config config;
+    pred_client_config_init(&config, sizeof config, &game);
+    pred_client *client = NULL;
+    pred_recorder *recorder = NULL;
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    assert_ok(pred_client_create(&config, &client, NULL));
+    assert_ok(pred_recorder_create(client, NULL, write_stream, stream, &recorder, NULL));
+    assert_ok(pred_client_leave(client, PRED_LEAVE_KICKED, NULL));
+    assert_ok(pred_recorder_destroy(recorder, NULL));
+    pred_client_destroy(client);
+    assert_int_equal(fclose(stream), 0);
+    pred_error error;
+    char *text = report_make(bytes, size, REPORT_TEXT, &error);
+    assert_contains(text, "The room is to blame");
+    assert_contains(text, pred_leave_reason_text(PRED_LEAVE_KICKED));
+    assert_contains(text, "has a position but no velocity");
+    free(text);
+    free(bytes);
+}
+
 #ifdef WITH_PHYSICS
 #define BALL "100000"
 
@@ -193,6 +254,8 @@ int test_verdict(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verdict_is_right_in_95_percent_and_never_hides_harm),
         cmocka_unit_test(a_link_that_times_out_is_told_with_its_time),
+        cmocka_unit_test(one_fault_gives_one_piece_of_advice_about_the_link),
+        cmocka_unit_test(a_client_that_was_thrown_out_is_not_healthy_and_its_warning_is_told),
         cmocka_unit_test(the_last_seconds_of_a_flight_give_the_same_verdict),
 #ifdef WITH_PHYSICS
         cmocka_unit_test(the_balls_largest_drawn_error_is_the_harnesss),
