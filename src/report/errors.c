@@ -96,12 +96,14 @@ static const misdraw_kind misdraw_kinds[] = {
      "Run pred_self_check, which names the system."},
 };
 
-/* Lateness is the fault of whoever has been found to hold things up. */
+/* Lateness is the fault of whoever has been found to hold things up. In a stall, relayed input is
+ * late too. */
 static blame party_for(const findings *all, const misdraw_kind *kind)
 {
     const finding *heaviest = NULL;
-    for (const finding *it = all->items; kind->party == BLAME_LINK && it < all->items + all->count;
-         it++)
+    const bool late = kind->party == BLAME_LINK ||
+                      (kind->causes == CAUSE(PEER_INPUT) && findings_have(all, "stalls"));
+    for (const finding *it = all->items; late && it < all->items + all->count; it++)
         if (it->party >= BLAME_LINK && it->party <= BLAME_ROOM &&
             (!heaviest || it->weight > heaviest->weight))
             heaviest = it;

@@ -10,6 +10,8 @@
 #define SLOW_FRAME_S 0.045 /* Under 22 a second. */
 #define ROOM_SPEED_SLACK 0.03
 #define HEAVY_LOSS 0.03
+#define HEAVY_BURST 0.15 /* Within a few seconds, if that is also so many states. */
+#define LEAST_BURST 10
 #define LATE_SHARE 0.01
 /* Against the share of the time: how much of it one in a hundred lost or late spoils. */
 #define SPOILED_BY_LOSS 5
@@ -58,21 +60,41 @@ static bool blames(const findings *all, blame party)
     return false;
 }
 
-/* Not those that an outage took, or the full queue of a narrow link. */
-static double lost_share(const findings *all)
+/* Not the states that an outage took, or the full queue of a narrow link. */
+static void find_loss(findings *all)
 {
     const story *told = all->told;
     const double outage_s = findings_least_silence_s(all);
-    double came = 0, missed = 0;
+    double due = 0, lost = 0, lately_due = 0, lately_lost = 0, worst = 0, worst_s = 0;
     STORY_EACH (span, it, told->spans) {
         const bool outage =
             it->silence_s >= outage_s || (it > told->spans.items && it[-1].silence_s >= outage_s);
         if (outage || it->limit_kbps > 0)
             continue;
-        came += it->states;
-        missed += it->states_lost;
+        const double kept = LASTING_S / (LASTING_S + it->length_s);
+        due += it->states + it->states_lost;
+        lost += it->states_lost;
+        lately_due = lately_due * kept + it->states + it->states_lost;
+        lately_lost = lately_lost * kept + it->states_lost;
+        if (lately_lost >= LEAST_BURST && lately_lost > worst * lately_due) {
+            worst = lately_lost / lately_due;
+            worst_s = it->time_s;
+        }
     }
-    return missed / fmax(came + missed, 1);
+    const double share = lost / fmax(due, 1);
+    finding found = {BLAME_LINK, "loss",
+                     "Look at the player's Wi-Fi or router. If many players lose as much, look at "
+                     "the room's network.",
+                     STORY_PEAK_S(told, states_lost), .weight = fmin(share * SPOILED_BY_LOSS, 1)};
+    if (share >= HEAVY_LOSS) {
+        findings_add(all, found, "%.0f%% of the room's states never came over the link.",
+                     share * 100);
+    } else if (worst >= HEAVY_BURST) {
+        found.time_s = worst_s;
+        findings_add(all, found,
+                     "For some seconds up to %.1f s, %.0f%% of the room's states never came.",
+                     worst_s, worst * 100);
+    }
 }
 
 /* Input comes late and the lead grows whoever holds things up, so these are the link's only if the
@@ -82,17 +104,9 @@ static void find_uneven_link(findings *all, const strain *wait)
     const story *told = all->told;
     const double ticks = fmax(STORY_SUM(told, ticks), 1);
     const double late = STORY_SUM(told, late_inputs) / ticks;
-    const double lost = lost_share(all);
     if (blames(all, BLAME_FRAMES) || blames(all, BLAME_ROOM))
         return;
-    if (lost >= HEAVY_LOSS)
-        findings_add(all,
-                     (finding){BLAME_LINK, "loss",
-                               "Look at the player's Wi-Fi or router. If many players lose as "
-                               "much, look at the room's network.",
-                               STORY_PEAK_S(told, states_lost),
-                               .weight = fmin(lost * SPOILED_BY_LOSS, 1)},
-                     "%.0f%% of the room's states never came over the link.", lost * 100);
+    find_loss(all);
     if (findings_have(all, "stalls") || findings_have(all, "degraded"))
         return;
     tell_strain(all, wait, (finding){BLAME_LINK, "jitter", .advice = UNEVEN_ADVICE},

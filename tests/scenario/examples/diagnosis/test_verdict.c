@@ -93,6 +93,7 @@ static const struct {
     {"code", "--rtt=150 --jitter=17.5", BUG_RANDOM_WIND},
     {"code", "--delivery=datagram --loss=1", BUG_RANDOM_CHARGE},
 #ifdef WITH_PHYSICS
+    {"link", "--scene=football --bots=2 --relay --stall=400/4000", BUG_NONE},
     {"contact", "--scene=football --bots=1 --delivery=datagram", BUG_NONE},
     {"contact", "--scene=football --bots=6 --rtt=150", BUG_NONE},
     {"healthy", "--scene=football --bots=2 --relay --delivery=datagram", BUG_NONE},
