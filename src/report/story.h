@@ -12,7 +12,7 @@
     }
 
 #define STORY_EACH(Type, it, list)                                                                 \
-    for (const Type *it = (list).items; it && it < (list).items + (list).count; it++)
+    for (const Type *(it) = (list).items; (it) && (it) < (list).items + (list).count; (it)++)
 
 /* What happened from one sample to the next, and how things then stood. */
 typedef struct span {

@@ -290,7 +290,7 @@ static double measure_room_us(pred_delivery delivery, uint32_t players, uint32_t
     it = (audience){.transport = {sizeof(pred_transport), delivery,
                                   delivery == PRED_ORDERED ? PD_LARGEST_MESSAGE : 1200, players,
                                   &it, NULL, audience_poll, audience_receive, audience_send,
-                                  audience_flush, audience_close, NULL}};
+                                  audience_flush, audience_close, NULL, NULL}};
     pd_schema_init(&it.format.schema, &game, NULL);
     pd_format_lay_out(&it.format, &it.arena);
     bench_check(pd_arena_open(&it.arena, &(pred_allocator){0}, NULL) == PRED_OK, "no memory");

@@ -14,7 +14,7 @@ enum { WS_PORT = 80, WSS_PORT = 443, MOST_PORT_DIGITS = 5 };
 /* Whatever the locale. */
 static char lower_case(char letter)
 {
-    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
 const char *pd_url_after(const char *text, const char *scheme)

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE
-#define __APPLE_USE_RFC_3542
+#define __APPLE_USE_RFC_3542 /* NOLINT(bugprone-reserved-identifier): the system's own switch. */
 
 #include "net/system/native.h"
 

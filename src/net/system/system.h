@@ -76,7 +76,7 @@ pd_fault pd_system_fault(void);
 typedef enum pd_socket_kind { PD_TCP_SERVER, PD_UDP_SERVER, PD_UDP_CLIENT } pd_socket_kind;
 
 /* Binds a new socket, and sets `address` to what it got. "::" takes IPv4 too. */
-pred_result pd_socket_open(pd_socket_kind kind, pd_address *address, pd_descriptor *socket,
+pred_result pd_socket_open(pd_socket_kind kind, pd_address *address, pd_descriptor *opened,
                            pred_error *error);
 
 /* PD_NO_DESCRIPTOR if no connection waits, or there is no descriptor for it. */

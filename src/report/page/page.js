@@ -22,26 +22,26 @@ const CAUSES = {
 };
 const AROUND_FINDING_S = 5;
 
-/** @param {{time: number}} it */
-const timeOf = (it) => Number(it.time).toFixed(2);
+/** @param {number} time */
+const seconds = (time) => Number(time).toFixed(2);
 /** @param {Correction} it @param {string} text */
 const ifDiffered = (it, text) => (it.entity === "0" ? "" : text);
 
 /** @type {Table<Correction>} */
 const corrections = new Table(part("corrections"), [
-    ["Time (s)", (it) => it.time, timeOf],
+    ["Time (s)", (it) => it.time, (it) => seconds(it.time)],
     ["Cause", (it) => it.cause, (it) => causeLabel(it.cause)],
     ["Error (m)", (it) => it.error ?? -1, (it) => (it.error === null ? "–" : brief(it.error))],
     ["Entity", (it) => ifDiffered(it, it.entity)],
     ["Field", fieldOf],
     ["Tick", (it) => it.judged],
-], 0, choose);
+], 0, (it) => choose(it));
 
 /** @type {Table<Blemish>} */
 const entities = new Table(part("entities"), [
     ["Entity", (it) => it.entity],
     ["Off (m)", (it) => it.off, (it) => brief(it.off)],
-    ["At (s)", (it) => it.time, timeOf],
+    ["At (s)", (it) => it.time, (it) => seconds(it.time)],
     ["Cause", (it) => it.cause, (it) => causeLabel(it.cause)],
     [`Over ${data.far_off_m} m (s)`, (it) => it.far, (it) => brief(it.far)],
     ["Slid (m)", (it) => it.slid, (it) => brief(it.slid)],
@@ -58,7 +58,7 @@ const fields = new Table(part("fields"), [
 
 /** @type {Table<typeof data.events[0]>} */
 const events = new Table(part("events"), [
-    ["Time (s)", (it) => it.time, timeOf], ["Tick", (it) => it.tick], ["Event", (it) => it.kind], ["Text", (it) => it.text],
+    ["Time (s)", (it) => it.time, (it) => seconds(it.time)], ["Tick", (it) => it.tick], ["Event", (it) => it.kind], ["Text", (it) => it.text],
 ], 0);
 
 function showVerdict() {
@@ -121,7 +121,7 @@ function showCauses() {
 /** @param {Correction} it */
 function describe(it) {
     const rows = [
-        ["When", `${timeOf(it)} s, tick ${it.judged}`],
+        ["When", `${seconds(it.time)} s, tick ${it.judged}`],
         ["Field", fieldOf(it) + (it.element ? `[${it.element}]` : "")],
         ["Entity", ifDiffered(it, it.entity + (it.other === "0" ? "" : `, near ${it.other}`))],
         ["Predicted", ifDiffered(it, it.predicted)],

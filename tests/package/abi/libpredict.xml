@@ -70,8 +70,10 @@
     <elf-symbol name='pred_listen_config_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_reason_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_recorder_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recorder_create_flight' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_recorder_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_recorder_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pred_recorder_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_recorder_status' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_recording_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pred_replay_client' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -684,7 +686,7 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='1280' id='96a7173e'>
       <subrange length='160' type-id='f0981eec' id='d20f9a26'/>
     </array-type-def>
-    <class-decl name='pred_correction' size-in-bits='1792' is-struct='yes' visibility='default' id='2a91633b'>
+    <class-decl name='pred_correction' size-in-bits='1856' is-struct='yes' visibility='default' id='2a91633b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='tick' type-id='7a1fc349' visibility='default'/>
       </data-member>
@@ -721,8 +723,11 @@
       <data-member access='public' layout-offset-in-bits='1760'>
         <var-decl name='error_m' type-id='a6c45d85' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1792'>
+        <var-decl name='other' type-id='4ba4e92f' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='pred_event' size-in-bits='4032' is-struct='yes' visibility='default' id='d12bd551'>
+    <class-decl name='pred_event' size-in-bits='4224' is-struct='yes' visibility='default' id='d12bd551'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -759,12 +764,30 @@
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='correction' type-id='0213d39c' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2752'>
+      <data-member access='public' layout-offset-in-bits='2816'>
         <var-decl name='text' type-id='96a7173e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4096'>
+        <var-decl name='misdraw' type-id='ee26ca5d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='pred_misdraw' size-in-bits='128' is-struct='yes' visibility='default' id='d040cf28'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='distance_m' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='seconds' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='cause' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pred_correction' type-id='2a91633b' id='0213d39c'/>
     <typedef-decl name='pred_event' type-id='d12bd551' id='6976582c'/>
+    <typedef-decl name='pred_misdraw' type-id='d040cf28' id='ee26ca5d'/>
     <pointer-type-def type-id='6976582c' size-in-bits='64' id='fa9d8b19'/>
     <function-decl name='pred_client_receive' mangled-name='pred_client_receive' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_client_receive'>
       <parameter type-id='c69c30a2'/>
@@ -863,7 +886,7 @@
         <var-decl name='interpolated_at' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_stats' size-in-bits='4160' is-struct='yes' visibility='default' id='e9fed71e'>
+    <class-decl name='pred_stats' size-in-bits='4608' is-struct='yes' visibility='default' id='e9fed71e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -968,6 +991,27 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='4096'>
         <var-decl name='link_limit_kbps' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4160'>
+        <var-decl name='states_lost' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4224'>
+        <var-decl name='room_stalled_s' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4288'>
+        <var-decl name='sightings' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4352'>
+        <var-decl name='sightings_far_off' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4416'>
+        <var-decl name='drawn_error_max_m' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4480'>
+        <var-decl name='slid_max_m' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4544'>
+        <var-decl name='jumped_max_m' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pred_clock' type-id='3a809b07' id='8bda78d2'/>
@@ -1157,7 +1201,7 @@
         <var-decl name='rollback_s' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='pred_check_finding' size-in-bits='1728' is-struct='yes' visibility='default' id='a3769997'>
+    <class-decl name='pred_check_finding' size-in-bits='1792' is-struct='yes' visibility='default' id='a3769997'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1187,6 +1231,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1696'>
         <var-decl name='ticks_checked' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='system' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1760'>
+        <var-decl name='effect_type' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pred_check_config' type-id='950ec978' id='8a25e04b'/>
@@ -1238,7 +1288,7 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2048' id='d1617432'>
       <subrange length='256' type-id='f0981eec' id='36e5b9fa'/>
     </array-type-def>
-    <class-decl name='pred_observation' size-in-bits='9536' is-struct='yes' visibility='default' id='f8b757a3'>
+    <class-decl name='pred_observation' size-in-bits='10432' is-struct='yes' visibility='default' id='f8b757a3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1263,11 +1313,23 @@
       <data-member access='public' layout-offset-in-bits='1344'>
         <var-decl name='stats' type-id='429f56df' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='5504'>
+      <data-member access='public' layout-offset-in-bits='5952'>
         <var-decl name='event' type-id='6976582c' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='10176'>
+        <var-decl name='state_tick' type-id='7a1fc349' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='10240'>
+        <var-decl name='states' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='10304'>
+        <var-decl name='longest_frame_s' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='10368'>
+        <var-decl name='longest_silence_s' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='pred_recording' size-in-bits='2368' is-struct='yes' visibility='default' id='cfb5772e'>
+    <class-decl name='pred_recording' size-in-bits='2432' is-struct='yes' visibility='default' id='cfb5772e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1291,6 +1353,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='note' type-id='d1617432' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2368'>
+        <var-decl name='began_late' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2400'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pred_observation' type-id='f8b757a3' id='b8118576'/>
@@ -1335,6 +1403,22 @@
       <parameter type-id='be618dcf'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='297a597d'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_recorder_create_flight' mangled-name='pred_recorder_create_flight' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recorder_create_flight'>
+      <parameter type-id='c69c30a2'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6c45d85'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='297a597d'/>
+      <parameter type-id='05d2b4cb'/>
+      <return type-id='5f2984cd'/>
+    </function-decl>
+    <function-decl name='pred_recorder_save' mangled-name='pred_recorder_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pred_recorder_save'>
+      <parameter type-id='06056285'/>
+      <parameter type-id='be618dcf'/>
+      <parameter type-id='eaa32e2f'/>
       <parameter type-id='05d2b4cb'/>
       <return type-id='5f2984cd'/>
     </function-decl>

@@ -114,7 +114,7 @@ static void a_flight_in_little_memory_keeps_less(void **state)
     pred_recorder *recorder = take_off(me->handle, 600, LEAST_BYTES);
     play(me, 60);
     const tape made = save(recorder);
-    assert_between(made.size, LEAST_BYTES / 2, LEAST_BYTES * 1.3);
+    assert_between(made.size, LEAST_BYTES * 0.5, LEAST_BYTES * 1.3);
     assert_near(read_tape(&made).to_s, 62, 0.1);
     expect_same_end(made, &me->config, me->handle, 1);
     assert_ok(pred_recorder_destroy(recorder, NULL));
