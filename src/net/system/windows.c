@@ -61,6 +61,7 @@ void pd_socket_close(pd_descriptor socket)
 bool pd_socket_adopt(pd_descriptor socket)
 {
     u_long on = 1;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a socket is a handle. */
     SetHandleInformation((HANDLE)socket, HANDLE_FLAG_INHERIT, 0);
     return ioctlsocket(socket, (long)FIONBIO, &on) == 0;
 }
