@@ -98,11 +98,11 @@ static const misdraw_kind misdraw_kinds[] = {
 
 /* Lateness is the fault of whoever has been found to hold things up. In a stall, relayed input is
  * late too. */
-static blame party_for(const findings *all, const misdraw_kind *kind)
+static blame party_for(findings *all, const misdraw_kind *kind)
 {
     const finding *heaviest = NULL;
     const bool late = kind->party == BLAME_LINK ||
-                      (kind->causes == CAUSE(PEER_INPUT) && findings_have(all, "stalls"));
+                      (kind->causes == CAUSE(PEER_INPUT) && findings_find(all, "stalls"));
     for (const finding *it = all->items; late && it < all->items + all->count; it++)
         if (it->party >= BLAME_LINK && it->party <= BLAME_ROOM &&
             (!heaviest || it->weight > heaviest->weight))

@@ -17,12 +17,12 @@ finding *findings_add(findings *all, finding found, const char *format, ...)
     return &all->items[all->count - 1];
 }
 
-bool findings_have(const findings *all, const char *kind)
+finding *findings_find(findings *all, const char *kind)
 {
-    for (const finding *it = all->items; it < all->items + all->count; it++)
+    for (finding *it = all->items; it < all->items + all->count; it++)
         if (strcmp(it->kind, kind) == 0)
-            return true;
-    return false;
+            return it;
+    return NULL;
 }
 
 double findings_least_silence_s(const findings *all)

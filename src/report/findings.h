@@ -39,7 +39,8 @@ typedef struct findings {
 __attribute__((format(printf, 3, 4))) finding *findings_add(findings *all, finding found,
                                                             const char *format, ...);
 
-bool findings_have(const findings *all, const char *kind);
+/* The first of a kind, or null. */
+finding *findings_find(findings *all, const char *kind);
 
 /* The wait for a state that counts as a break. */
 double findings_least_silence_s(const findings *all);

@@ -22,7 +22,7 @@ void find_remarks(findings *all)
                                .time_s = told->from_s},
                      "A recording of format 1 does not say what was drawn.");
     STORY_EACH (pred_observation, it, told->events)
-        if (it->event.kind == PRED_EVENT_WARNING && !findings_have(all, "warning"))
+        if (it->event.kind == PRED_EVENT_WARNING && !findings_find(all, "warning"))
             findings_add(all,
                          (finding){BLAME_NOBODY, "warning", "The page's events have any others.",
                                    .time_s = it->time_s},

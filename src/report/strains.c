@@ -107,23 +107,26 @@ static void find_uneven_link(findings *all, const strain *wait)
     if (blames(all, BLAME_FRAMES) || blames(all, BLAME_ROOM))
         return;
     find_loss(all);
-    if (findings_have(all, "stalls") || findings_have(all, "degraded"))
+    const double late_weight = fmin(late * SPOILED_BY_LATENESS, 1);
+    finding *stalls = findings_find(all, "stalls");
+    if (stalls)
+        stalls->weight = fmin(stalls->weight + late_weight, 1);
+    if (stalls || findings_find(all, "degraded"))
         return;
     tell_strain(all, wait, (finding){BLAME_LINK, "jitter", .advice = UNEVEN_ADVICE},
                 "The link's delay was so uneven that input was sent an extra", " ms ahead");
     if (late >= LATE_SHARE)
         findings_add(all,
                      (finding){BLAME_LINK, "late_input", UNEVEN_ADVICE,
-                               STORY_PEAK_S(told, late_inputs),
-                               .weight = fmin(late * SPOILED_BY_LATENESS, 1)},
+                               STORY_PEAK_S(told, late_inputs), .weight = late_weight},
                      "The link brought input too late for %.1f%% of ticks.", late * 100);
 }
 
 static void find_degrading(findings *all)
 {
     STORY_EACH (pred_observation, it, all->told->events)
-        if (it->event.kind == PRED_EVENT_DEGRADED && findings_have(all, "delay") &&
-            !findings_have(all, "degraded"))
+        if (it->event.kind == PRED_EVENT_DEGRADED && findings_find(all, "delay") &&
+            !findings_find(all, "degraded"))
             findings_add(all,
                          (finding){BLAME_LINK, "degraded",
                                    "Raise max_lead_s, and the room's max_early_s by as much.",

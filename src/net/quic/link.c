@@ -237,7 +237,7 @@ static int on_datagram(ngtcp2_conn *conn, uint32_t flags, const uint8_t *data, s
     if (!link->peer)
         seek_place(link, true);
     if (link->peer)
-        pd_peer_deliver(link->peer, data + prefix, (uint32_t)(size - prefix));
+        pd_peer_deliver(link->peer, prefix ? data + prefix : data, (uint32_t)(size - prefix));
     return 0;
 }
 

@@ -222,6 +222,7 @@ static void misuse_is_an_error(void **state)
                      PRED_ERROR_ARGUMENT);
     courier_play(it->client, 2);
     assert_ok(pred_recorder_destroy(it->recorder, NULL));
+    it->recorder = NULL;
     assert_true(it->made.refusals > 3);
 
     assert_int_equal(pred_recorder_create(NULL, NULL, tape_write, NULL, &other, NULL),
