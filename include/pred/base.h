@@ -81,8 +81,8 @@ typedef struct pred_error {
 /* A short readable line for a result. */
 PRED_API const char *pred_result_text(pred_result result);
 
-/* Where a handle gets its memory: one block at create, released at destroy. Leave both functions
- * null for malloc and free. A block needs no more alignment than malloc gives. */
+/* Where a handle gets its memory: up to three blocks at create, released at destroy. Leave both
+ * functions null for malloc and free. A block needs no more alignment than malloc gives. */
 typedef struct pred_allocator {
     void *(*allocate)(size_t size, void *user);
     void (*release)(void *block, size_t size, void *user);

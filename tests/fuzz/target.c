@@ -10,8 +10,8 @@ typedef struct kept_block {
     bool taken;
 } kept_block;
 
-/* One for the core and one for the wire. */
-static kept_block blocks[2];
+/* One each for the core, the wire and a room's own gate. */
+static kept_block blocks[3];
 
 void require(bool holds, const char *rule)
 {
@@ -24,8 +24,9 @@ void require(bool holds, const char *rule)
 static void *take_block(size_t size, void *user)
 {
     (void)user;
-    kept_block *block = &blocks[blocks[0].taken];
-    require(!block->taken, "a handle takes at most two blocks");
+    kept_block *block = blocks;
+    while (block->taken)
+        require(++block < blocks + PRED_COUNT(blocks), "a handle takes at most three blocks");
     if (block->size < size) {
         free(block->bytes);
         *block = (kept_block){.bytes = malloc(size), .size = size};
@@ -38,7 +39,8 @@ static void *take_block(size_t size, void *user)
 static void shelve_block(void *bytes, size_t size, void *user)
 {
     (void)user;
-    blocks[bytes == blocks[1].bytes].taken = false;
+    for (size_t i = 0; i < PRED_COUNT(blocks); i++)
+        blocks[i].taken &= bytes != blocks[i].bytes;
     ASAN_POISON_MEMORY_REGION(bytes, size);
 }
 

@@ -56,7 +56,7 @@ EM_JS(int, pd_script_open, (void *self, const char *authority, const char *hash,
         await transport.ready;
         const datagrams = transport.datagrams;
         if (!(datagrams.maxDatagramSize >= most))
-            return `its datagrams hold only ${datagrams.maxDatagramSize} bytes`;
+            return "its datagrams hold only " + datagrams.maxDatagramSize + " bytes";
         datagrams.incomingHighWaterMark = datagrams.incomingMaxBufferedDatagrams = incoming;
         datagrams.outgoingHighWaterMark = datagrams.outgoingMaxBufferedDatagrams = outgoing;
         datagrams.outgoingMaxAge = wait_ms;
