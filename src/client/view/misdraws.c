@@ -1,6 +1,6 @@
 #include "client/view/misdraws.h"
 
-#define VISIBLE_M 0.02F
+#include "client/view/noticeable.h"
 
 void pd_misdraw_report(pd_entities *entities, pred_misdraw_kind kind, pred_entity entity,
                        pred_tick tick, pred_misdraw misdraw)
@@ -12,7 +12,7 @@ void pd_misdraw_report(pd_entities *entities, pred_misdraw_kind kind, pred_entit
     if (!isfinite(misdraw.distance_m))
         return;
     *largest[kind] = PD_MAX(*largest[kind], misdraw.distance_m);
-    if (misdraw.distance_m > VISIBLE_M &&
+    if (misdraw.distance_m > PD_VISIBLE &&
         pd_events_heed(&entities->ledger->events, PRED_EVENT_MISDRAWN))
         pd_entities_raise(entities, &(pred_event){.kind = PRED_EVENT_MISDRAWN,
                                                   .tick = tick,

@@ -1,6 +1,7 @@
 #include "client/view/smoothing.h"
 
 #include "client/view/misdraws.h"
+#include "client/view/noticeable.h"
 #include "client/view/riders.h"
 
 #include <float.h>
@@ -99,6 +100,25 @@ static uint64_t poses_among(pd_looks *looks, const pd_table *table)
     return traits;
 }
 
+/* `other` is the record of the other drawn tick, or null. */
+static void hold_revised_rows(pd_smoothing *smoothing, uint32_t trait, const pd_table *old,
+                              const pd_table *revised, pd_record *other)
+{
+    const pd_schema *schema = &smoothing->looks->ledger->schema;
+    pd_table *beside =
+        other && pd_pose_is_plain(schema, trait) ? &other->world.tables[trait] : NULL;
+    uint64_t traits = 0;
+    PD_EACH_DIFF (diff, old, revised, PD_CHANGED) {
+        const pd_revised_rows rows = {diff.a, diff.b,
+                                      beside ? pd_table_get(beside, diff.entity) : NULL};
+        if (rows.other && !pd_pose_changes_noticeably(&schema->traits[trait], rows))
+            continue;
+        if (!traits)
+            traits = pd_bit(trait) | poses_among(smoothing->looks, old);
+        hold_pose(smoothing, diff.entity, traits, 0);
+    }
+}
+
 void pd_smoothing_hold_revised(pd_smoothing *smoothing)
 {
     pd_ledger *ledger = smoothing->looks->ledger;
@@ -108,16 +128,10 @@ void pd_smoothing_hold_revised(pd_smoothing *smoothing)
         pd_record *record = pd_records_at(records, records->drawn + i);
         if (former->revision == PD_UNREVISED || !record)
             continue;
-        PD_EACH_BIT (trait,
-                     (ledger->schema.placed | ledger->schema.turning) & record->world.traits) {
-            const pd_table *old = &former->world.tables[trait];
-            uint64_t traits = 0;
-            PD_EACH_DIFF (diff, old, &record->world.tables[trait], PD_CHANGED) {
-                if (!traits)
-                    traits = pd_bit(trait) | poses_among(smoothing->looks, old);
-                hold_pose(smoothing, diff.entity, traits, 0);
-            }
-        }
+        PD_EACH_BIT (trait, (ledger->schema.placed | ledger->schema.turning) & record->world.traits)
+            hold_revised_rows(smoothing, trait, &former->world.tables[trait],
+                              &record->world.tables[trait],
+                              pd_records_at(records, records->drawn + 1 - i));
     }
 }
 

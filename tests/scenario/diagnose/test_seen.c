@@ -76,6 +76,24 @@ static void an_error_that_only_a_rebase_mends_counts_too(void **state)
     assert_near(largest(me, PRED_MISDRAW_SLID).distance_m, 0.04, 1e-3);
 }
 
+static void only_an_error_that_would_show_slides(void **state)
+{
+    static const struct {
+        float speed, error_m;
+        bool slides;
+    } cases[] = {{1, 0.005F, false}, {0, 0.005F, true}, {1, 0.03F, true}};
+    for (size_t i = 0; i < PRED_COUNT(cases); i++) {
+        test_rig *rig = rig_renew(state);
+        rig_client *me = settle_watching(rig);
+        toy_hold(me, (toy_input){.x = cases[i].speed});
+        rig_run(rig, SECOND);
+        toy_nudge(rig->room, 1, cases[i].error_m);
+        rig_run(rig, 2 * SECOND);
+        assert_near(rig_stats(me).drawn_error_max_m, cases[i].error_m, 1e-4);
+        assert_near(rig_stats(me).slid_max_m, cases[i].slides ? cases[i].error_m : 0, 1e-4);
+    }
+}
+
 static void the_end_of_a_long_outage_is_measured(void **state)
 {
     test_rig *rig = *state;
@@ -182,6 +200,7 @@ int test_seen(void)
         RIG_BOTH(a_shove_is_drawn_off_and_then_slides),
         RIG_ORDERED(a_large_error_jumps),
         RIG_ORDERED(an_error_that_only_a_rebase_mends_counts_too),
+        RIG_ORDERED(only_an_error_that_would_show_slides),
         RIG_DATAGRAM(the_end_of_a_long_outage_is_measured),
         RIG_DATAGRAM(lost_states_are_counted_and_no_others),
         RIG_ORDERED(time_far_off_is_whole_at_any_send_rate_and_round_trip),
