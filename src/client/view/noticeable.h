@@ -20,7 +20,7 @@ typedef struct pd_revised_rows {
 static inline bool pd_pose_is_plain(const pd_schema *schema, uint32_t trait)
 {
     const pd_shape *shape = &schema->traits[trait];
-    return !schema->riding && (!shape->position || shape->in_metres) &&
+    return !schema->carried && (!shape->position || shape->in_metres) &&
            (!shape->facing || pd_field_is_plain(shape->facing));
 }
 
