@@ -347,14 +347,17 @@ static void hasten_probe(pd_quic_link *link)
 {
     const ngtcp2_tstamp latest = quic_now(link) + LONGEST_HASTE;
     pd_quic_link_write(link);
-    link->unanswered = 1;
-    for (int i = 0; i < MOST_HASTENED_TIMERS && link->conn && link->unanswered; i++) {
+    for (int i = 0; i < MOST_HASTENED_TIMERS && link->conn; i++) {
         const ngtcp2_tstamp due = ngtcp2_conn_get_expiry(link->conn), now = quic_now(link);
         if (due > latest)
             return;
         link->haste += due > now ? due - now : 0;
+        link->unanswered = 1;
         if (survives(link, ngtcp2_conn_handle_expiry(link->conn, quic_now(link))))
             pd_quic_link_write(link);
+        /* What a timer sends sooner than that is only an acknowledgement. */
+        if (!link->unanswered && due > now + NGTCP2_DEFAULT_MAX_ACK_DELAY)
+            return;
     }
 }
 
