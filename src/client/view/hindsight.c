@@ -12,7 +12,9 @@ enum {
 
 /* Every frame at 60 a second is glanced at, and fewer of faster ones. */
 #define GLANCE_INTERVAL_S 0.012
-#define LONGEST_GLANCE_S 0.1 /* A frame after a hitch stands for no more than this. */
+#define CALM_INTERVAL_S 0.2   /* A calm crowd then costs about as much as one entity. */
+#define UPSET_S 0.5           /* Longer than a slide. */
+#define LONGEST_GLANCE_S 0.25 /* A frame after a hitch stands for no more than this. */
 #define MOST_UNCHECKED_S 0.25F
 
 pd_hindsight pd_hindsight_make(pd_arena *arena, const pd_ledger *ledger)
@@ -59,15 +61,52 @@ static void drop_oldest_glance(pd_hindsight *hindsight)
     hindsight->count--;
 }
 
-void pd_hindsight_glance(pd_hindsight *hindsight, pd_looks *looks)
+static void give_turn_to_widest_slide(pd_hindsight *hindsight, pd_looks *looks)
 {
     const pd_table *predicted = &looks->entities->predicted;
-    const double passed_s = looks->presented_s - hindsight->glanced_s;
-    const pd_ledger *ledger = looks->ledger;
+    float widest_m = 0;
+    for (uint32_t row = 0; row < predicted->count; row++) {
+        const pd_look *look = pd_looks_get(looks, predicted->ids[row]);
+        const float way_m =
+            pd_look_slides(looks, look) ? pd_vec3_length(look->offsets->slide.offset.way) : 0;
+        if (way_m > widest_m) {
+            widest_m = way_m;
+            hindsight->next_row = row;
+        }
+    }
+}
+
+/* A crowd is only sampled, and need not be watched closely until something is re-run or jumps: an
+ * error's slide begins at nearly its full size, and is looked at first. */
+static bool crowd_is_calm(pd_hindsight *hindsight, pd_looks *looks)
+{
+    const pred_stats *stats = &looks->ledger->stats;
+    const uint64_t upsets = stats->corrections + stats->rebases + stats->snaps + stats->jumps;
+    const bool was_calm = looks->presented_s >= hindsight->upset_until_s;
+    if (upsets == hindsight->upsets)
+        return was_calm;
+    if (was_calm)
+        give_turn_to_widest_slide(hindsight, looks);
+    hindsight->upsets = upsets;
+    hindsight->upset_until_s = looks->presented_s + UPSET_S;
+    return false;
+}
+
+/* Longer if states take so long that the glances which wait for them would not fit. */
+static double glance_interval_s(const pd_ledger *ledger)
+{
     const double wait_s =
         pd_tick_gap(ledger->records.drawn, ledger->progress.judged) * ledger->schema.tick_s;
-    if (passed_s < PD_MAX(GLANCE_INTERVAL_S, PD_MIN(wait_s / USUAL_GLANCES, LONGEST_GLANCE_S)) ||
-        !predicted->count)
+    return pd_clamp(wait_s / USUAL_GLANCES, GLANCE_INTERVAL_S, CALM_INTERVAL_S);
+}
+
+void pd_hindsight_glance(pd_hindsight *hindsight, pd_looks *looks)
+{
+    const pd_ledger *ledger = looks->ledger;
+    const pd_table *predicted = &looks->entities->predicted;
+    const double passed_s = looks->presented_s - hindsight->glanced_s;
+    const bool calm = predicted->count > hindsight->width && crowd_is_calm(hindsight, looks);
+    if (passed_s < (calm ? CALM_INTERVAL_S : glance_interval_s(ledger)) || !predicted->count)
         return;
     /* When no state comes, the error grows, so the latest frames matter most. */
     if (hindsight->count == MOST_GLANCES)
@@ -83,10 +122,9 @@ void pd_hindsight_glance(pd_hindsight *hindsight, pd_looks *looks)
         ledger->records.drawn - whole, whole ? 1 : looks->share,
         .seconds = (float)(PD_MIN(passed_s, LONGEST_GLANCE_S) * predicted->count / count)};
     for (uint32_t i = 0; i < count; i++) {
-        hindsight->next_row =
-            hindsight->next_row + 1 < predicted->count ? hindsight->next_row + 1 : 0;
-        glance->count +=
-            sight_entity(looks, predicted->ids[hindsight->next_row], &sightings[glance->count]);
+        const uint32_t row = hindsight->next_row < predicted->count ? hindsight->next_row : 0;
+        glance->count += sight_entity(looks, predicted->ids[row], &sightings[glance->count]);
+        hindsight->next_row = row + 1;
     }
 }
 

@@ -3,7 +3,7 @@
  * A frame draws an entity between two ticks, and a *sighting* keeps where it had it on each. Once
  * the room's states for those have been judged, the two errors are blended as the frame was. So a
  * tick that no state tells of adds no error of its own. A frame sights only a few entities, which
- * bounds its cost; more take turns. */
+ * bounds its cost; more take turns, and slowly while all is calm. */
 #ifndef PD_CLIENT_HINDSIGHT_H
 #define PD_CLIENT_HINDSIGHT_H
 
@@ -32,6 +32,8 @@ typedef struct pd_hindsight {
     uint32_t first, count, width;
     uint32_t next_row; /* Of the predicted entities. */
     double glanced_s;
+    uint64_t upsets; /* Re-runs and jumps, as last counted. */
+    double upset_until_s;
     float unchecked_s; /* Of glances that no state told of. The next stands for them too. */
 } pd_hindsight;
 

@@ -54,6 +54,24 @@ static void a_shove_is_drawn_off_and_then_slides(void **state)
     assert_near(rig_last(me, PRED_EVENT_CORRECTION)->correction.error_m, 0.8, 1e-4);
 }
 
+static void a_calm_crowd_is_checked_seldom_and_a_shove_in_it_is_still_seen(void **state)
+{
+    enum { CROWD = 48, FIRST = 10 };
+    test_rig *rig = *state;
+    rig_client *me = settle_watching(rig);
+    for (uint32_t i = 0; i < CROWD; i++)
+        toy_spawn(rig->room, (pred_role){FIRST + i, 0, PRED_ROLE_PREDICTED},
+                  (pred_vec3){0, 0, 100 + 10 * (float)i});
+    rig_run(rig, 2 * SECOND);
+    const uint64_t before = rig_stats(me).sightings;
+    rig_run(rig, 2 * SECOND);
+    assert_between(rig_stats(me).sightings - before, 2 * CROWD, 4 * CROWD);
+    toy_nudge(rig->room, 1, 0.8F);
+    rig_run(rig, SECOND);
+    assert_between(rig_stats(me).drawn_error_max_m, 0.65, 0.81); /* One frame into its slide. */
+    assert_near(rig_stats(me).slid_max_m, 0.8, 0.01);
+}
+
 static void a_large_error_jumps(void **state)
 {
     test_rig *rig = *state;
@@ -198,6 +216,7 @@ int test_seen(void)
     const struct CMUnitTest tests[] = {
         RIG_ORDERED(right_prediction_is_drawn_right_at_any_frame_rate),
         RIG_BOTH(a_shove_is_drawn_off_and_then_slides),
+        RIG_ORDERED(a_calm_crowd_is_checked_seldom_and_a_shove_in_it_is_still_seen),
         RIG_ORDERED(a_large_error_jumps),
         RIG_ORDERED(an_error_that_only_a_rebase_mends_counts_too),
         RIG_ORDERED(only_an_error_that_would_show_slides),
