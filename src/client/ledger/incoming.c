@@ -185,43 +185,59 @@ static bool list_named(pd_incoming *incoming, const pd_table *with_roles)
     return fit;
 }
 
-/* An entity that only a column names has no owner if it is new, or takes the id of one that goes.
- */
-static void add_empty_roles(pd_incoming *incoming, const pd_table *roster)
+const pd_table *pd_incoming_named(pd_incoming *incoming)
 {
-    pd_table *roles = &incoming->sorted.roster;
-    pd_table *batch = &incoming->batch;
-    pd_table_lacks(roster, &incoming->named, batch);
-    pd_table_unite(roles, batch, &incoming->spare);
-    pd_losses_list(&incoming->losses, PRED_WHOLE_ENTITY, batch);
-    pd_table_intersect(batch, &incoming->named);
-    pd_table_unite(roles, batch, &incoming->spare);
-    pd_table_look_at(&incoming->given.roster, roles->ids, roles->rows, roles->count);
+    const bool fit = list_named(incoming, &incoming->sorted.roster);
+    PD_ASSERT(fit); /* A world has taken them all. */
+    return &incoming->named;
 }
 
 const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait)
 {
     const pd_table *table = pd_world_table(world, trait);
-    const pd_table *stays =
-        trait == PRED_WHOLE_ENTITY ? &incoming->named : &incoming->given.tables[trait];
     pd_table *lost = &incoming->batch;
+    const pd_table *given = pd_world_table(&incoming->given, trait);
     if (incoming->exclusive) {
-        pd_table_lacks(stays, table, lost);
+        pd_table_lacks(trait == PRED_WHOLE_ENTITY ? &incoming->named : given, table, lost);
     } else {
         pd_losses_list(&incoming->losses, trait, lost);
         pd_table_intersect(lost, table);
-        pd_table_subtract(lost, stays);
+        pd_table_subtract(lost, given);
     }
     return lost;
 }
 
-static bool has_room(pd_incoming *incoming, pd_world *world, uint32_t trait)
+static bool has_room(pd_incoming *incoming, pd_world *world, uint32_t trait, uint32_t added)
 {
     const pd_table *table = pd_world_table(world, trait);
-    const pd_table *given = pd_world_table(&incoming->given, trait);
-    return table->count + given->count <= table->capacity ||
-           table->count + pd_table_lacks(table, given, NULL) <=
+    return table->count + added <= table->capacity ||
+           table->count + added <=
                table->capacity + pd_incoming_lost(incoming, world, trait)->count;
+}
+
+/* False if the world has no room for a column. An entity that only columns name gets a role with no
+ * owner if it is new, or takes the id of one that goes. */
+static bool admit_column(pd_incoming *incoming, pd_world *world, uint32_t trait)
+{
+    const pd_table *given = &incoming->given.tables[trait];
+    pd_table *roles = &incoming->sorted.roster;
+    pd_table *batch = &incoming->batch, *spare = &incoming->spare;
+    const uint32_t added = pd_table_lacks(&world->tables[trait], given, batch);
+    if (added && pd_table_lacks(&world->roster, batch, spare) &&
+        !pd_table_unite(roles, spare, batch))
+        return false;
+    pd_losses_list(&incoming->losses, PRED_WHOLE_ENTITY, batch);
+    pd_table_intersect(batch, given);
+    return (!batch->count || pd_table_unite(roles, batch, spare)) &&
+           has_room(incoming, world, trait, added);
+}
+
+static bool admit_roles(pd_incoming *incoming, pd_world *world)
+{
+    const pd_table *roles = &incoming->sorted.roster;
+    pd_table_look_at(&incoming->given.roster, roles->ids, roles->rows, roles->count);
+    return has_room(incoming, world, PRED_WHOLE_ENTITY,
+                    pd_table_lacks(&world->roster, roles, NULL));
 }
 
 static bool prepare(pd_incoming *incoming, const pred_state *message, pd_world *world,
@@ -254,14 +270,14 @@ static bool prepare(pd_incoming *incoming, const pred_state *message, pd_world *
 
     if (!sort_roles(incoming, same_roles ? &(pred_state){0} : message, aliases))
         return refuse(why, PRED_DROP_MALFORMED);
-    if (!list_named(incoming, same_roles ? &world->roster : &incoming->sorted.roster))
+    if (incoming->exclusive &&
+        !list_named(incoming, same_roles ? &world->roster : &incoming->sorted.roster))
         return refuse(why, PRED_DROP_OVERSIZED);
     sort_removals(incoming, message, &world->roster, aliases);
-    add_empty_roles(incoming, &world->roster);
-    bool fits = has_room(incoming, world, PRED_WHOLE_ENTITY);
+    bool fits = true;
     PD_EACH_BIT (trait, given->traits)
-        fits &= has_room(incoming, world, trait);
-    return fits || refuse(why, PRED_DROP_OVERSIZED);
+        fits &= admit_column(incoming, world, trait);
+    return (fits && admit_roles(incoming, world)) || refuse(why, PRED_DROP_OVERSIZED);
 }
 
 bool pd_incoming_prepare(pd_incoming *incoming, const pred_state *message, pd_world *world,

@@ -86,10 +86,12 @@ void pd_turns_note(pd_states *states, uint32_t trait, const pd_table *changed)
 void pd_turns_note_named(pd_states *states, const pred_state *message)
 {
     pd_state *state = pd_states_newest(states);
-    const pd_table *named = &states->incoming.named;
-    state->all_fresh |=
-        states->incoming.names_all || named->count == states->world.roster.count ||
-        (message->omitted == PRED_OMITTED_UNCHANGED && pd_state_has_all_parts(state));
+    state->all_fresh |= states->incoming.names_all || (message->omitted == PRED_OMITTED_UNCHANGED &&
+                                                       pd_state_has_all_parts(state));
+    if (state->all_fresh)
+        return;
+    const pd_table *named = pd_incoming_named(&states->incoming);
+    state->all_fresh = named->count == states->world.roster.count;
     for (uint32_t i = 0; !state->all_fresh && i < named->count; i++) {
         pd_naming *naming = pd_map_put(&states->namings, named->ids[i]);
         uint64_t since = state->number - naming->newest;
