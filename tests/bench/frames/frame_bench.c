@@ -36,7 +36,7 @@ typedef struct trial {
     picture played; /* The last frame of the game itself. */
     frame_cost *least;
     size_t client_bytes;
-    double entities_drawn;
+    double entities_drawn, bytes_down;
 } trial;
 
 typedef struct player {
@@ -131,6 +131,7 @@ static void play(trial *it)
         if (frame >= join_frames)
             witness_frame(&seen, room, who.client, &it->played);
     }
+    it->bytes_down = (double)witness_bytes_received(&seen, who.client);
     it->entities_drawn = witness_end(&seen, who.client);
     pred_client_destroy(who.client);
     pred_room_destroy(room);
@@ -194,6 +195,8 @@ static void report(const trial *it)
     report_figure(where, "frame_floor_us", mean.floor_us);
     report_figure(where, "frame_vs_floor", (mean.update_us + mean.draw_us) / mean.floor_us);
     report_figure(where, "join_worst_us", join_worst_us);
+    report_figure(where, "down_kb_per_s",
+                  it->bytes_down * 1e-3 * TICK_RATE_HZ / where->timed_frames);
     report_figure(where, "client_mb", (double)it->client_bytes * 1e-6);
 }
 

@@ -79,6 +79,11 @@ void witness_frame(witness *it, pred_room *room, pred_client *client, const pict
     }
 }
 
+uint64_t witness_bytes_received(const witness *it, pred_client *client)
+{
+    return stats_of(client).traffic.bytes_received - it->at_start.traffic.bytes_received;
+}
+
 double witness_end(witness *it, pred_client *client)
 {
     bool takes_turns = it->scene->budget_bytes > 0;

@@ -24,4 +24,7 @@ void witness_frame(witness *it, pred_room *room, pred_client *client, const pict
  * entities drawn. */
 double witness_end(witness *it, pred_client *client);
 
+/* Since the witness began. */
+uint64_t witness_bytes_received(const witness *it, pred_client *client);
+
 #endif
