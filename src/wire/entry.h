@@ -12,10 +12,12 @@ static inline bool pd_history_baselines(pd_history *history, uint32_t item, pred
     baselines->newer = baselines->older = NULL;
     if (style.kind != PD_ENTRY_KNOWN || !style.age)
         return true;
-    baselines->newer = pd_history_find(history, item, now, style.age);
-    if (baselines->newer)
-        baselines->older =
-            pd_history_back(history, baselines->newer, now, (uint32_t)style.age + style.gap);
+    uint32_t older_age = (uint32_t)style.age + style.gap;
+    baselines->older = pd_history_look_up(history, item, now, older_age);
+    baselines->newer = baselines->older ? pd_history_look_up(history, item, now, style.age)
+                                        : pd_history_find(history, item, now, style.age);
+    if (baselines->newer && !baselines->older)
+        baselines->older = pd_history_back(history, baselines->newer, now, older_age);
     return baselines->older != NULL;
 }
 

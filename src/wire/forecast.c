@@ -226,23 +226,24 @@ PD_COPIED void pass_lanes(lane_walk *walk, lane_task task, const pd_coding *codi
 static inline bool is_calm(const lane_walk *walk, size_t count)
 {
     uint32_t stirred = 0;
-    for (size_t i = 0; i < count; i++)
-        stirred |= walk->newer[i] == walk->older[i] ? walk->lanes[i] ^ walk->newer[i] : 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t trendless = walk->newer[i] == walk->older[i] ? UINT32_MAX : 0;
+        stirred |= (walk->lanes[i] ^ walk->newer[i]) & trendless;
+    }
     return !stirred;
 }
 
 /* With no baseline: a flag if it is not 0, then its length, and its bits below the highest. */
-static pd_bits write_plain(pd_bits bits, const uint32_t *lanes, size_t count)
+PD_COPIED void write_plain(pd_bits *bits, const uint32_t *lanes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t number = miss_of(lanes[i], 0);
-        if (!pd_pass_flag(&bits, number != 0))
+        if (!pd_pass_flag(bits, number != 0))
             continue;
         uint32_t length = pd_highest_bit(number);
-        pd_bits_put(&bits, pd_low_bits(number, length) << LENGTH_BITS | length,
+        pd_bits_put(bits, pd_low_bits(number, length) << LENGTH_BITS | length,
                     LENGTH_BITS + length);
     }
-    return bits;
 }
 
 static size_t read_plain(const uint8_t *in, size_t at, uint32_t *lanes, size_t count)
@@ -288,7 +289,7 @@ PD_COPIED void pass_structs(lane_walk *walk, lane_task task, const pd_structs *s
             walk->older = forecast->older + first;
             pass_struct(walk, task, coding);
         } else if (task == WRITING && !(structs->absent & pd_bit(i))) {
-            walk->out = write_plain(walk->out, walk->lanes, count);
+            write_plain(&walk->out, walk->lanes, count);
         } else if (task == READING && !(structs->absent & pd_bit(i))) {
             walk->at = read_plain(walk->in, walk->at, walk->read, count);
         }
@@ -304,7 +305,10 @@ PD_COPIED void write_structs(pd_bits *bits, const pd_structs *structs, const uin
 {
     lane_walk walk = {lanes, .out = *bits}; /* A copy stays in registers while the loop stores. */
     pass_structs(&walk, WRITING, structs, forecast);
-    *bits = walk.out;
+    /* Copying the whole struct would wait for its members to reach memory. */
+    bits->at = walk.out.at;
+    bits->pending = walk.out.pending;
+    bits->failed = walk.out.failed;
 }
 
 PD_WIDE void write_structs_wide(pd_bits *bits, const pd_structs *structs, const uint32_t *lanes,

@@ -31,6 +31,8 @@ pd_history pd_history_make(pd_arena *arena, const pd_history_plan *plan)
     /* A place is 32 bits, so a larger history is one that no allocator can give. */
     history.words = PD_TAKE(arena, words < VACANT ? (size_t)words : SIZE_MAX, uint32_t);
     history.items = PD_TAKE(arena, plan->items, pd_history_item);
+    if (plan->indexed)
+        history.index = pd_arena_take(arena, plan->items, sizeof *history.index);
     return history;
 }
 
@@ -72,6 +74,8 @@ uint32_t *pd_history_begin(pd_history *history, uint32_t item, uint32_t lanes, p
     home[-PD_GIVEN] = (uint32_t)tick;
     history->items[item] = (pd_history_item){history->homes_used + HOME_WORDS, lanes};
     history->homes_used += HOME_WORDS + lanes;
+    if (history->index)
+        memset(history->index[item], 0, sizeof *history->index);
     return home;
 }
 
@@ -103,6 +107,9 @@ uint32_t *pd_history_revise(pd_history *history, uint32_t item, pred_tick tick)
     words[at - PD_LATER] = 0;
     if (home[-PD_EARLIER] && history->floor + pd_version_age(home, tick) < tick)
         words[home[-PD_EARLIER] - PD_LATER] = at;
+    uint32_t held_ticks = PD_MIN(pd_version_age(home, tick), (uint32_t)PD_INDEXED_TICKS);
+    for (uint32_t age = 1; history->index && age <= held_ticks; age++)
+        history->index[item][(tick - age) % PD_INDEXED_TICKS] = at;
     history->segment_used += size;
     history->segment_ticks[history->segment] = tick;
     home[-PD_GIVEN] = (uint32_t)tick;

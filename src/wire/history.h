@@ -6,13 +6,17 @@
  * at a time, each of which knows its newest tick.
  *
  * An item's versions are linked both ways, and its home has a *bookmark* at the one that was last
- * looked for. The next is mostly beside it, which spares a walk of a round trip's cache misses. */
+ * looked for. The next is mostly beside it, which spares a walk of a round trip's cache misses.
+ * Where many players ask for different versions in turn, an *index* by tick spares any walk. */
 #ifndef PD_WIRE_HISTORY_H
 #define PD_WIRE_HISTORY_H
 
 #include "base/memory.h"
 
-enum { PD_HISTORY_SEGMENTS = 16 };
+enum {
+    PD_HISTORY_SEGMENTS = 16,
+    PD_INDEXED_TICKS = 16 /* A cache line for each item, and a round trip of 250 ms at 60 Hz. */
+};
 
 /* The words before each value, by how far before. */
 enum {
@@ -30,6 +34,9 @@ typedef struct pd_history_item {
 typedef struct pd_history {
     uint32_t *words; /* The homes, and then the log. */
     pd_history_item *items;
+    /* By item and wrapped tick: where the version is that held on each of the ticks before the
+     * home's, or 0 before the item began. Null if there is no index. */
+    uint32_t (*index)[PD_INDEXED_TICKS];
     uint32_t item_count;
     uint32_t homes_used, homes_size;
     uint32_t segment, segment_used, segment_size;
@@ -45,6 +52,7 @@ typedef struct pd_history_plan {
     /* The log holds this many bytes, or more or less to stay within so many copies of all items. */
     size_t log_bytes;
     uint32_t fewest_copies, most_copies;
+    bool indexed;
 } pd_history_plan;
 
 /* The words of one version of every item. */
@@ -93,7 +101,19 @@ static inline const uint32_t *pd_history_back(const pd_history *history, const u
     return version;
 }
 
-/* The same from an item's newest version, by way of its bookmark. */
+/* The same from an item's newest version, by way of the index. Null also if that cannot tell. */
+static inline const uint32_t *pd_history_look_up(const pd_history *history, uint32_t item,
+                                                 pred_tick now, uint32_t age)
+{
+    if (!history->index || age > PD_INDEXED_TICKS || !pd_history_reaches(history, now, age))
+        return NULL;
+    uint32_t home = history->items[item].home;
+    uint32_t logged = history->index[item][(now - age) % PD_INDEXED_TICKS];
+    uint32_t at = pd_version_age(history->words + home, now) >= age ? home : logged;
+    return at ? history->words + at : NULL;
+}
+
+/* The same by way of its bookmark. */
 const uint32_t *pd_history_find(pd_history *history, uint32_t item, pred_tick now, uint32_t age);
 
 #endif

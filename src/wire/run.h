@@ -77,7 +77,7 @@ PD_COPIED bool pd_run_continues(const pd_run_head *head, const pd_run_head *next
     const pd_entry_style *b = &next->style;
     return a->kind == b->kind && next->slot >= head->slot + head->count &&
            (a->kind == PD_ENTRY_GONE || a->manner == b->manner) &&
-           (a->kind != PD_ENTRY_KNOWN || (a->age == b->age && a->gap == b->gap));
+           (a->kind != PD_ENTRY_KNOWN || !((a->age ^ b->age) | (a->gap ^ b->gap)));
 }
 
 /* Passes `next` as a change to `head`, the last run's, which then becomes it. */
@@ -93,7 +93,7 @@ PD_COPIED void pd_run_head_pass(pd_bits *bits, pd_run_head *head, const pd_run_h
             from = 0;
     }
     /* Runs tend to be about as far apart as the last two were. */
-    uint64_t skipped = pd_pass_number(bits, next->slot - from, pd_bit_length(head->skipped >> 1));
+    uint64_t skipped = pd_pass_number(bits, next->slot - from, pd_highest_bit(head->skipped | 1));
     head->skipped = pd_bits_require(bits, skipped < PRED_MAX_ENTITIES) ? (uint32_t)skipped : 0;
     head->slot = from + head->skipped;
     head->count = pd_pass_count(bits, next->count - 1, PRED_MAX_ENTITIES) + 1;

@@ -44,7 +44,8 @@ void pd_replica_lay_out(pd_replica *replica, const pd_format *format, uint32_t m
                                   replica->most_lanes,
                                   HELD_LOG_BYTES,
                                   PD_MAX(copies, (uint32_t)HELD_FEWEST_COPIES),
-                                  HELD_MOST_COPIES};
+                                  HELD_MOST_COPIES,
+                                  .indexed = false};
     replica->format = format;
     replica->entities = pd_map_make(arena, entities, sizeof(pd_replica_entity));
     replica->numbers = PD_TAKE(arena, PRED_MAX_ENTITIES, uint16_t);

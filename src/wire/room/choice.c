@@ -31,6 +31,7 @@ void pd_chooser_lay_out(pd_chooser *chooser, uint32_t entities, pd_arena *arena)
 {
     chooser->offers = PD_TAKE(arena, entities, pd_offer);
     chooser->order = PD_TAKE(arena, entities, uint16_t);
+    chooser->picks = PD_TAKE(arena, entities, uint16_t);
     chooser->foreseen = pd_slots_make(arena, entities);
 }
 
@@ -120,13 +121,14 @@ static void fill_queue(pd_chooser *chooser, pd_rank rank, pd_queue *queue)
     pd_queue filled = *queue;
     uint32_t fresh_repeats = 0;
     for (uint32_t word = 0; word < snapshots->words; word++) {
-        uint64_t offered = viewer->pending[word] | pd_viewer_roll(viewer, snapshots, word);
+        uint64_t offered = (viewer->pending[word] | pd_viewer_roll(viewer, snapshots, word)) &
+                           pd_viewer_ranked(viewer, snapshots, rank, word);
         if (!offered)
             continue;
         uint64_t shown = viewer->shown[word];
         uint64_t foreseen = chooser->foreseen[word];
         uint64_t changed = snapshots->changed[aspect][word];
-        PD_EACH_BIT (bit, offered & pd_viewer_ranked(viewer, snapshots, rank, word)) {
+        PD_EACH_BIT (bit, offered) {
             uint32_t slot = word * PD_WORD_SLOTS + bit;
             const pd_holding *holding = &holdings[slot];
             bool gone = !(shown >> bit & 1);
@@ -160,7 +162,8 @@ void pd_chooser_offer(pd_chooser *chooser, const pd_addressee *to)
     }
     for (pd_rank rank = 0; rank < PD_RANKS; rank++) {
         pd_queue *queue = &chooser->queues[rank];
-        *queue = (pd_queue){chooser->offers + used, chooser->order + used, .held_back = !to};
+        *queue = (pd_queue){chooser->offers + used, chooser->order + used, chooser->picks + used,
+                            .held_back = !to};
         if (to)
             fill_queue(chooser, rank, queue);
         used += queue->count;
@@ -211,6 +214,7 @@ static float weight_of(const pd_chooser *chooser, pred_entity entity)
     return isnan(weight) ? 1 : (float)pd_clamp(weight, 1 / MOST_WEIGHT, MOST_WEIGHT);
 }
 
+/* In quarters of a doubling. */
 static uint8_t urgency_of(const pd_chooser *chooser, pd_eyes eyes, float patience,
                           const pd_offer *offer)
 {
@@ -244,17 +248,19 @@ static void sort_queue(pd_chooser *chooser, pd_rank rank)
     float patience = patience_of(chooser, rank);
     const pd_eyes eyes = pd_room_eyes(chooser->room, chooser->to.viewer->player);
     uint16_t places[URGENCIES] = {0};
-    for (pd_offer *offer = queue->offers; offer < queue->offers + queue->count; offer++) {
-        offer->urgency = urgency_of(chooser, eyes, patience, offer);
-        places[offer->urgency]++;
-    }
+    const pd_queue it = *queue;
+    uint16_t *urgencies = it.picks; /* Which are listed only after this. */
+    for (uint32_t i = 0; i < it.count; i++)
+        urgencies[i] = urgency_of(chooser, eyes, patience, &it.offers[i]);
+    for (uint32_t i = 0; i < it.count; i++)
+        places[urgencies[i]]++;
     for (uint32_t urgency = URGENCIES, place = 0; urgency-- > 0;) {
         uint32_t count = places[urgency];
         places[urgency] = (uint16_t)place;
         place += count;
     }
-    for (uint32_t i = 0; i < queue->count; i++)
-        queue->order[places[queue->offers[i].urgency]++] = (uint16_t)i;
+    for (uint32_t i = 0; i < it.count; i++)
+        it.order[places[urgencies[i]]++] = (uint16_t)i;
     queue->sorted = true;
 }
 
@@ -292,6 +298,16 @@ static size_t choose_first(pd_chooser *chooser, pd_queue *queue, pd_aspect aspec
     return used;
 }
 
+/* Which were chosen follows no pattern, so a list is quicker to go through than their flags. */
+static void list_picks(pd_queue *queue)
+{
+    const pd_queue it = *queue;
+    for (uint32_t i = 0, picked = 0; picked < it.chosen; i++) {
+        it.picks[picked] = (uint16_t)i;
+        picked += it.offers[i].chosen;
+    }
+}
+
 /* Mostly all fit, and their order does not matter. */
 static size_t choose_rank(pd_chooser *chooser, pd_rank rank, size_t bits)
 {
@@ -306,6 +322,7 @@ static size_t choose_rank(pd_chooser *chooser, pd_rank rank, size_t bits)
         sort_queue(chooser, rank);
         used = choose_first(chooser, queue, aspect, bits);
     }
+    list_picks(queue);
     queue->complete = !queue->held_back;
     queue->short_of_news = false;
     for (uint32_t i = queue->chosen; i < queue->count && !queue->short_of_news; i++) {
@@ -338,11 +355,11 @@ static uint64_t note_rank_sent(const pd_chooser *chooser, pd_rank rank, uint32_t
     uint64_t *named = pd_sends_named(&viewer->sends, viewer->sends.newest);
     uint32_t now = pd_viewer_tick(viewer, snapshots->tick);
     uint64_t words = 0;
-    for (const pd_offer *it = queue->offers, *last = it + queue->count;
-         it < last && pd_entry_key(rank, it->slot) < end; it++) {
+    for (const uint16_t *pick = queue->picks, *last = pick + queue->chosen; pick < last; pick++) {
+        const pd_offer *it = &queue->offers[*pick];
         uint32_t slot = it->slot;
-        if (!it->chosen)
-            continue;
+        if (pd_entry_key(rank, slot) >= end)
+            break;
         holdings[slot].sent = now;
         holdings[slot].stir = stirs[slot];
         if (it->style.manner == PD_FORESEEN)

@@ -18,13 +18,13 @@ typedef struct pd_offer {
     pd_entry_style style;
     uint16_t slot;
     bool coded, chosen, repeats;
-    uint8_t urgency; /* In quarters of a doubling. */
 } pd_offer;
 
 /* The offers of one rank. */
 typedef struct pd_queue {
     pd_offer *offers; /* By rising slot. */
     uint16_t *order;  /* Their numbers, by urgency once it is `sorted`. */
+    uint16_t *picks;  /* Those of the chosen, by rising slot. */
     uint32_t count, chosen;
     uint32_t known; /* Those that are news of an entity that the player holds. */
     bool sorted;
@@ -65,7 +65,7 @@ typedef struct pd_chooser {
     pd_bodies *bodies;
     pd_addressee to;
     pd_offer *offers;
-    uint16_t *order;
+    uint16_t *order, *picks;
     uint64_t *foreseen; /* A set of slots. */
     pd_queue queues[PD_RANKS];
 } pd_chooser;

@@ -61,25 +61,30 @@ static void close_part(part_writer *writer, uint32_t end)
     parts->entries += writer->entries;
 }
 
-/* How many chosen offers, of at most `count`, can share a head and go from bit `at` to `limit`. */
-static uint32_t run_length(const pd_offer *offers, uint32_t count, size_t at, size_t limit)
+/* Whether the offer that follows a run of some length can join it. */
+PD_COPIED bool extends_run(const pd_offer *first, uint32_t length)
 {
-    uint64_t style = pd_style_number(&offers->style);
+    const pd_offer *offer = first + length;
+    return offer->slot == first->slot + length && offer->chosen &&
+           pd_style_number(&offer->style) == pd_style_number(&first->style);
+}
+
+/* How many chosen offers, of at most `count`, can share a head and go from bit `at` to `limit`. */
+PD_COPIED uint32_t run_length(const pd_offer *offers, uint32_t count, size_t at, size_t limit)
+{
     uint32_t length = 0;
     for (; length < count; length++) {
-        const pd_offer *offer = &offers[length];
-        at += offer->body.bits;
-        if (!offer->chosen || offer->slot != offers->slot + length ||
-            pd_style_number(&offer->style) != style || at > limit)
+        at += offers[length].body.bits;
+        if (at > limit || (length && !extends_run(offers, length)))
             break;
     }
     return length;
 }
 
-/* Writes a queue's chosen offers from `next` on until the open part is full, and returns where it
+/* Writes a queue's picks from `next` on until the open part is full, and returns where it
  * stopped. */
-static uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_t next,
-                          const uint8_t *pool)
+PD_COPIED uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_t next,
+                             const uint8_t *pool)
 {
     pd_parts *parts = writer->parts;
     uint32_t most = pd_part_most_entries(parts->channel->message_size);
@@ -88,14 +93,10 @@ static uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_t n
     pd_bits bits = writer->bits;
     pd_run_head head = writer->head;
     size_t head_bits = 0;
-    while (next < queue->count && bits.out) {
-        const pd_offer *offers = &queue->offers[next];
-        if (!offers->chosen) {
-            next++;
-            continue;
-        }
-        uint32_t count =
-            run_length(offers, PD_MIN(queue->count - next, most - writer->entries), bits.at, limit);
+    while (next < queue->chosen && bits.out) {
+        const pd_offer *offers = &queue->offers[queue->picks[next]];
+        uint32_t count = run_length(offers, PD_MIN(queue->chosen - next, most - writer->entries),
+                                    bits.at, limit);
         /* An entry that fits no message has a part to itself, which travels in pieces. */
         count = PD_MAX(count, parts->count > 0 && !writer->entries ? 1U : 0U);
         if (count == 0)
@@ -114,7 +115,7 @@ static uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_t n
     return next;
 }
 
-bool pd_parts_write(pd_parts *parts, const pd_chooser *chooser)
+PD_COPIED bool write_parts(pd_parts *parts, const pd_chooser *chooser)
 {
     part_writer writer = {parts, parts->first, .head = pd_run_origin()};
     parts->count = parts->entries = 0;
@@ -122,15 +123,25 @@ bool pd_parts_write(pd_parts *parts, const pd_chooser *chooser)
     for (pd_rank rank = 0; rank < PD_RANKS; rank++) {
         const pd_queue *queue = &chooser->queues[rank];
         for (uint32_t next = 0;
-             (next = fill_part(&writer, queue, next, chooser->bodies->pool)) < queue->count;) {
+             (next = fill_part(&writer, queue, next, chooser->bodies->pool)) < queue->chosen;) {
             if (parts->count + 1 == PRED_MAX_PARTS || writer.bits.failed)
                 return false;
-            close_part(&writer, pd_entry_key(rank, queue->offers[next].slot));
+            close_part(&writer, pd_entry_key(rank, queue->offers[queue->picks[next]].slot));
             writer = (part_writer){parts, open_part(parts), .head = pd_run_origin()};
         }
     }
     close_part(&writer, pd_entry_key(PD_RANKS, 0));
     return !writer.bits.failed;
+}
+
+PD_WIDE bool write_parts_wide(pd_parts *parts, const pd_chooser *chooser)
+{
+    return write_parts(parts, chooser);
+}
+
+bool pd_parts_write(pd_parts *parts, const pd_chooser *chooser)
+{
+    return pd_is_wide() ? write_parts_wide(parts, chooser) : write_parts(parts, chooser);
 }
 
 void pd_parts_finish(pd_parts *parts, const pd_chooser *chooser)

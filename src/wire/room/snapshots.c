@@ -27,9 +27,10 @@ void pd_snapshots_lay_out(pd_snapshots *snapshots, const pd_format *format,
                                 .store.schema = &format->schema};
     snapshots->slots = pd_map_make(arena, entities, sizeof(pd_slot));
     snapshots->history = pd_history_make(
-        arena, &(pd_history_plan){entities * PD_ASPECTS, format->entity_lanes,
-                                  format->world_lanes * PD_ASPECTS, (size_t)LOG_BYTES * reach,
-                                  FEWEST_COPIES, MOST_COPIES * reach});
+        arena,
+        &(pd_history_plan){entities * PD_ASPECTS, format->entity_lanes,
+                           format->world_lanes * PD_ASPECTS, (size_t)LOG_BYTES * reach,
+                           FEWEST_COPIES, MOST_COPIES * reach, .indexed = config->max_players > 1});
     snapshots->changed_ticks = PD_TAKE(arena, (size_t)entities * PD_ASPECTS, pred_tick);
     snapshots->subjects = PD_TAKE(arena, entities, pd_subject);
     snapshots->stirs = PD_TAKE(arena, entities, uint32_t);

@@ -208,7 +208,7 @@ static void a_history_gives_each_value_that_it_is_sure_to_hold_and_no_wrong_one(
 {
     (void)state;
     enum { ITEMS = 12, MOST_LANES = 9, TICKS = 600 };
-    const pd_history_plan plan = {ITEMS, MOST_LANES, (size_t)ITEMS * MOST_LANES, 0, 5, 5};
+    const pd_history_plan plan = {ITEMS, MOST_LANES, (size_t)ITEMS * MOST_LANES, 0, 5, 5, true};
     static uint32_t values[TICKS][ITEMS];
     uint32_t words[TICKS] = {0};
     pred_tick begun[ITEMS] = {0};
@@ -239,6 +239,10 @@ static void a_history_gives_each_value_that_it_is_sure_to_hold_and_no_wrong_one(
                 assert_ptr_equal(
                     pd_history_find(&history, item, tick, other),
                     pd_history_back(&history, pd_history_newest(&history, item), tick, other));
+                if (age <= PD_INDEXED_TICKS && pd_history_reaches(&history, tick, age))
+                    assert_ptr_equal(pd_history_look_up(&history, item, tick, age), then);
+                else
+                    assert_null(pd_history_look_up(&history, item, tick, age));
                 if (then)
                     assert_int_equal(then[history.items[item].lanes - 1], values[tick - age][item]);
                 else
