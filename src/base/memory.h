@@ -56,14 +56,4 @@ bool pd_sized_take(void *to, size_t to_size, const void *from);
 /* Whether `sized` is there, with a size that can hold anything. */
 bool pd_sized_ready(const void *sized);
 
-/* Starts fetching what will soon be used into the processor's cache. */
-static inline void pd_prefetch(const void *address)
-{
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#else
-    (void)address;
-#endif
-}
-
 #endif

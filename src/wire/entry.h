@@ -6,8 +6,8 @@
 #include "wire/part.h"
 
 /* Finds the baselines that a style names. False if one is gone. */
-static inline bool pd_history_baselines(pd_history *history, uint32_t item, pred_tick now,
-                                        pd_entry_style style, pd_forecast *baselines)
+PD_COPIED bool pd_history_baselines(pd_history *history, uint32_t item, pred_tick now,
+                                    pd_entry_style style, pd_forecast *baselines)
 {
     baselines->newer = baselines->older = NULL;
     if (style.kind != PD_ENTRY_KNOWN || !style.age)

@@ -51,8 +51,8 @@ void pd_bodies_make_room(pd_bodies *bodies)
 }
 
 /* Writes an entry's lanes, or with no `bits` tallies them. */
-static inline void pass_traits(const pd_bodies *bodies, uint32_t slot, pd_aspect aspect,
-                               const pd_entry_style *style, pd_bits *bits, pd_tally *tally)
+PD_COPIED void pass_traits(const pd_bodies *bodies, uint32_t slot, pd_aspect aspect,
+                           const pd_entry_style *style, pd_bits *bits, pd_tally *tally)
 {
     pd_snapshots *snapshots = bodies->snapshots;
     const pd_format *format = snapshots->format;

@@ -89,9 +89,6 @@ static void look_at_word(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *
     start_over(viewer, snapshots, word, (shown ^ was_shown) | (renewed & shown));
     end_rest(viewer, snapshots, word, (changed & shown) | pd_viewer_roll(viewer, snapshots, word));
     viewer->pending[word] |= changed & shown;
-    /* A crowd's holdings outgrow the cache, and the send is about to need these. */
-    PD_EACH_SLOT (slot, word, viewer->pending[word])
-        pd_prefetch(&viewer->holdings[slot]);
 }
 
 void pd_viewer_look(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *room,
