@@ -14,6 +14,8 @@ if physics_dep.found() and bots_dep.found()
     'dependencies': bots_dep,
     'priority': 1,
   }
+  test_programs += {'name': 'island_test', 'sources': files('test_island.c'),
+    'c_args': '-D_POSIX_C_SOURCE=200809L', 'dependencies': [bots_dep, ode.as_system()]}
 endif
 
 if get_option('default_library') == 'both'
