@@ -226,10 +226,8 @@ PD_COPIED void pass_lanes(lane_walk *walk, lane_task task, const pd_coding *codi
 static inline bool is_calm(const lane_walk *walk, size_t count)
 {
     uint32_t stirred = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t trendless = walk->newer[i] == walk->older[i] ? UINT32_MAX : 0;
-        stirred |= (walk->lanes[i] ^ walk->newer[i]) & trendless;
-    }
+    for (size_t i = 0; i < count; i++)
+        stirred |= walk->newer[i] == walk->older[i] ? walk->lanes[i] ^ walk->newer[i] : 0;
     return !stirred;
 }
 

@@ -71,6 +71,7 @@ PD_COPIED void pd_style_pass(pd_bits *bits, pd_entry_style *style, pd_entry_styl
     style->gap = pd_pass_age(bits, next.gap, 1, 0);
 }
 
+/* The age and the gap share one branch, since neither follows a pattern. */
 PD_COPIED bool pd_run_continues(const pd_run_head *head, const pd_run_head *next)
 {
     const pd_entry_style *a = &head->style;

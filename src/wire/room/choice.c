@@ -32,6 +32,7 @@ void pd_chooser_lay_out(pd_chooser *chooser, uint32_t entities, pd_arena *arena)
     chooser->offers = PD_TAKE(arena, entities, pd_offer);
     chooser->order = PD_TAKE(arena, entities, uint16_t);
     chooser->picks = PD_TAKE(arena, entities, uint16_t);
+    chooser->urgencies = PD_TAKE(arena, entities, uint16_t);
     chooser->foreseen = pd_slots_make(arena, entities);
 }
 
@@ -249,7 +250,7 @@ static void sort_queue(pd_chooser *chooser, pd_rank rank)
     const pd_eyes eyes = pd_room_eyes(chooser->room, chooser->to.viewer->player);
     uint16_t places[URGENCIES] = {0};
     const pd_queue it = *queue;
-    uint16_t *urgencies = it.picks; /* Which are listed only after this. */
+    uint16_t *urgencies = chooser->urgencies;
     for (uint32_t i = 0; i < it.count; i++)
         urgencies[i] = urgency_of(chooser, eyes, patience, &it.offers[i]);
     for (uint32_t i = 0; i < it.count; i++)

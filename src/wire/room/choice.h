@@ -66,7 +66,8 @@ typedef struct pd_chooser {
     pd_addressee to;
     pd_offer *offers;
     uint16_t *order, *picks;
-    uint64_t *foreseen; /* A set of slots. */
+    uint16_t *urgencies; /* Of the offers that are being sorted. */
+    uint64_t *foreseen;  /* A set of slots. */
     pd_queue queues[PD_RANKS];
 } pd_chooser;
 
