@@ -143,7 +143,10 @@ pred_result pred_client_receive_state(pred_client *client, const pred_state *mes
     pd_ledger *ledger = &client->ledger;
     bool first = !pd_states_any(&ledger->states);
     uint64_t when = when_of(client, message);
-    if (!pd_states_take(&ledger->states, message, when, first ? 0 : time_of(client, when), &why))
+    double time = first ? 0 : time_of(client, when);
+    const pd_placing placing = {when, time,
+                                pd_timeline_earliest(&client->view.looks.timeline, time)};
+    if (!pd_states_take(&ledger->states, message, &placing, &why))
         return drop_message(client, "state", why);
 
     if (first) {

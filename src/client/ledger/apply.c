@@ -5,7 +5,9 @@
 enum {
     /* A purge is a pass over a trail, so it comes once in this many states. So does a look at
        whether a table still mostly moves. */
-    PURGE_EVERY = 16
+    PURGE_EVERY = 16,
+    /* A run of blocks begins with a gap of up to one, the table's old rows, and its new ones. */
+    BLOCKS_TO_START = 3
 };
 
 static void end_blocks(pd_states *states, uint32_t trait)
@@ -48,6 +50,13 @@ static void fit_trail(pd_states *states, const pd_trail *trail, uint32_t rows)
         give_way(states);
 }
 
+/* Whether a trail has room for that many rows besides those of the states that are to be drawn. */
+static bool spares_drawn(const pd_states *states, const pd_trail *trail, uint32_t rows)
+{
+    uint64_t drawn = PD_MAX(states->drawn, states->oldest);
+    return !states->scarce || pd_trail_reaches(trail, trail->passed_by[drawn & states->mask], rows);
+}
+
 /* Gives a trail a latest change for some entities, for which old states may have to give way. False
  * if all did, so that there is nothing to remember for. */
 static bool enrol(pd_states *states, pd_trail *trail, const pd_table *entities)
@@ -67,13 +76,13 @@ static bool remember(pd_states *states, uint32_t trait)
 {
     pd_trail *trail = pd_states_trail(states, trait);
     pd_table *rewrites = &states->rewrites;
-    fit_trail(states, trail, rewrites->count);
     if (states->oldest == states->newest ||
         (!pd_trail_locate(trail, rewrites) &&
          !(enrol(states, trail, rewrites) && pd_trail_locate(trail, rewrites))))
         return false;
     pd_trail_note(trail, pd_world_table(&states->world, trait), rewrites, states->newest);
-    return true;
+    fit_trail(states, trail, 0);
+    return states->oldest < states->newest;
 }
 
 /* Writes a new state's whole column as a block. False if it is better done row by row. */
@@ -84,11 +93,13 @@ static bool write_block(pd_states *states, uint32_t trait)
     pd_trail *trail = &states->trails[trait];
     uint64_t state = states->newest;
     bool goes_on = trail->home && trail->last_block + 1 == state;
-    if ((!goes_on || state % PURGE_EVERY == 0) && !pd_tables_mostly_differ(table, given))
+    if (trail->group < state ||
+        ((!goes_on || state % PURGE_EVERY == 0) && !pd_tables_mostly_differ(table, given)))
         return false;
     if (!goes_on) {
         end_blocks(states, trait);
-        if (!enrol(states, trail, table) || trail->latest.count != table->count)
+        if (!spares_drawn(states, trail, BLOCKS_TO_START * table->count) ||
+            !enrol(states, trail, table) || trail->latest.count != table->count)
             return false;
         pd_trail_start_blocks(trail, table, state);
     }
@@ -113,7 +124,8 @@ static void remove_rows(pd_states *states, uint32_t trait)
     pd_table_clear(&states->rewrites);
     for (uint32_t i = 0, row = 0; i < lost->count; i++) {
         row = pd_table_advance(table, row, lost->ids[i]);
-        *(pd_rewrite *)pd_table_append(&states->rewrites, lost->ids[i]) = (pd_rewrite){.row = row};
+        *(pd_rewrite *)pd_table_append(&states->rewrites, lost->ids[i]) =
+            (pd_rewrite){row, .given = PD_NO_ROW};
     }
     remember(states, trait);
     pd_table_subtract(table, lost);
@@ -195,29 +207,60 @@ static void write_message(pd_states *states, bool further)
             write_rows(states, trait);
 }
 
-/* The newest state has made its last change. */
-static void note_passed(pd_states *states, uint32_t trait)
+/* Whether the next state is to join the newest one's group in a trait's trail. */
+static bool must_thin(const pd_states *states, uint32_t trait)
+{
+    const pd_trail *trail = &states->trails[trait];
+    /* A change must stay as it is once it is being drawn. */
+    if (trail->group <= states->drawn + 1)
+        return false;
+    uint64_t length = states->newest + 1 - trail->group;
+    uint64_t last_length = trail->group - trail->last_group;
+    /* Groups shrink a state at a time, or they would be long and short by turns. */
+    return length + 1 < last_length ||
+           !spares_drawn(states, trail, pd_trail_next_cost(trail, &states->world.tables[trait]));
+}
+
+/* The newest state has made its last change, and the next begins a group. */
+static void end_group(pd_states *states, uint32_t trait)
 {
     pd_trail *trail = pd_states_trail(states, trait);
     trail->passed_by[states->newest & states->mask] = trail->passed;
+    trail->last_group = trail->group;
+    trail->group = states->newest + 1;
 }
 
-static pd_state *open_state(pd_states *states, const pred_state *message, uint64_t when,
-                            double time)
+/* The same, but the next goes on with the group, whose slots are all needed until it has passed. */
+static void extend_group(pd_states *states, uint32_t trait)
+{
+    uint32_t *passed_by = states->trails[trait].passed_by;
+    passed_by[states->newest & states->mask] = passed_by[(states->newest - 1) & states->mask];
+    pd_states_newest(states)->thinned = true;
+    states->last_thinned = states->newest;
+}
+
+static pd_state *open_state(pd_states *states, const pred_state *message, const pd_placing *placing)
 {
     const pd_state *last = pd_states_any(states) ? pd_states_newest(states) : NULL;
+    bool may_thin = last && states->scarce;
+    if (may_thin)
+        states->drawn = pd_states_by_time(states, placing->drawn_at)->number;
     /* The first state has no earlier one for an entity to have waited since. */
     if (!last || last->all_fresh)
         states->last_all_fresh = states->newest + (last ? 0 : 1);
-    note_passed(states, PRED_WHOLE_ENTITY);
-    PD_EACH_BIT (trait, states->world.traits)
-        note_passed(states, trait);
+    end_group(states, PRED_WHOLE_ENTITY);
+    PD_EACH_BIT (trait, states->world.traits) {
+        if (may_thin && must_thin(states, trait))
+            extend_group(states, trait);
+        else
+            end_group(states, trait);
+    }
     pd_state *state = pd_states_at(states, ++states->newest);
     *state = (pd_state){.number = states->newest,
                         .tick = message->tick,
                         .input_tick = last ? last->input_tick : 0,
-                        .when = when,
-                        .time = time,
+                        .when = placing->when,
+                        .time = placing->time,
                         .part_count = PD_MAX(message->part_count, 1U)};
     if (states->newest - states->oldest == states->plan.capacity)
         give_way(states);
@@ -226,11 +269,11 @@ static pd_state *open_state(pd_states *states, const pred_state *message, uint64
     return state;
 }
 
-bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, double time,
+bool pd_states_take(pd_states *states, const pred_state *message, const pd_placing *placing,
                     pred_drop *why)
 {
     pd_state *state = pd_states_any(states) ? pd_states_newest(states) : NULL;
-    bool further = state && state->when == when;
+    bool further = state && state->when == placing->when;
     if (further && message->part < PRED_MAX_PARTS && state->parts & pd_bit(message->part)) {
         *why = PRED_DROP_OLD;
         return false;
@@ -243,7 +286,7 @@ bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when,
     if (!pd_incoming_prepare(&states->incoming, message, &states->world, &states->aliases, why))
         return false;
     if (!further)
-        state = open_state(states, message, when, time);
+        state = open_state(states, message, placing);
     state->serial = ++states->serial;
     state->parts |= pd_bit(message->part);
     state->input_tick = PD_MAX(state->input_tick, message->input_tick);

@@ -4,9 +4,16 @@
 
 #include "client/ledger/states.h"
 
-/* Adds a message to the newest state if it has that `when`, or else as a new state at that time.
- * False, with the reason and nothing changed, if it is dropped. */
-bool pd_states_take(pd_states *states, const pred_state *message, uint64_t when, double time,
+/* Where a message belongs among the states. */
+typedef struct pd_placing {
+    uint64_t when;
+    double time;
+    double drawn_at; /* Nothing before this time will be drawn again. */
+} pd_placing;
+
+/* Adds a message to the newest state if it has that `when`, or else as a new state. False, with the
+ * reason and nothing changed, if it is dropped. */
+bool pd_states_take(pd_states *states, const pred_state *message, const pd_placing *placing,
                     pred_drop *why);
 
 void pd_states_clear(pd_states *states);

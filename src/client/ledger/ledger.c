@@ -29,12 +29,13 @@ static pd_states_plan plan_states(const pd_schema *schema, const pred_client_con
                            TURNS_SHARE * config->max_interpolation_s * schema->game.tick_rate_hz};
     if (config->max_states)
         return plan;
-    /* Should all of a large world move, it can still be drawn as far back as it usually is. */
     float usual_delay_s = PD_MAX(config->min_interpolation_s, config->max_interpolation_s / 2);
-    plan.fewest_copies = pd_schema_ticks(schema, usual_delay_s) + FEWEST_STATES;
+    uint32_t drawn = pd_schema_ticks(schema, usual_delay_s) + FEWEST_STATES;
+    /* Drawing can do with thinned trails. A rewind must find what the room does. */
+    plan.fewest_copies = schema->rewinds ? drawn : pd_copies_for_movers(drawn, &schema->game);
     plan.leavers = TRAILED_LEAVERS;
     plan.capacity = pd_schema_ticks(schema, schema->rewinds ? REWOUND_STATES_S : DRAWN_STATES_S);
-    plan.capacity = PD_MAX(plan.capacity, plan.fewest_copies);
+    plan.capacity = PD_MAX(plan.capacity, drawn);
     return plan;
 }
 

@@ -41,14 +41,16 @@ void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store,
     states->ring = PD_TAKE(arena, states->mask + 1, pd_state);
     states->trails = PD_TAKE(arena, trait_count + 1, pd_trail);
     uint32_t copies = copies_worth_keeping(schema, plan);
+    states->scarce = copies < plan->capacity;
     for (uint32_t trait = 0; trait <= trait_count; trait++) {
         pd_trail_plan wanted = {entities, sizeof(pd_role), roster_copies(plan, entities),
-                                plan->leavers, states->mask};
+                                plan->leavers, .mask = states->mask};
         if (trait < trait_count) {
             wanted.rows =
                 sent & pd_bit(trait) ? PD_MIN(entities, schema->traits[trait].capacity) : 0;
             wanted.size = schema->traits[trait].size;
             wanted.copies = copies;
+            wanted.thins = states->scarce;
         }
         const pd_trail trail = pd_trail_make(arena, &wanted);
         if (states->trails)

@@ -20,6 +20,7 @@ typedef struct pd_state {
     uint64_t incomplete_at; /* Its serial, when it was found to lack too much to be judged. */
     uint32_t part_count;
     bool all_fresh; /* Every entity's values are this tick's. */
+    bool thinned;   /* A trail has left out some of them, and gives earlier ones. */
 } pd_state;
 
 /* One state as a world. It lasts until the next message, or the next picture on the same easel. */
@@ -51,7 +52,10 @@ typedef struct pd_states {
     pd_state *ring;   /* By number. It also has the PD_LONGEST_TURN before the oldest. */
     uint32_t mask;
     uint64_t oldest, newest; /* Numbers. The oldest is the greater if none is kept. */
+    uint64_t drawn;          /* The oldest that was still to be drawn when the newest came. */
+    uint64_t last_thinned;
     uint64_t serial;
+    bool scarce;             /* The trails cannot hold every kept state whole. */
     bool overflows;          /* Some state has had to give way. */
     pd_map namings;          /* Of pd_naming, from the states that were not fresh for all. */
     uint64_t last_all_fresh; /* Before the newest. */
@@ -111,6 +115,7 @@ static inline pd_state *pd_states_newest(const pd_states *states)
     }
 PD_STATES_FINDER(pd_states_by_tick, pred_tick, tick)
 PD_STATES_FINDER(pd_states_by_when, uint64_t, when)
+PD_STATES_FINDER(pd_states_by_time, double, time)
 PD_STATES_FINDER(pd_states_by_serial, uint64_t, serial)
 
 static inline bool pd_state_has_all_parts(const pd_state *state)
@@ -147,8 +152,9 @@ uint64_t pd_namings_before(const pd_map *namings, pred_entity entity, uint64_t n
 /* Whether the entity's values are those of the picture's tick, and not left from an earlier one. */
 static inline bool pd_picture_is_fresh(const pd_picture *picture, pred_entity entity)
 {
-    return picture->state->all_fresh ||
-           pd_namings_before(picture->namings, entity, picture->state->number) & 1;
+    const pd_state *state = picture->state;
+    return !state->thinned &&
+           (state->all_fresh || pd_namings_before(picture->namings, entity, state->number) & 1);
 }
 
 #endif

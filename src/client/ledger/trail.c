@@ -1,6 +1,7 @@
 #include "client/ledger/trail.h"
 
 #include "base/maths.h"
+#include "world/turn.h"
 
 enum {
     /* Even a spark lasts a few states, so at most one change in so many is an entity's last. */
@@ -11,8 +12,9 @@ enum {
 
 pd_trail pd_trail_make(pd_arena *arena, const pd_trail_plan *plan)
 {
+    uint32_t copy = plan->thins ? pd_with_turnover(plan->rows) : plan->rows;
     /* A run of blocks also keeps the newest rows here. */
-    pd_trail trail = {.size = plan->size, .capacity = plan->rows * (plan->copies + 1)};
+    pd_trail trail = {.size = plan->size, .capacity = copy * (plan->copies + 1)};
     /* For a full table, and those that have gone from it. */
     uint32_t gone =
         PD_MAX(trail.capacity / SHORT_LIFE, PD_MIN(trail.capacity, (uint32_t)FEW_ENTITIES));
@@ -57,6 +59,21 @@ bool pd_trail_locate(const pd_trail *trail, pd_table *rewrites)
     return true;
 }
 
+/* Has a change of the group end with a later state, and without any lag, which would otherwise grow
+ * from group to group. False if it is not a plain step to a value. */
+static bool lengthen(pd_trail *trail, pd_change *change, const pd_rewrite *rewrite, uint64_t state)
+{
+    uint64_t longer = state - change->state;
+    if (!change->span || change->turn + longer > PD_LONGEST_TURN || rewrite->row == PD_NO_ROW ||
+        rewrite->given == PD_NO_ROW)
+        return false;
+    uint16_t *back = &trail->back[change->slot];
+    *back = (uint16_t)PD_MIN(*back + longer, UINT16_MAX);
+    *change = (pd_change){state, change->slot, .span = (uint8_t)(change->span + longer),
+                          .turn = (uint8_t)(change->turn + longer)};
+    return true;
+}
+
 void pd_trail_note(pd_trail *trail, const pd_table *table, const pd_table *rewrites, uint64_t state)
 {
     const pd_rewrite *rewrite = pd_table_row(rewrites, 0);
@@ -67,8 +84,10 @@ void pd_trail_note(pd_trail *trail, const pd_table *table, const pd_table *rewri
     for (uint32_t i = 0; i < rewrites->count; i++) {
         uint32_t at = rewrite[i].change;
         PD_ASSERT(trail->latest.ids[at] == rewrites->ids[i]);
-        if (changes[at].state == state)
-            continue; /* An earlier part of this state has kept what the last one had. */
+        /* An earlier part of this state, or an earlier state of its group, may have kept a row. */
+        if (changes[at].state >= trail->group &&
+            (changes[at].state == state || lengthen(trail, &changes[at], &rewrite[i], state)))
+            continue;
         bool existed = rewrite[i].row != PD_NO_ROW;
         if (existed)
             pd_copy_row(slot_row(trail, slot), pd_table_row(table, rewrite[i].row), trail->size);

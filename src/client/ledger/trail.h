@@ -4,7 +4,11 @@
  *
  * Where state after state rewrites a whole table, that would cost more than a copy. The table's
  * rows then move through the ring as one block for each state, and its changes are worked out from
- * their place. They are linked to their entities one by one only once that run of blocks ends. */
+ * their place. They are linked to their entities one by one only once that run of blocks ends.
+ *
+ * Where the ring is too short for all that is still to be drawn, it is *thinned*: several states
+ * make a *group*, in which a row's further changes lengthen its first and take no slot. The entity
+ * is then drawn straight across them, as if it had been sent less often. */
 #ifndef PD_CLIENT_TRAIL_H
 #define PD_CLIENT_TRAIL_H
 
@@ -30,6 +34,7 @@ typedef struct pd_trail_plan {
     uint32_t copies;     /* How often all of those may change, */
     uint32_t leavers;    /* and how many need be kept that have gone, if more than `rows`. */
     uint32_t mask;       /* For the numbers of the states that are kept. */
+    bool thins;
 } pd_trail_plan;
 
 typedef struct pd_trail {
@@ -41,6 +46,8 @@ typedef struct pd_trail {
     uint32_t size, capacity, next;
     uint32_t passed;     /* Counts the slots that `next` has moved over, and wraps. */
     uint32_t *passed_by; /* The same at the end of each kept state, by its masked number. */
+    uint64_t group;      /* The first state of the newest's group, */
+    uint64_t last_group; /* and of the group before. */
 
     /* The run of blocks, if `home` is set. `latest` then has just the table's ids, with their
      * changes from before the run, and the table's rows are at `next`. */
@@ -53,7 +60,7 @@ typedef struct pd_trail {
 /* A row of a table of the entities that a state changes. */
 typedef struct pd_rewrite {
     uint32_t row;    /* In the newest state's table, or PD_NO_ROW. */
-    uint32_t given;  /* In the message's. */
+    uint32_t given;  /* In the message's, or PD_NO_ROW if it goes. */
     uint32_t change; /* In the trail's `latest`. */
 } pd_rewrite;
 
@@ -123,10 +130,27 @@ static inline bool pd_trail_reaches(const pd_trail *trail, uint32_t passed, uint
     return trail->passed - passed + more <= trail->capacity;
 }
 
+/* A row that comes or goes takes a slot even in a group. This allows for a table that is replaced
+ * once a second. */
+static inline uint32_t pd_with_turnover(uint32_t rows)
+{
+    enum { ROWS_PER_TURNOVER = 8 };
+    return rows + rows / ROWS_PER_TURNOVER;
+}
+
+/* How many more slots it must have for a group that changes all of the table. */
+static inline uint32_t pd_trail_next_cost(const pd_trail *trail, const pd_table *table)
+{
+    /* A run also has the newest rows in the ring, and may have to skip its end. */
+    return trail->home ? 2 * table->count + trail->capacity - trail->lap
+                       : pd_with_turnover(table->count);
+}
+
 /* Fills in each rewrite's `change`. False if `latest` lacks one of the entities. */
 bool pd_trail_locate(const pd_trail *trail, pd_table *rewrites);
 
-/* Keeps the rows that a state is about to rewrite, which have been located. */
+/* Keeps the rows that a state is about to rewrite, which have been located. It may write over the
+ * oldest. */
 void pd_trail_note(pd_trail *trail, const pd_table *table, const pd_table *rewrites,
                    uint64_t state);
 

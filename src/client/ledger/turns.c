@@ -72,8 +72,8 @@ void pd_turns_note(pd_states *states, uint32_t trait, const pd_table *changed)
     pd_change *changes = pd_table_edit(&trail->latest, 0);
     for (uint32_t i = 0; i < changed->count; i++) {
         pd_change *change = &changes[rewrites[i].change];
-        if (!change->span)
-            continue;
+        if (change->turn != 1)
+            continue; /* There was no row before, or it has its span already. */
         pd_change earlier = pd_trail_linked(trail, *change);
         /* Most were changed by the last state too, so their turn is known. */
         if (earlier.state + 1 != states->newest || earlier.state <= states->oldest)

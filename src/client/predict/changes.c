@@ -75,7 +75,8 @@ const pd_changes *pd_changes_find(pd_changes *changes, const pred_step *step)
     changes->known = true;
     pd_table_clear(&changes->entities);
     const pd_state *first = pd_states_by_serial(changes->states, changes->since);
-    changes->everywhere = first->serial > changes->since;
+    changes->everywhere =
+        first->serial > changes->since || first->number <= changes->states->last_thinned;
     int64_t states = (int64_t)(changes->states->newest - first->number) + 1;
     int64_t budget = changes->everywhere
                          ? 0

@@ -55,7 +55,7 @@ bool pd_ready_state(pd_readiness *readiness, pd_predictor *predictor, pd_picture
         pd_state *state = pd_states_at(states, number);
         if (state->serial <= ledger->progress.judged_serial)
             break;
-        if (state->tick > predictor->tick || !(state->parts & pd_bit(0)) ||
+        if (state->tick > predictor->tick || !(state->parts & pd_bit(0)) || state->thinned ||
             state->incomplete_at == state->serial)
             continue;
         pred_tick since = readiness->waits_since ? readiness->waits_since : state->tick;

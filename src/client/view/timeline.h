@@ -34,6 +34,15 @@ void pd_timeline_reset(pd_timeline *timeline, pd_ledger *ledger);
 void pd_timeline_hear_state(pd_timeline *timeline);
 void pd_timeline_advance(pd_timeline *timeline, const pd_pace *pace, double now_s);
 
+/* The earliest that may yet be drawn, once a state of that time has come. */
+static inline double pd_timeline_earliest(const pd_timeline *timeline, double time)
+{
+    const pred_client_config *config = &timeline->ledger->config;
+    /* After a hitch it will jump. */
+    double longest_s = config->max_interpolation_s + config->jump_s;
+    return PD_MAX(timeline->at, time - longest_s * config->game->tick_rate_hz);
+}
+
 /* `at` on the server's clock, in the game's fixed ticks. */
 static inline double pd_timeline_server_ticks(const pd_timeline *timeline)
 {

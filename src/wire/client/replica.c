@@ -1,13 +1,13 @@
 #include "wire/client/replica.h"
 
+#include "world/capacity.h"
+
 enum {
     /* The history's log: a second of a world that all moves, if that fits these bytes, and in any
-     * case a round trip of 70 ms of 4,096 that move, which is over 7 Mbit/s. Past that, entries
-     * come with no baseline. */
+     * case a round trip of 70 ms of as many as are likely to. Past that, entries come with no
+     * baseline. */
     HELD_LOG_BYTES = 2 << 20,
-    HELD_MOVERS = 4096,
     HELD_MOVING_COPIES = 5,
-    HELD_FEWEST_COPIES = 2,
     HELD_MOST_COPIES = 64,
     WITHHELD_ENTITIES = 16, /* Whole ones that there is room for beside a full world. */
 };
@@ -38,12 +38,11 @@ void pd_replica_lay_out(pd_replica *replica, const pd_format *format, uint32_t m
 {
     uint32_t entities = format->schema.game.max_entities;
     replica->most_lanes = format->world_lanes + (size_t)WITHHELD_ENTITIES * format->entity_lanes;
-    uint32_t copies = HELD_MOVING_COPIES * PD_MIN(entities, (uint32_t)HELD_MOVERS) / entities;
     const pd_history_plan plan = {entities,
                                   format->entity_lanes,
                                   replica->most_lanes,
                                   HELD_LOG_BYTES,
-                                  PD_MAX(copies, (uint32_t)HELD_FEWEST_COPIES),
+                                  pd_copies_for_movers(HELD_MOVING_COPIES, &format->schema.game),
                                   HELD_MOST_COPIES,
                                   .indexed = false};
     replica->format = format;

@@ -21,6 +21,7 @@ static struct {
     pred_client_config config;
     pred_client *client;
     pred_tick tick;
+    bool rests;
     pred_role own; /* The player's entity, if it has one. */
     pred_entity ids[PROPS];
     prop props[PROPS];
@@ -58,21 +59,21 @@ static int end_world(void **state)
     return 0;
 }
 
-/* Others are drawn as far back as the default settings promise that a moving world can be. */
+/* Unless a test says otherwise, others are drawn 6 ticks back. */
 static void join_world(void)
 {
-    large.config.min_interpolation_s = 0.1F;
+    large.config.min_interpolation_s = fmaxf(large.config.min_interpolation_s, 0.1F);
     assert_ok(pred_client_create(&large.config, &large.client, NULL));
     assert_ok(pred_client_join(large.client, &(pred_session){.player = 1}));
 }
 
-/* A state and a frame. The props have ids from `first`, and an x that is the tick. */
+/* A state and a frame. The props have ids from `first`, and an x that is the tick or rests at 0. */
 static void play_tick(pred_entity first)
 {
     large.tick++;
     for (uint32_t i = 0; i < PROPS; i++) {
         large.ids[i] = first + i;
-        large.props[i] = (prop){.position.x = (float)large.tick, .rotation.w = 1};
+        large.props[i] = (prop){.position.x = large.rests ? 0 : (float)large.tick, .rotation.w = 1};
     }
     const pred_column column = {large.ids, large.props, PROPS, PROP, sizeof(prop)};
     assert_ok(pred_client_receive_state(
@@ -115,17 +116,31 @@ static void all_of_a_large_world_can_move_while_some_come_and_go(void **state)
     }
 }
 
+static void all_of_a_large_world_can_move_under_the_longest_delay(void **state)
+{
+    (void)state;
+    large.config.min_interpolation_s = large.config.max_interpolation_s;
+    join_world();
+    while (large.tick < 90) {
+        play_tick(1);
+        if (large.tick > 15)
+            assert_int_equal(drawn_behind(12), PROPS);
+    }
+}
+
 static void all_of_a_large_world_can_be_replaced_at_once(void **state)
 {
     (void)state;
+    large.rests = true;
     join_world();
     while (large.tick < 20)
         play_tick(1);
     while (large.tick < 28) {
         play_tick(1 + PROPS);
-        assert_int_equal(drawn_behind(6) + drawn_behind(7), PROPS);
+        assert_int_equal(drawn_behind((float)large.tick), PROPS);
+        if (large.tick < 21 + 6)
+            assert_int_equal(large.ids[0], 1);
     }
-    assert_int_equal(drawn_behind(6), PROPS);
     assert_int_equal(large.ids[0], 1 + PROPS);
     assert_int_equal(large.events[PRED_EVENT_APPEARED], 2 * PROPS);
     assert_int_equal(large.events[PRED_EVENT_VANISHED], PROPS);
@@ -169,6 +184,7 @@ int test_large(void)
     const struct CMUnitTest tests[] = {
         LARGE(a_large_world_takes_about_18_megabytes),
         LARGE(all_of_a_large_world_can_move_while_some_come_and_go),
+        LARGE(all_of_a_large_world_can_move_under_the_longest_delay),
         LARGE(all_of_a_large_world_can_be_replaced_at_once),
         LARGE(the_player_does_not_wait_for_room_in_a_world_that_is_replaced),
         LARGE(of_very_many_that_are_tuned_at_once_some_slide_and_the_rest_jump),

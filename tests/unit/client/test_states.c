@@ -107,25 +107,33 @@ static bool apply(picture *known, const pred_state *message, bool completes)
 static void assert_shows(pd_states *states, uint64_t number, pd_easel *easel, const picture *known)
 {
     const pd_picture kept = pd_states_picture(states, pd_states_at(states, number), easel);
+    bool thinned = kept.state->thinned;
+    assert_false(thinned && number == states->newest);
     for (pred_entity id = 0; id < IDS; id++) {
         const pd_role *role = pd_world_role(kept.world, id);
         assert_int_equal(role != NULL, known->exists[id]);
         assert_int_equal(role ? role->owner : 0, known->owners[id]);
         assert_int_equal(pd_states_get(states, number, id, PRED_WHOLE_ENTITY) != NULL,
                          role != NULL);
-        if (role && number == states->newest)
-            assert_int_equal(pd_picture_is_fresh(&kept, id), known->fresh[id]);
+        if (role && (number == states->newest || thinned))
+            assert_int_equal(pd_picture_is_fresh(&kept, id), known->fresh[id] && !thinned);
         for (uint32_t t = 0; t < TRAITS; t++) {
             const float *value = pd_world_get(kept.world, id, traits[t]);
-            assert_near(value ? *value : 0, known->values[t][id], 0);
-            value = pd_states_get(states, number, id, traits[t]);
-            assert_near(value ? *value : 0, known->values[t][id], 0);
+            assert_int_equal(value != NULL, known->values[t][id] != 0);
+            assert_true(!value || thinned || *value == known->values[t][id]);
+            const float *again = pd_states_get(states, number, id, traits[t]);
+            assert_near(again ? *again : 0, value ? *value : 0, 0);
         }
     }
 }
 
-/* Returns how many states were kept on average. */
-static double compare_with_model(uint32_t copies)
+/* How many states were kept on average, and the share that was thinned. */
+typedef struct keeping {
+    double kept, thinned;
+} keeping;
+
+/* `delay` is how many ticks back states are drawn. */
+static keeping compare_with_model(uint32_t copies, double delay)
 {
     enum { KEPT = 8, TICKS = 15000 };
     pred_game game = toy_game();
@@ -145,11 +153,12 @@ static double compare_with_model(uint32_t copies)
         /* Smaller rings in the same memory. */
         for (uint32_t t = 0; pass && t < TRAITS; t++)
             states.trails[traits[t]].capacity = CAPACITY * (copies + 1);
+        states.scarce = copies < KEPT;
         easel = pd_easel_make(&arena, &store, states.world.traits);
     }
 
     picture past[KEPT];
-    uint64_t kept = 0;
+    keeping mean = {0};
     picture known = {0};
     uint64_t seed = 1;
     for (pred_tick tick = 1; tick < TICKS; tick++) {
@@ -166,8 +175,8 @@ static double compare_with_model(uint32_t copies)
                 memset(next.fresh, 0, sizeof next.fresh);
             bool fits = apply(&next, &made.message, taken + 1 == parts);
             pred_drop why = PRED_DROP_COUNT;
-            assert_int_equal(pd_states_take(&states, &made.message, tick, (double)tick, &why),
-                             fits);
+            const pd_placing placing = {tick, (double)tick, (double)tick - delay};
+            assert_int_equal(pd_states_take(&states, &made.message, &placing, &why), fits);
             assert_int_equal(why, fits ? PRED_DROP_COUNT : PRED_DROP_OVERSIZED);
             known = fits ? next : known;
             taken += fits;
@@ -175,23 +184,32 @@ static double compare_with_model(uint32_t copies)
             for (uint64_t number = states.oldest; number <= states.newest; number++)
                 assert_shows(&states, number, &easel, &past[number % KEPT]);
         }
-        kept += states.newest + 1 - states.oldest;
+        mean.kept += (double)(states.newest + 1 - states.oldest) / TICKS;
+        mean.thinned += (double)(states.last_thinned + 1 == states.newest) / TICKS;
     }
     pd_arena_close(&arena);
-    return (double)kept / TICKS;
+    return mean;
 }
 
 static void every_kept_state_agrees_with_a_naive_model(void **state)
 {
     (void)state;
-    assert_near(compare_with_model(8), 8, 0.1);
+    assert_near(compare_with_model(8, 5).kept, 8, 0.1);
 }
 
 static void old_states_give_way_when_the_trails_are_full(void **state)
 {
     (void)state;
-    double kept = compare_with_model(1);
-    assert_true(kept > 2 && kept < 7);
+    const keeping mean = compare_with_model(1, 0);
+    assert_true(mean.kept > 2 && mean.kept < 7 && mean.thinned < 0.01);
+}
+
+static void trails_are_thinned_to_keep_states_that_are_still_to_be_drawn(void **state)
+{
+    (void)state;
+    const keeping mean = compare_with_model(2, 6);
+    assert_true(mean.thinned > 0.05);
+    assert_true(mean.kept > compare_with_model(2, 0).kept + 0.5);
 }
 
 int main(void)
@@ -199,6 +217,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kept_state_agrees_with_a_naive_model),
         cmocka_unit_test(old_states_give_way_when_the_trails_are_full),
+        cmocka_unit_test(trails_are_thinned_to_keep_states_that_are_still_to_be_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
