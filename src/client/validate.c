@@ -89,7 +89,7 @@ static void validate_entities(pd_audit *audit, const pred_client *client)
 {
     const pd_entities *entities = &client->entities;
     pd_table looks = client->view.looks.table;
-    uint32_t listed = 0;
+    uint32_t listed = 0, revised = 0;
     pd_audit_table(audit, &entities->predicted);
     PD_ASSERT(pd_table_same_ids(&entities->predicted, &client->predictor.world.roster));
     for (uint32_t slot = 0; slot < entities->known.issued; slot++) {
@@ -98,12 +98,13 @@ static void validate_entities(pd_audit *audit, const pred_client *client)
             continue;
         const pd_look *look = pd_table_get(&looks, entities->known.ids[slot]);
         listed += known->listed ? 1 : 0;
-        if (known->revision > client->view.revision)
+        revised += known->revised ? 1 : 0;
+        if (known->revised)
             PD_ASSERT(known->listed);
         else if (!client->view.smoothing.held.count)
             PD_ASSERT(pd_basis_of(known) == (look ? look->basis : PD_FROM_TIMELINE));
     }
-    PD_ASSERT(listed == entities->unsettled_count);
+    PD_ASSERT(listed == entities->unsettled_count && revised == entities->revised_count);
 }
 
 /* Offsets are their own look's, and go with it. */

@@ -18,6 +18,12 @@ struct pd_edit {
     edit_kind kind;
 };
 
+/* What an entity loses. */
+typedef struct pd_loss {
+    uint64_t traits;
+    bool whole;
+} pd_loss;
+
 pd_edits pd_edits_make(pd_arena *arena, const pd_schema *schema, uint64_t traits, uint32_t capacity)
 {
     /* Enough for one system to replace the whole world. */
@@ -85,7 +91,13 @@ static void make_edit(pred_step *step, const pd_edit *edit, pd_loss *lost)
 
 static void drop_rows(pd_edits *edits, pd_world *world, uint32_t trait)
 {
-    pd_losses_list(&edits->losses, trait, &edits->batch);
+    uint64_t bit = trait == PRED_WHOLE_ENTITY ? 0 : pd_bit(trait);
+    pd_table_clear(&edits->batch);
+    for (uint32_t row = 0; row < edits->losses.count; row++) {
+        const pd_loss *loss = pd_table_row(&edits->losses, row);
+        if (loss->whole || loss->traits & bit)
+            pd_table_append(&edits->batch, edits->losses.ids[row]);
+    }
     pd_table_subtract(pd_world_table(world, trait), &edits->batch);
 }
 

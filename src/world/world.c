@@ -99,17 +99,6 @@ pred_value pd_presence_value(const void *row, uint32_t trait)
     return value;
 }
 
-void pd_losses_list(const pd_table *losses, uint32_t trait, pd_table *losers)
-{
-    uint64_t bit = trait == PRED_WHOLE_ENTITY ? 0 : pd_bit(trait);
-    pd_table_clear(losers);
-    for (uint32_t row = 0; row < losses->count; row++) {
-        const pd_loss *loss = pd_table_row(losses, row);
-        if (loss->whole || loss->traits & bit)
-            pd_table_append(losers, losses->ids[row]);
-    }
-}
-
 uint64_t pd_world_hash(const pd_world *world)
 {
     const pd_table *roster = &world->roster;

@@ -87,15 +87,6 @@ bool pd_world_remove(pd_world *world, pred_entity entity, uint32_t trait);
 /* For a report: whether a trait's row is there, or for PRED_WHOLE_ENTITY the role. */
 pred_value pd_presence_value(const void *row, uint32_t trait);
 
-/* What an entity loses: a row of a table of losses. */
-typedef struct pd_loss {
-    uint64_t traits;
-    bool whole;
-} pd_loss;
-
-/* Makes a set of those that lose a trait, or their existence for PRED_WHOLE_ENTITY. */
-void pd_losses_list(const pd_table *losses, uint32_t trait, pd_table *losers);
-
 /* A hash of who exists, their roles, and the described bytes of their traits. */
 uint64_t pd_world_hash(const pd_world *world);
 

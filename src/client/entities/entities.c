@@ -6,7 +6,7 @@ void pd_entities_lay_out(pd_entities *entities, pd_arena *arena, pd_ledger *ledg
     *entities = (pd_entities){ledger, .least_jump_m = ledger->config.tuning.jump_distance_m};
     entities->known = pd_map_make(arena, most, sizeof(pd_known));
     entities->predicted = pd_table_make(arena, pd_ledger_most_predicted(ledger), 0);
-    entities->unsettled = PD_TAKE(arena, most, pd_ranked);
+    entities->unsettled = PD_TAKE(arena, most, uint32_t);
 }
 
 void pd_entities_unsettle(pd_entities *entities, pd_known *known)
@@ -16,13 +16,20 @@ void pd_entities_unsettle(pd_entities *entities, pd_known *known)
         return;
     uint32_t slot = (uint32_t)(known - (pd_known *)pd_map_row(&entities->known, 0));
     known->listed = true;
-    entities->unsettled[entities->unsettled_count++] = (pd_ranked){entities->known.ids[slot], slot};
+    entities->unsettled[entities->unsettled_count++] = slot;
 }
 
 void pd_entities_revise(pd_entities *entities, pd_known *known)
 {
-    known->revision = ++entities->revision;
+    entities->revised_count += known->revised ? 0 : 1;
+    known->revised = true;
     pd_entities_unsettle(entities, known);
+}
+
+void pd_entities_acknowledge(pd_entities *entities, pd_known *known)
+{
+    entities->revised_count -= known->revised ? 1 : 0;
+    known->revised = known->broke = false;
 }
 
 pd_known *pd_entities_meet(pd_entities *entities, pred_entity entity, pred_tick tick)
@@ -176,7 +183,7 @@ void pd_entities_predict_mark(pd_entities *entities, const pred_mark *mark)
     if (known && mark->kind == PRED_MARK_TELEPORT &&
         add_teleport(entities, &known->predicted_teleports, mark->tick)) {
         pd_entities_revise(entities, known);
-        known->broke_at = known->revision;
+        known->broke = true;
     }
 }
 

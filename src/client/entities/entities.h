@@ -17,18 +17,18 @@ typedef struct pd_lifetime {
 } pd_lifetime;
 
 typedef struct pd_known {
-    bool predicted;
-    bool drawn;    /* The host was last told that it appeared. */
-    bool withheld; /* Prediction ended it, so the room's older copies are not drawn. */
-    bool unborn;   /* The timeline still has an earlier entity under its id. */
-    bool ahead;    /* It left the predicted set before the timeline had come to it. */
-    bool received; /* The newest state has it. */
-    bool listed;
-    uint32_t
-        teleport_heard; /* In sequence mode: the low bits of the last state that told of one. */
-    uint64_t revision;  /* Of the last change in how it is drawn, */
-    uint64_t broke_at;  /* and of the last that put it elsewhere, or made it another entity. */
-    uint64_t moved_in;  /* The number of the last state in which it came or went. */
+    bool predicted : 1;
+    bool drawn : 1;    /* The host was last told that it appeared. */
+    bool withheld : 1; /* Prediction ended it, so the room's older copies are not drawn. */
+    bool unborn : 1;   /* The timeline still has an earlier entity under its id. */
+    bool ahead : 1;    /* It left the predicted set before the timeline had come to it. */
+    bool received : 1; /* The newest state has it. */
+    bool listed : 1;
+    bool revised : 1; /* It may be drawn in another way, and that has not been taken up. */
+    bool broke : 1;   /* That revision put it elsewhere, or made it another entity. */
+    /* In sequence mode: the low bits of the last state that told of a teleport. */
+    uint32_t teleport_heard;
+    uint64_t moved_in; /* The number of the last state in which it came or went. */
     pred_tick predicted_until;
     void *pointer;
     pred_tuning tuning;
@@ -40,10 +40,10 @@ typedef struct pd_known {
 typedef struct pd_entities {
     pd_ledger *ledger;
     pd_map known;
-    pd_table predicted;   /* As the host has been told. */
-    pd_ranked *unsettled; /* Ids and slots. */
+    pd_table predicted;  /* As the host has been told. */
+    uint32_t *unsettled; /* Slots. */
     uint32_t unsettled_count;
-    uint64_t revision;
+    uint32_t revised_count;
     uint64_t shown;       /* The number of the state that the last sweep showed. */
     bool unswept;         /* Something has changed since then. */
     bool replacing;       /* Some id is about to name another entity. */
@@ -64,7 +64,18 @@ static inline pd_known *pd_entities_get(const pd_entities *entities, pred_entity
     return pd_map_get(&entities->known, entity);
 }
 
-/* The same, but an entity that is new on that tick becomes known. Null if there is no room. */
+static inline pred_entity pd_entities_id(const pd_entities *entities, const pd_known *known)
+{
+    return entities->known.ids[known - (const pd_known *)entities->known.rows];
+}
+
+static inline pd_known *pd_entities_unsettled(const pd_entities *entities, uint32_t index)
+{
+    return (pd_known *)entities->known.rows + entities->unsettled[index];
+}
+
+/* Like pd_entities_get, but an entity that is new on that tick becomes known. Null if there is no
+ * room. */
 pd_known *pd_entities_meet(pd_entities *entities, pred_entity entity, pred_tick tick);
 
 /* Whether the host has been told of exactly those that the timeline shows. */
@@ -79,6 +90,9 @@ void pd_entities_unsettle(pd_entities *entities, pd_known *known);
 
 /* The same, and it may now be drawn in another way. */
 void pd_entities_revise(pd_entities *entities, pd_known *known);
+
+/* Its revision has been taken up by what draws it. */
+void pd_entities_acknowledge(pd_entities *entities, pd_known *known);
 
 void pd_entities_tune(pd_entities *entities, pd_known *known, const pred_tuning *tuning);
 

@@ -59,8 +59,8 @@ bool pd_presence_expect(pd_entities *entities, pred_entity entity, pred_tick tic
 void pd_presence_reveal(pd_entities *entities, pd_table *roster, pd_table *chosen)
 {
     for (uint32_t i = 0; i < entities->unsettled_count; i++) {
-        pred_entity entity = entities->unsettled[i].key;
-        pd_known *known = pd_map_row(&entities->known, entities->unsettled[i].index);
+        pd_known *known = pd_entities_unsettled(entities, i);
+        pred_entity entity = pd_entities_id(entities, known);
         if (known->withheld && pd_table_has(roster, entity) && !pd_table_has(chosen, entity)) {
             known->withheld = false;
             pd_entities_revise(entities, known);
@@ -93,6 +93,8 @@ void pd_presence_renew(pd_entities *entities, pred_entity entity, pd_known *know
     life.ends = is_last ? 0 : life.newest;
     *known = (pd_known){.received = known->received,
                         .listed = known->listed,
+                        .revised = known->revised,
+                        .broke = true,
                         .unborn = true,
                         .moved_in = known->moved_in,
                         .tuning = entities->ledger->config.tuning,
@@ -100,7 +102,6 @@ void pd_presence_renew(pd_entities *entities, pred_entity entity, pd_known *know
                         .teleports = known->teleports};
     entities->retunings++;
     pd_entities_revise(entities, known);
-    known->broke_at = known->revision;
 }
 
 static const pd_state *drawn_from(const pd_entities *entities, const pd_known *known,
@@ -128,6 +129,16 @@ static void show(pd_entities *entities, pred_entity entity, pd_known *known, con
               known->predicted || ahead || (exists && !unborn && !known->withheld));
 }
 
+/* The unsettled, by rising id, with their slots. */
+static const pd_ranked *sort_unsettled(const pd_entities *entities)
+{
+    pd_ranked *order = entities->ledger->order;
+    for (uint32_t i = 0; i < entities->unsettled_count; i++)
+        order[i] = (pd_ranked){entities->known.ids[entities->unsettled[i]], entities->unsettled[i]};
+    pd_sort(order, entities->unsettled_count);
+    return order;
+}
+
 void pd_presence_sweep(pd_entities *entities, const pd_state *shown, pd_table *chosen)
 {
     pd_ledger *ledger = entities->ledger;
@@ -136,11 +147,10 @@ void pd_presence_sweep(pd_entities *entities, const pd_state *shown, pd_table *c
     entities->replacing = false;
     if (!entities->unsettled_count)
         return;
-    pd_sort(entities->unsettled, entities->unsettled_count);
+    const pd_ranked *order = sort_unsettled(entities);
     for (uint32_t i = 0; i < entities->unsettled_count; i++) {
-        pred_entity entity = entities->unsettled[i].key;
-        pd_known *known = pd_map_row(&entities->known, entities->unsettled[i].index);
-        uint64_t revision = known->revision;
+        pred_entity entity = order[i].key;
+        pd_known *known = pd_map_row(&entities->known, order[i].index);
         /* What is predicted is replaced as the state is judged. */
         if (pd_known_is_replaced(known, drawn_from(entities, known, shown)) && !known->predicted &&
             !pd_table_has(chosen, entity))
@@ -154,14 +164,15 @@ void pd_presence_sweep(pd_entities *entities, const pd_state *shown, pd_table *c
             !pd_table_has(chosen, entity)) {
             take_leave(entities, entity, known);
             pd_states_drop_alias(&ledger->states, entity);
+            pd_entities_acknowledge(entities, known);
             pd_map_drop(&entities->known, entity);
             continue;
         }
         /* One that this sweep revised stays on the list for the view to find. */
         known->listed = passing || leaving || known->withheld || known->unborn ||
-                        known->life.ends || known->revision != revision;
+                        known->life.ends || known->revised;
         if (known->listed)
-            entities->unsettled[kept++] = entities->unsettled[i];
+            entities->unsettled[kept++] = order[i].index;
     }
     entities->unsettled_count = kept;
     entities->unswept = false;
@@ -173,12 +184,11 @@ void pd_presence_forget_all(pd_entities *entities)
     for (uint32_t slot = 0; slot < map->issued; slot++)
         if (map->ids[slot])
             pd_entities_unsettle(entities, pd_map_row(map, slot));
-    pd_sort(entities->unsettled, entities->unsettled_count);
+    const pd_ranked *order = sort_unsettled(entities);
     for (uint32_t i = 0; i < entities->unsettled_count; i++)
-        take_leave(entities, entities->unsettled[i].key,
-                   pd_map_row(map, entities->unsettled[i].index));
+        take_leave(entities, order[i].key, pd_map_row(map, order[i].index));
     pd_map_clear(map);
-    entities->unsettled_count = 0;
+    entities->unsettled_count = entities->revised_count = 0;
     entities->newest_teleport = entities->shown = entities->overfull_in = 0;
     entities->replacing = entities->unswept = false;
 }

@@ -3,6 +3,8 @@
 #include "world/diff.h"
 #include "world/field.h"
 
+enum { WORD_BITS = 64 };
+
 pd_incoming pd_incoming_make(pd_arena *arena, pd_store *store, pd_ranked *order)
 {
     const pd_schema *schema = store->schema;
@@ -10,7 +12,7 @@ pd_incoming pd_incoming_make(pd_arena *arena, pd_store *store, pd_ranked *order)
     pd_incoming incoming = {.given = pd_world_make(arena, store, 0, 0), .order = order};
     incoming.sorted = pd_world_make(arena, store, schema->all & ~schema->local, entities);
     incoming.named = pd_table_make(arena, entities, 0);
-    incoming.losses = pd_table_make(arena, entities, sizeof(pd_loss));
+    incoming.removed = PD_TAKE(arena, entities / WORD_BITS + 1, uint64_t);
     incoming.batch = pd_table_make(arena, entities, 0);
     incoming.spare = pd_table_make(arena, entities, 0);
     return incoming;
@@ -148,29 +150,27 @@ static bool sort_roles(pd_incoming *incoming, const pred_state *message, pd_tabl
                      (const uint8_t *)&message->roles->owner, sizeof(pred_role));
 }
 
-/* An entity may be named once for each trait, so the removals are sorted a table's worth at a time.
- */
-static void sort_removals(pd_incoming *incoming, const pred_state *message, pd_table *roster,
-                          pd_table *aliases)
+/* Makes a set of the ids that the removals take from a trait's table. They come in any order, and
+ * may repeat. */
+static void list_removed(pd_incoming *incoming, pd_table *table, uint32_t trait, pd_table *set)
 {
-    pd_table_clear(&incoming->losses);
-    for (uint32_t i = 0; i < message->removal_count;) {
-        uint32_t count = 0;
-        for (; i < message->removal_count && count < roster->capacity; i++) {
-            pred_entity entity = pd_alias_resolve(aliases, message->removals[i].entity);
-            if (pd_table_has(roster, entity))
-                incoming->order[count++] = (pd_ranked){entity, 0};
-        }
-        pd_table_gather(&incoming->batch, incoming->order, count);
-        pd_table_unite(&incoming->losses, &incoming->batch, &incoming->spare);
-    }
-    for (uint32_t i = 0; i < message->removal_count; i++) {
+    const pred_state *message = incoming->message;
+    uint32_t words = 0;
+    for (uint32_t i = 0; i < message->removal_count && table->count; i++) {
         const pred_removal *removal = &message->removals[i];
-        pd_loss *loss = pd_table_get(&incoming->losses, pd_alias_resolve(aliases, removal->entity));
-        if (loss && removal->trait == PRED_WHOLE_ENTITY)
-            loss->whole = true;
-        else if (loss)
-            loss->traits |= pd_bit(removal->trait);
+        if (removal->trait != trait && removal->trait != PRED_WHOLE_ENTITY)
+            continue;
+        uint32_t row = pd_table_find(table, pd_alias_resolve(incoming->aliases, removal->entity));
+        if (row == PD_NO_ROW)
+            continue;
+        incoming->removed[row / WORD_BITS] |= pd_bit(row % WORD_BITS);
+        words = PD_MAX(words, row / WORD_BITS + 1);
+    }
+    pd_table_clear(set);
+    for (uint32_t word = 0; word < words; word++) {
+        PD_EACH_BIT (bit, incoming->removed[word])
+            pd_table_append(set, table->ids[word * WORD_BITS + bit]);
+        incoming->removed[word] = 0;
     }
 }
 
@@ -194,14 +194,13 @@ const pd_table *pd_incoming_named(pd_incoming *incoming)
 
 const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait)
 {
-    const pd_table *table = pd_world_table(world, trait);
+    pd_table *table = pd_world_table(world, trait);
     pd_table *lost = &incoming->batch;
     const pd_table *given = pd_world_table(&incoming->given, trait);
     if (incoming->exclusive) {
         pd_table_lacks(trait == PRED_WHOLE_ENTITY ? &incoming->named : given, table, lost);
     } else {
-        pd_losses_list(&incoming->losses, trait, lost);
-        pd_table_intersect(lost, table);
+        list_removed(incoming, table, trait, lost);
         pd_table_subtract(lost, given);
     }
     return lost;
@@ -226,7 +225,7 @@ static bool admit_column(pd_incoming *incoming, pd_world *world, uint32_t trait)
     if (added && pd_table_lacks(&world->roster, batch, spare) &&
         !pd_table_unite(roles, spare, batch))
         return false;
-    pd_losses_list(&incoming->losses, PRED_WHOLE_ENTITY, batch);
+    list_removed(incoming, &world->roster, PRED_WHOLE_ENTITY, batch);
     pd_table_intersect(batch, given);
     return (!batch->count || pd_table_unite(roles, batch, spare)) &&
            has_room(incoming, world, trait, added);
@@ -245,6 +244,8 @@ static bool prepare(pd_incoming *incoming, const pred_state *message, pd_world *
 {
     pd_world *given = &incoming->given;
     incoming->offered++;
+    incoming->message = message;
+    incoming->aliases = aliases;
     if (!screen(message, world, why))
         return false;
     bool same_roles = !aliases->count && repeats_roster(message, &world->roster);
@@ -273,7 +274,6 @@ static bool prepare(pd_incoming *incoming, const pred_state *message, pd_world *
     if (incoming->exclusive &&
         !list_named(incoming, same_roles ? &world->roster : &incoming->sorted.roster))
         return refuse(why, PRED_DROP_OVERSIZED);
-    sort_removals(incoming, message, &world->roster, aliases);
     bool fits = true;
     PD_EACH_BIT (trait, given->traits)
         fits &= admit_column(incoming, world, trait);

@@ -1,21 +1,24 @@
-/* A state message, checked and put in order, so that writing it into a world cannot fail. */
+/* A state message, checked and put in order, so that writing it into a world cannot fail. It
+ * lasts as long as the message does. */
 #ifndef PD_CLIENT_INCOMING_H
 #define PD_CLIENT_INCOMING_H
 
 #include "world/world.h"
 
 typedef struct pd_incoming {
-    pd_world given;  /* The rows to write: views of the message, or of `sorted`. */
-    pd_table named;  /* Every entity that it names. Listing them is dear, so it is done on need. */
-    bool names_all;  /* Of those that the world has. */
-    bool steady;     /* It has whole columns of the world, and changes nothing but their values. */
-    bool exclusive;  /* What it does not give is gone. */
-    pd_table losses; /* Rows of pd_loss. */
+    pd_world given; /* The rows to write: views of the message, or of `sorted`. */
+    pd_table named; /* Every entity that it names. Listing them is dear, so it is done on need. */
+    bool names_all; /* Of those that the world has. */
+    bool steady;    /* It has whole columns of the world, and changes nothing but their values. */
+    bool exclusive; /* What it does not give is gone. */
+    const pred_state *message;
+    pd_table *aliases;
 
     uint64_t offered; /* Counts messages, taken or not. */
     pd_world sorted;
     pd_table batch, spare;
     pd_ranked *order;
+    uint64_t *removed; /* A bit for each row of a table. All are clear between uses. */
 } pd_incoming;
 
 pd_incoming pd_incoming_make(pd_arena *arena, pd_store *store, pd_ranked *order);

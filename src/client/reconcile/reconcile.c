@@ -289,8 +289,8 @@ static void retire_replaced(pd_predictor *predictor, const pd_picture *actual)
 {
     pd_entities *entities = predictor->entities;
     for (uint32_t i = 0; i < entities->unsettled_count; i++) {
-        pred_entity entity = entities->unsettled[i].key;
-        pd_known *known = pd_entities_get(entities, entity);
+        pd_known *known = pd_entities_unsettled(entities, i);
+        pred_entity entity = pd_entities_id(entities, known);
         if (!pd_known_is_replaced(known, actual->state) || !pd_picture_is_fresh(actual, entity) ||
             !(known->predicted || pd_table_has(&predictor->choice.chosen, entity)))
             continue;

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-typedef struct pd_held_pose {
+typedef struct held_pose {
     pd_pose pose;
     uint32_t reasons;
     uint64_t traits; /* That it may be in. */
@@ -16,9 +16,8 @@ typedef struct pd_held_pose {
 
 pd_smoothing pd_smoothing_make(pd_arena *arena, pd_looks *looks)
 {
-    uint32_t most = pd_ledger_most_known(looks->ledger);
-    pd_smoothing smoothing = {looks, .held = pd_map_make(arena, most, 0)};
-    smoothing.poses = PD_TAKE(arena, looks->offsets.capacity, held_pose);
+    uint32_t most = looks->offsets.capacity;
+    pd_smoothing smoothing = {looks, .held = pd_map_make(arena, most, sizeof(held_pose))};
     smoothing.newcomers = pd_table_make(arena, most, 0);
     return smoothing;
 }
@@ -56,7 +55,7 @@ static inline void find_pose(pd_looks *looks, pred_entity entity, const pd_look 
         pose->position = pd_point_add(pose->position, pd_riders_shift(looks, entity, look));
 }
 
-static void hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t traits,
+static bool hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t traits,
                       uint32_t reasons)
 {
     pd_looks *looks = smoothing->looks;
@@ -64,13 +63,11 @@ static void hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t trai
     const pd_known *known = slot == PD_NO_SLOT ? pd_entities_get(looks->entities, entity) : NULL;
     if (known)
         slot = pd_map_add(&smoothing->held, entity);
-    if (slot >= looks->offsets.capacity)
-        return;
-    held_pose *held = &smoothing->poses[slot];
+    if (slot == PD_NO_SLOT)
+        return false;
+    held_pose *held = pd_map_row(&smoothing->held, slot);
     if (known) {
         held->known = known;
-        held->reasons = 0;
-        held->traits = 0;
         if (known->drawn)
             find_pose(looks, entity, pd_looks_get(looks, entity), traits, &held->pose);
         else
@@ -78,11 +75,12 @@ static void hold_pose(pd_smoothing *smoothing, pred_entity entity, uint64_t trai
     }
     held->reasons |= reasons;
     held->traits |= traits;
+    return true;
 }
 
-void pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t reasons)
+bool pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t reasons)
 {
-    hold_pose(smoothing, entity, UINT64_MAX, reasons);
+    return hold_pose(smoothing, entity, UINT64_MAX, reasons);
 }
 
 /* The traits with a pose that any of a table's predicted entities have. Each kind of entity has its
@@ -239,18 +237,15 @@ void pd_smoothing_release(pd_smoothing *smoothing)
 {
     pd_looks *looks = smoothing->looks;
     pd_map *all = &smoothing->held;
-    uint32_t posed = PD_MIN(all->count, looks->offsets.capacity);
+    held_pose *poses = pd_map_row(all, 0);
     find_looks(smoothing);
     /* All bases first, since a rider's pose depends on its base's. */
-    for (uint32_t slot = 0; slot < posed; slot++) {
-        held_pose *held = &smoothing->poses[slot];
+    for (uint32_t slot = 0; slot < all->count; slot++) {
+        held_pose *held = &poses[slot];
         held->look = pd_table_get(&looks->table, all->ids[slot]);
         held->reasons |= switch_basis(held->look, held->known) ? PD_SWITCHED : 0;
     }
-    for (uint32_t slot = posed; slot < all->count; slot++)
-        switch_basis(pd_table_get(&looks->table, all->ids[slot]),
-                     pd_entities_get(looks->entities, all->ids[slot]));
-    for (uint32_t slot = 0; slot < posed; slot++)
-        start_slide(looks, all->ids[slot], &smoothing->poses[slot]);
+    for (uint32_t slot = 0; slot < all->count; slot++)
+        start_slide(looks, all->ids[slot], &poses[slot]);
     pd_map_clear(all);
 }

@@ -15,16 +15,15 @@ enum {
 
 typedef struct pd_smoothing {
     pd_looks *looks;
-    pd_map held; /* A set, whose slots are in the order of holding. */
-    /* By slot, for as many as may slide. The rest only change their basis. */
-    struct pd_held_pose *poses;
+    pd_map held;        /* As many poses as may slide. Their slots are in the order of holding. */
     pd_table newcomers; /* Those that have no look yet. */
 } pd_smoothing;
 
 pd_smoothing pd_smoothing_make(pd_arena *arena, pd_looks *looks);
 
-/* Holds the entity's pose as it is drawn now, unless one is held already. */
-void pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t reasons);
+/* Holds the entity's pose as it is drawn now, unless one is held already. False if there is no room
+ * until the next release. */
+bool pd_smoothing_hold(pd_smoothing *smoothing, pred_entity entity, uint32_t reasons);
 
 /* Holds those whose pose differs between the former and the revised run of the drawn ticks. */
 void pd_smoothing_hold_revised(pd_smoothing *smoothing);

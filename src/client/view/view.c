@@ -37,17 +37,16 @@ void pd_view_hold_all(pd_view *view)
         pd_smoothing_hold(&view->smoothing, predicted->ids[row], 0);
 }
 
+/* As many as can be held. */
 static void hold_revised_entities(pd_view *view)
 {
-    const pd_entities *entities = view->looks.entities;
-    for (uint32_t i = 0; view->revision != entities->revision && i < entities->unsettled_count;
-         i++) {
-        const pd_known *known = pd_map_row(&entities->known, entities->unsettled[i].index);
-        if (known->revision > view->revision)
-            pd_smoothing_hold(&view->smoothing, entities->unsettled[i].key,
-                              known->broke_at > view->revision ? PD_TELEPORTED : 0);
+    pd_entities *entities = view->looks.entities;
+    for (uint32_t i = 0; entities->revised_count && i < entities->unsettled_count; i++) {
+        pd_known *known = pd_entities_unsettled(entities, i);
+        if (known->revised && pd_smoothing_hold(&view->smoothing, pd_entities_id(entities, known),
+                                                known->broke ? PD_TELEPORTED : 0))
+            pd_entities_acknowledge(entities, known);
     }
-    view->revision = entities->revision;
 }
 
 void pd_view_compare(pd_view *view, const pd_map *rulings)
@@ -66,8 +65,10 @@ void pd_view_compare(pd_view *view, const pd_map *rulings)
 
 void pd_view_release(pd_view *view)
 {
-    hold_revised_entities(view);
-    pd_smoothing_release(&view->smoothing);
+    do {
+        hold_revised_entities(view);
+        pd_smoothing_release(&view->smoothing);
+    } while (view->looks.entities->revised_count);
 }
 
 /* Boarding, leaving and a change of course all move a rider, so they slide. */

@@ -10,7 +10,6 @@ typedef struct pd_view {
     pd_looks looks;
     pd_smoothing smoothing;
     pd_hindsight hindsight;
-    uint64_t revision; /* The entities', as last seen. */
 } pd_view;
 
 void pd_view_lay_out(pd_view *view, pd_arena *arena, pd_predictor *predictor);
@@ -32,7 +31,7 @@ void pd_view_release(pd_view *view);
 /* Catches up with the entities, and turns all that is held into slides. */
 static inline void pd_view_settle(pd_view *view)
 {
-    if (view->smoothing.held.count || view->revision != view->looks.entities->revision)
+    if (view->smoothing.held.count || view->looks.entities->revised_count)
         pd_view_release(view);
 }
 
