@@ -10,7 +10,7 @@ enum {
     BOOKMARK = PD_LATER,
     BOOKMARK_GIVEN,       /* That version's tick, which says whether it is still there. */
     HOME_WORDS,           /* Its item's number, or VACANT and its lanes. */
-    SPARE_HOMES_SHARE = 4 /* A quarter to spare, so that compacting costs little for each home. */
+    SPARE_HOMES_SHARE = 8 /* An eighth to spare, so that compacting costs little for each home. */
 };
 
 pd_history pd_history_make(pd_arena *arena, const pd_history_plan *plan)

@@ -49,13 +49,13 @@ void pd_part_header_patch(uint8_t *data, size_t at, const pd_part_header *header
 
 static inline void pass_identity(pd_bits *bits, const pd_format *format, pd_identity *identity)
 {
-    pred_role *role = &identity->role;
-    role->entity = pd_pass_number(bits, role->entity, PD_ENTITY_ORDER);
-    role->owner = pd_pass_count(bits, role->owner, UINT32_MAX);
-    role->flags = (uint32_t)pd_pass_bits(bits, role->flags, ROLE_FLAG_BITS);
+    identity->entity = pd_pass_number(bits, identity->entity, PD_ENTITY_ORDER);
+    identity->owner = pd_pass_count(bits, identity->owner, UINT32_MAX);
+    identity->flags = (uint8_t)pd_pass_bits(bits, identity->flags, ROLE_FLAG_BITS);
     identity->form = (uint8_t)pd_pass_bits(bits, identity->form, FORM_BITS);
     identity->traits = pd_pass_bits(bits, identity->traits, format->schema.game.trait_count);
-    pd_bits_require(bits, pd_role_valid(role) && identity->form < PD_FORMS &&
+    const pred_role role = pd_identity_role(identity);
+    pd_bits_require(bits, pd_role_valid(&role) && identity->form < PD_FORMS &&
                               !(identity->traits & ~format->sent));
 }
 

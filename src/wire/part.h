@@ -35,15 +35,22 @@ typedef struct pd_part_header {
 
 /* All about an entity that stays the same from one fresh entry to the next. */
 typedef struct pd_identity {
-    pred_role role;
+    pred_entity entity;
     uint64_t traits;
-    uint8_t form; /* A pd_form. */
+    pred_player owner;
+    uint8_t flags; /* Its role's. */
+    uint8_t form;  /* A pd_form. */
 } pd_identity;
+
+static inline pred_role pd_identity_role(const pd_identity *identity)
+{
+    return (pred_role){identity->entity, identity->owner, identity->flags};
+}
 
 static inline bool pd_identity_equal(const pd_identity *a, const pd_identity *b)
 {
-    return a->role.entity == b->role.entity && a->role.owner == b->role.owner &&
-           a->role.flags == b->role.flags && a->traits == b->traits && a->form == b->form;
+    return a->entity == b->entity && a->owner == b->owner && a->flags == b->flags &&
+           a->traits == b->traits && a->form == b->form;
 }
 
 /* An entry may take no bits, so this is what bounds the memory and the time to read a part. */

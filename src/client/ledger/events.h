@@ -30,8 +30,8 @@ typedef struct pd_event_lane {
 typedef struct pd_events {
     pd_event_lane lanes[PD_LANE_KINDS];
     uint32_t mask;
-    uint32_t unread;
-    uint32_t number; /* Of the next event. Each is kept with its own in place of its `size`. */
+    uint32_t unread; /* Items. */
+    uint32_t number; /* Of the next one. */
     uint64_t dropped;
     /* Hears of each event that is raised, masked or not. It may be null. */
     void (*listen)(const pred_event *event, void *listener);

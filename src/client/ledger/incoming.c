@@ -11,7 +11,6 @@ pd_incoming pd_incoming_make(pd_arena *arena, pd_store *store, pd_ranked *order)
     uint32_t entities = schema->game.max_entities;
     pd_incoming incoming = {.given = pd_world_make(arena, store, 0, 0), .order = order};
     incoming.sorted = pd_world_make(arena, store, schema->all & ~schema->local, entities);
-    incoming.named = pd_table_make(arena, entities, 0);
     incoming.removed = PD_TAKE(arena, entities / WORD_BITS + 1, uint64_t);
     incoming.batch = pd_table_make(arena, entities, 0);
     incoming.spare = pd_table_make(arena, entities, 0);
@@ -174,22 +173,27 @@ static void list_removed(pd_incoming *incoming, pd_table *table, uint32_t trait,
     }
 }
 
-/* False if they are more than a world holds. */
-static bool list_named(pd_incoming *incoming, const pd_table *with_roles)
-{
-    bool fit = true;
-    pd_table_clear(&incoming->named);
-    pd_table_append_all(&incoming->named, with_roles);
-    PD_EACH_BIT (trait, incoming->given.traits)
-        fit &= pd_table_unite(&incoming->named, &incoming->given.tables[trait], &incoming->spare);
-    return fit;
-}
-
 const pd_table *pd_incoming_named(pd_incoming *incoming)
 {
-    const bool fit = list_named(incoming, &incoming->sorted.roster);
+    pd_table *named = &incoming->batch;
+    bool fit = true;
+    pd_table_clear(named);
+    pd_table_append_all(named, &incoming->sorted.roster);
+    PD_EACH_BIT (trait, incoming->given.traits)
+        fit &= pd_table_unite(named, &incoming->given.tables[trait], &incoming->spare);
     PD_ASSERT(fit); /* A world has taken them all. */
-    return &incoming->named;
+    return named;
+}
+
+/* Makes a set of the roster's entities that have neither a role nor a row in the message. */
+static void list_unnamed(const pd_incoming *incoming, const pd_table *roster, pd_table *set)
+{
+    pd_table_clear(set);
+    if (incoming->names_all)
+        return;
+    pd_table_lacks(&incoming->given.roster, roster, set);
+    PD_EACH_BIT (trait, incoming->given.traits)
+        pd_table_subtract(set, &incoming->given.tables[trait]);
 }
 
 const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait)
@@ -197,8 +201,10 @@ const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_
     pd_table *table = pd_world_table(world, trait);
     pd_table *lost = &incoming->batch;
     const pd_table *given = pd_world_table(&incoming->given, trait);
-    if (incoming->exclusive) {
-        pd_table_lacks(trait == PRED_WHOLE_ENTITY ? &incoming->named : given, table, lost);
+    if (incoming->exclusive && trait == PRED_WHOLE_ENTITY) {
+        list_unnamed(incoming, table, lost);
+    } else if (incoming->exclusive) {
+        pd_table_lacks(given, table, lost);
     } else {
         list_removed(incoming, table, trait, lost);
         pd_table_subtract(lost, given);
@@ -271,9 +277,6 @@ static bool prepare(pd_incoming *incoming, const pred_state *message, pd_world *
 
     if (!sort_roles(incoming, same_roles ? &(pred_state){0} : message, aliases))
         return refuse(why, PRED_DROP_MALFORMED);
-    if (incoming->exclusive &&
-        !list_named(incoming, same_roles ? &world->roster : &incoming->sorted.roster))
-        return refuse(why, PRED_DROP_OVERSIZED);
     bool fits = true;
     PD_EACH_BIT (trait, given->traits)
         fits &= admit_column(incoming, world, trait);

@@ -7,7 +7,6 @@
 
 typedef struct pd_incoming {
     pd_world given; /* The rows to write: views of the message, or of `sorted`. */
-    pd_table named; /* Every entity that it names. Listing them is dear, so it is done on need. */
     bool names_all; /* Of those that the world has. */
     bool steady;    /* It has whole columns of the world, and changes nothing but their values. */
     bool exclusive; /* What it does not give is gone. */
@@ -38,10 +37,11 @@ bool pd_incoming_prepare(pd_incoming *incoming, const pred_state *message, pd_wo
 bool pd_incoming_stands_alone(pd_incoming *incoming, const pred_state *message, pd_world *world,
                               pred_drop *why);
 
-/* The entities that a message named, once it has been written. Not for one that `names_all`. */
+/* The entities that a message named, once it has been written. Not for one that `names_all`. This
+ * set and the next last until either is called again. */
 const pd_table *pd_incoming_named(pd_incoming *incoming);
 
-/* The ids that one of the world's tables loses. The set lasts until the next call. */
+/* The ids that one of the world's tables loses. */
 const pd_table *pd_incoming_lost(pd_incoming *incoming, pd_world *world, uint32_t trait);
 
 #endif

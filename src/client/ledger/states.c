@@ -61,7 +61,11 @@ void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store,
     states->arrived = pd_table_make(arena, entities, 0);
     states->departed = pd_table_make(arena, entities, 0);
     states->incoming = pd_incoming_make(arena, store, order);
-    states->rewrites = pd_table_make(arena, entities, sizeof(pd_rewrite));
+    /* A message is sorted before any of it is written, so the same scratch serves both. */
+    _Static_assert(sizeof(pd_rewrite) <= sizeof *order, "a rewrite fits in a place in the order");
+    states->rewrites = pd_table_make(arena, entities, 0);
+    states->rewrites.rows = (uint8_t *)order;
+    states->rewrites.size = sizeof(pd_rewrite);
 }
 
 pd_easel pd_easel_make(pd_arena *arena, pd_store *store, uint64_t traits)

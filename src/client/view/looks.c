@@ -71,10 +71,10 @@ void pd_looks_prune(pd_looks *looks)
     uint32_t kept = 0;
     for (uint32_t row = 0; row < table->count; row++) {
         pd_look *look = pd_table_row(table, row);
-        look->lifted &= look->lifted_until > looks->timeline.at;
+        look->lifted_until = look->lifted_until > looks->timeline.at ? look->lifted_until : 0;
         bool slides = pd_look_slides(looks, look);
         bool recorded = look->basis == PD_FROM_RECORDS;
-        bool plain = look->basis == PD_FROM_TIMELINE && !look->lifted && !slides;
+        bool plain = look->basis == PD_FROM_TIMELINE && !look->lifted_until && !slides;
         bool stays = recorded || (!plain && pd_entities_get(looks->entities, table->ids[row]));
         if (look->offsets && !recorded && !(stays && slides)) {
             pd_map_drop(&looks->offsets, table->ids[row]);

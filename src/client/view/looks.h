@@ -43,8 +43,9 @@ typedef struct pd_offsets {
 
 typedef struct pd_look {
     pd_basis basis;
-    bool lifted;         /* It is interpolated, and may be carried by a base that is drawn ahead, */
-    double lifted_until; /* up to this moment on the timeline. */
+    /* Unless this is 0, it is interpolated, and up to this tick on the timeline it may be carried
+     * by a base that is drawn ahead. */
+    uint32_t lifted_until;
     pd_offsets *offsets; /* May be null. */
 } pd_look;
 

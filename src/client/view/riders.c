@@ -43,7 +43,7 @@ static bool pose_carrier(pd_looks *looks, pred_entity base, pd_pose *pose)
     if (!pose_base(looks, base, look, pose))
         return false;
     /* It may ride something predicted in its turn, and so on, or in a circle. */
-    if (look->lifted && !looks->lifts_carrier) {
+    if (look->lifted_until && !looks->lifts_carrier) {
         looks->lifts_carrier = true;
         pose->position = pd_point_add(pose->position, pd_riders_shift(looks, base, look));
         looks->lifts_carrier = false;
@@ -139,14 +139,14 @@ static void note_lift(pd_looks *looks, pred_entity rider)
         const pd_look *carrier = pd_looks_get(looks, base);
         if (carrier->basis == PD_FROM_RECORDS || pd_look_slides(looks, carrier))
             until = eased;
-        else if (carrier->lifted)
+        else if (carrier->lifted_until)
             until = fmax(until, carrier->lifted_until);
     }
     if (until <= looks->timeline.at || !pd_entities_get(looks->entities, rider))
         return;
     pd_look *look = pd_table_put(&looks->table, rider);
-    look->lifted_until = look->lifted ? fmax(look->lifted_until, until) : until;
-    look->lifted = true;
+    look->lifted_until =
+        (uint32_t)pd_clamp(ceil(until), PD_MAX(look->lifted_until, 1U), UINT32_MAX);
 }
 
 void pd_riders_find_lifted(pd_looks *looks)

@@ -23,7 +23,7 @@ void pd_riders_carry(pd_looks *looks, const pd_look *look, uint32_t trait, void 
 static inline bool pd_look_rides(const pd_look *look)
 {
     return (look->offsets && look->offsets->course.base && !look->offsets->course.carried) ||
-           look->lifted;
+           look->lifted_until;
 }
 
 /* How far such an entity is drawn from where its own basis has it. */

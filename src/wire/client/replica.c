@@ -37,7 +37,8 @@ void pd_replica_lay_out(pd_replica *replica, const pd_format *format, uint32_t m
                         pd_arena *arena)
 {
     uint32_t entities = format->schema.game.max_entities;
-    replica->most_lanes = format->world_lanes + (size_t)WITHHELD_ENTITIES * format->entity_lanes;
+    size_t withheld_lanes = (size_t)WITHHELD_ENTITIES * format->entity_lanes;
+    replica->most_lanes = format->world_lanes + withheld_lanes;
     const pd_history_plan plan = {entities,
                                   format->entity_lanes,
                                   replica->most_lanes,
@@ -55,6 +56,9 @@ void pd_replica_lay_out(pd_replica *replica, const pd_format *format, uint32_t m
     replica->baseline_words = replica->history.sure_words - (uint32_t)pd_history_copy_words(&plan);
     replica->most_entries = pd_part_most_entries(message_size);
     uint32_t entries = replica->most_additions = PD_MIN(entities, replica->most_entries);
+    /* An entry may end its slot's entity, and take traits from the one with its id. */
+    size_t removals = entries;
+    replica->part_lanes = withheld_lanes;
     PD_EACH_BIT (trait, format->sent) {
         pd_replica_trait *it = &replica->traits[trait];
         const pd_shape *shape = &format->schema.traits[trait];
@@ -62,19 +66,17 @@ void pd_replica_lay_out(pd_replica *replica, const pd_format *format, uint32_t m
         it->capacity = shape->capacity;
         it->column_entities = PD_TAKE(arena, rows, pred_entity);
         it->column_values = pd_arena_take(arena, rows, shape->size);
+        replica->part_lanes += (size_t)rows * pd_format_lanes(format, pd_bit(trait));
+        removals += rows;
     }
     size_t padding = PD_LANES_READ_LIMIT(format->entity_lanes) + PD_HEAD_READ_LIMIT;
-    size_t lanes =
-        PD_MIN(format->world_lanes, (size_t)replica->most_entries * format->entity_lanes);
     replica->padded = PD_TAKE(arena, longest_part(format) + padding, uint8_t);
-    replica->lanes = PD_TAKE(arena, lanes + format->entity_lanes, uint32_t);
+    replica->lanes = PD_TAKE(arena, replica->part_lanes + format->entity_lanes, uint32_t);
     replica->updates = PD_TAKE(arena, entries, pd_replica_update);
     replica->additions = PD_TAKE(arena, entries, pd_replica_addition);
     replica->ended = PD_TAKE(arena, entities, uint16_t);
     replica->roles = PD_TAKE(arena, entities + entries, pred_role);
-    /* An entry may end its slot's entity, and take traits from the one with its id. */
-    replica->removals =
-        PD_TAKE(arena, (size_t)entries * (1 + format->schema.game.trait_count), pred_removal);
+    replica->removals = PD_TAKE(arena, removals, pred_removal);
 }
 
 static pd_replica_entity *entity_at(const pd_replica *replica, uint32_t number)
@@ -93,7 +95,7 @@ static void commit_end(pd_replica *replica, uint32_t number)
         pd_bitset_put(replica->ranked[rank], number, false);
     replica->numbers[entity->slot] = 0;
     pd_history_end(&replica->history, number);
-    pd_map_drop(&replica->entities, entity->identity.role.entity);
+    pd_map_drop(&replica->entities, entity->identity.entity);
 }
 
 void pd_replica_start(pd_replica *replica, pred_player player, bool relays)
@@ -140,22 +142,23 @@ static inline void *add_to_column(pd_replica *replica, uint32_t trait, pred_enti
 
 /* Gives the core what it predicted, as it would have come on the wire. `lanes` is only worked in.
  */
-static uint32_t give_foreseen(const run_reader *reader, const pred_role *role, uint32_t trait,
+static uint32_t give_foreseen(const run_reader *reader, const pd_identity *identity, uint32_t trait,
                               uint32_t *lanes)
 {
     pd_replica *replica = reader->replica;
     pd_open_claim *open = reader->context.claim;
     const pd_lanes *plan = &replica->format->traits[PD_FORM_EXACT][trait].lanes;
-    const void *predicted = open ? pd_world_get(&open->world, role->entity, trait) : NULL;
+    const void *predicted = open ? pd_world_get(&open->world, identity->entity, trait) : NULL;
     if (!predicted)
         return PRED_DROP_BASELINE;
-    void *row = add_to_column(replica, trait, role->entity);
+    void *row = add_to_column(replica, trait, identity->entity);
     if (!row)
         return PRED_DROP_OVERSIZED;
     pd_lanes_pack(plan, predicted, lanes);
     pd_lanes_unpack(plan, lanes, row);
-    open->agreed |= 1U << pd_claim_group(role->entity, &(pd_role){role->owner, role->flags},
-                                         replica->player, open->claim.group_count);
+    open->agreed |=
+        1U << pd_claim_group(identity->entity, &(pd_role){identity->owner, identity->flags},
+                             replica->player, open->claim.group_count);
     return PD_INTACT;
 }
 
@@ -177,7 +180,7 @@ static inline uint32_t read_traits(run_reader *reader, entry_reading *it)
     const pd_identity *identity = it->identity;
     uint32_t *lanes = replica->lanes + replica->lane_count;
     size_t first = 0;
-    if (replica->lane_count > format->world_lanes)
+    if (replica->lane_count > replica->part_lanes)
         return PRED_DROP_OVERSIZED;
     const pd_structs structs = pd_entry_structs(format, identity, reader->style);
     reader->at = pd_lanes_read(replica->padded, reader->at, &structs, lanes, &it->baselines);
@@ -187,7 +190,7 @@ static inline uint32_t read_traits(run_reader *reader, entry_reading *it)
         if (structs.absent & pd_bit(trait)) {
             if (it->withheld & pd_bit(trait))
                 return PRED_DROP_BASELINE;
-            uint32_t drop = give_foreseen(reader, &identity->role, trait, lanes + first);
+            uint32_t drop = give_foreseen(reader, identity, trait, lanes + first);
             if (drop != PD_INTACT)
                 return drop;
             if (it->held)
@@ -196,7 +199,7 @@ static inline uint32_t read_traits(run_reader *reader, entry_reading *it)
         } else {
             bool same = it->held && same_lanes(lanes + first, it->held + first, count);
             if ((!same || !(it->told & pd_bit(trait))) && !(it->withheld & pd_bit(trait))) {
-                void *row = add_to_column(replica, trait, identity->role.entity);
+                void *row = add_to_column(replica, trait, identity->entity);
                 if (!row)
                     return PRED_DROP_OVERSIZED;
                 pd_lanes_unpack(&coding->lanes, lanes + first, row);
@@ -232,7 +235,7 @@ static uint32_t read_update(run_reader *reader, uint32_t number)
     replica->updates[replica->update_count++] = (pd_replica_update){
         it.changed ? lanes : NO_LANES, (uint16_t)number, reader->style.manner == PD_FORESEEN};
     if (!known || !it.named)
-        replica->roles[reader->state->role_count++] = entity->identity.role;
+        replica->roles[reader->state->role_count++] = pd_identity_role(&entity->identity);
     return drop;
 }
 
@@ -251,11 +254,11 @@ static uint32_t read_addition(run_reader *reader, uint32_t slot, const pd_identi
     pd_replica *replica = reader->replica;
     if (replica->addition_count == replica->most_additions)
         return PRED_DROP_OVERSIZED;
-    note_end(replica, pd_map_find(&replica->entities, identity->role.entity));
+    note_end(replica, pd_map_find(&replica->entities, identity->entity));
     replica->additions[replica->addition_count++] =
         (pd_replica_addition){*identity, .lanes = replica->lane_count, (uint16_t)slot,
                               reader->style.manner == PD_FORESEEN};
-    replica->roles[reader->state->role_count++] = identity->role;
+    replica->roles[reader->state->role_count++] = pd_identity_role(identity);
     PD_EACH_BIT (trait, identity->traits)
         replica->traits[trait].added_count++;
     return read_traits(reader, &(entry_reading){.identity = identity});
@@ -329,7 +332,7 @@ static void cut_additions(pd_replica *replica, uint32_t trait, uint32_t fitting)
         if (!(addition->identity.traits & pd_bit(trait)) || ++met <= fitting)
             continue;
         addition->withheld |= pd_bit(trait);
-        while (it->column_entities[row] != addition->identity.role.entity)
+        while (it->column_entities[row] != addition->identity.entity)
             row++;
         PD_ASSERT(row < it->column_count);
         it->column_entities[row] = 0;
@@ -414,7 +417,7 @@ static void release_traits(pd_replica *replica)
             pd_lanes_unpack(&format->traits[identity->form][trait].lanes,
                             lanes_after(replica, number) +
                                 pd_format_lanes(format, identity->traits & (pd_bit(trait) - 1)),
-                            add_to_column(replica, trait, identity->role.entity));
+                            add_to_column(replica, trait, identity->entity));
         replica->released = number;
         return;
     }
@@ -425,20 +428,19 @@ static void list_losses(pd_replica *replica, pred_state *state)
 {
     for (uint32_t i = 0; i < replica->addition_count; i++) {
         const pd_identity *identity = &replica->additions[i].identity;
-        pd_replica_entity *former = pd_map_get(&replica->entities, identity->role.entity);
+        pd_replica_entity *former = pd_map_get(&replica->entities, identity->entity);
         if (!former || former->deeds & REPLACED)
             continue;
         former->deeds |= REPLACED;
-        PD_EACH_BIT (trait, former->identity.traits &
+        PD_EACH_BIT (trait, former->identity.traits & ~former->withheld &
                                 ~(identity->traits & ~replica->additions[i].withheld))
-            replica->removals[state->removal_count++] =
-                (pred_removal){identity->role.entity, trait};
+            replica->removals[state->removal_count++] = (pred_removal){identity->entity, trait};
     }
     for (uint32_t i = 0; i < replica->ended_count; i++) {
         const pd_replica_entity *entity = entity_at(replica, replica->ended[i]);
         if (!(entity->deeds & REPLACED))
             replica->removals[state->removal_count++] =
-                (pred_removal){entity->identity.role.entity, PRED_WHOLE_ENTITY};
+                (pred_removal){entity->identity.entity, PRED_WHOLE_ENTITY};
     }
 }
 
@@ -497,7 +499,7 @@ void pd_replica_name_resting(pd_replica *replica, pd_rank rank, pred_state *stat
             pd_replica_entity *entity = entity_at(replica, byte * 8 + bit);
             if (!(*deeds_to(replica, entity) & (UPDATED | ENDED)) &&
                 entity->tick != (uint32_t)state->tick)
-                replica->roles[state->role_count++] = entity->identity.role;
+                replica->roles[state->role_count++] = pd_identity_role(&entity->identity);
         }
     }
 }
@@ -520,18 +522,17 @@ static void commit_addition(pd_replica *replica, const pd_replica_addition *addi
                             pred_tick tick)
 {
     const pd_identity *identity = &addition->identity;
-    const pred_role *role = &identity->role;
     /* Only a bad part has two additions for one slot, which is not worth refusing it for. */
     if (replica->numbers[addition->slot])
         commit_end(replica, replica->numbers[addition->slot] - 1U);
-    uint32_t number = pd_map_add(&replica->entities, role->entity);
+    uint32_t number = pd_map_add(&replica->entities, identity->entity);
     *entity_at(replica, number) =
         (pd_replica_entity){*identity,      addition->withheld, .refusals = replica->refusals,
                             (uint32_t)tick, addition->slot,     .foreseen = addition->foreseen};
     replica->numbers[addition->slot] = (uint16_t)(number + 1);
-    if (role->owner == replica->player)
+    if (identity->owner == replica->player)
         pd_bitset_put(replica->ranked[PD_RANK_OWNED], number, true);
-    else if (pd_role_predicted_by(&(pd_role){role->owner, role->flags}, PD_ANOTHER_PLAYER,
+    else if (pd_role_predicted_by(&(pd_role){identity->owner, identity->flags}, PD_ANOTHER_PLAYER,
                                   replica->relays))
         pd_bitset_put(replica->ranked[PD_RANK_PREDICTABLE], number, true);
     uint32_t lanes = pd_format_lanes(replica->format, identity->traits);

@@ -71,6 +71,7 @@ typedef struct pd_replica {
     uint8_t
         *padded; /* Its bytes, with room behind, so that reads are checked only once they end. */
     uint32_t *lanes;
+    size_t part_lanes; /* The most that may come before its last entry. */
     pd_replica_update *updates;
     pd_replica_addition *additions;
     uint16_t *ended;

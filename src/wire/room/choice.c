@@ -40,9 +40,8 @@ void pd_chooser_lay_out(pd_chooser *chooser, uint32_t entities, pd_arena *arena)
 
 static uint32_t group_of(const pd_chooser *chooser, uint32_t slot)
 {
-    const pred_role *role =
-        &pd_snapshots_slot(chooser->snapshots, slot)->identities[PD_SHARED].role;
-    return pd_claim_group(role->entity, &(pd_role){role->owner, role->flags},
+    const pd_identity *shared = &pd_snapshots_slot(chooser->snapshots, slot)->identities[PD_SHARED];
+    return pd_claim_group(shared->entity, &(pd_role){shared->owner, shared->flags},
                           chooser->to.viewer->player, chooser->to.claim->group_count);
 }
 

@@ -139,8 +139,8 @@ static pd_identity identity_of(const pd_snapshots *snapshots, pd_world *world, u
     if (!role || (aspect == PD_OWNED && !role->owner))
         return (pd_identity){0};
     uint64_t told = aspect == PD_OWNED ? format->sent : format->sent & ~format->schema.owner_only;
-    return (pd_identity){{entity, role->owner, role->flags},
-                         .traits = traits_of(world, told, entity)};
+    return (pd_identity){entity, traits_of(world, told, entity), role->owner,
+                         .flags = (uint8_t)role->flags};
 }
 
 static bool pack_entity(pd_snapshots *snapshots, pd_world *world, const pd_identity *identity)
@@ -148,7 +148,7 @@ static bool pack_entity(pd_snapshots *snapshots, pd_world *world, const pd_ident
     uint32_t *lanes = snapshots->lanes;
     PD_EACH_BIT (trait, identity->traits) {
         const pd_lanes *plan = &snapshots->format->traits[identity->form][trait].lanes;
-        if (!pd_lanes_pack(plan, pd_world_get(world, identity->role.entity, trait), lanes))
+        if (!pd_lanes_pack(plan, pd_world_get(world, identity->entity, trait), lanes))
             return false;
         lanes += plan->count;
     }
@@ -162,16 +162,16 @@ static void identify(pd_snapshots *snapshots, pd_world *world, uint32_t slot)
     for (pd_aspect aspect = 0; aspect < PD_ASPECTS; aspect++) {
         pd_identity identity = identity_of(snapshots, world, slot, aspect);
         identity.form = identities[aspect].form;
-        if (pd_identity_equal(&identity, &identities[aspect]) && identity.role.entity)
+        if (pd_identity_equal(&identity, &identities[aspect]) && identity.entity)
             continue;
         identities[aspect] = identity;
         pd_history_end(&snapshots->history, pd_item(slot, aspect));
     }
-    const pred_role *role = &identities[PD_SHARED].role;
-    pd_slots_put(snapshots->taken, slot, role->entity != 0);
-    pd_slots_put(snapshots->controlled, slot, role->owner != 0);
+    const pd_identity *shared = &identities[PD_SHARED];
+    pd_slots_put(snapshots->taken, slot, shared->entity != 0);
+    pd_slots_put(snapshots->controlled, slot, shared->owner != 0);
     pd_slots_put(snapshots->predictable, slot,
-                 pd_role_predicted_by(&(pd_role){role->owner, role->flags}, PD_ANOTHER_PLAYER,
+                 pd_role_predicted_by(&(pd_role){shared->owner, shared->flags}, PD_ANOTHER_PLAYER,
                                       snapshots->relays));
 }
 
@@ -276,7 +276,7 @@ void pd_snapshots_capture(pd_snapshots *snapshots, pred_room *room)
 uint64_t pd_snapshots_digest(pd_snapshots *snapshots, uint32_t slot, pd_aspect aspect)
 {
     pd_slot *it = pd_snapshots_slot(snapshots, slot);
-    pred_entity entity = it->identities[aspect].role.entity;
+    pred_entity entity = it->identities[aspect].entity;
     if (it->digested[aspect] >= snapshots->changed_ticks[pd_item(slot, aspect)])
         return it->digests[aspect];
     it->digested[aspect] = snapshots->tick;

@@ -48,7 +48,7 @@ static const void *get_from_history(const pd_source *source, pred_entity entity,
     const pd_turn_values *values = source->keeper;
     const pd_format *format = values->snapshots->format;
     const pd_identity *identity = identity_in(values);
-    if (entity != identity->role.entity || trait >= PRED_MAX_TRAITS ||
+    if (entity != identity->entity || trait >= PRED_MAX_TRAITS ||
         !(identity->traits & pd_bit(trait)))
         return NULL;
     uint8_t *row = values->rows;
@@ -134,7 +134,7 @@ static pred_moment follow_changes(const turn_search *search, pd_turn_values *val
             turn.spans_from = (double)pd_sends_at(sends, spanned)->tick;
             if (!pd_turn_is_spanned(&turn, &format->schema, trait,
                                     PD_MIN(states, (uint32_t)PD_LONGEST_TURN), earlier_states,
-                                    before.get(&before, identity_in(values)->role.entity, trait)))
+                                    before.get(&before, identity_in(values)->entity, trait)))
                 turn.spans_from = turn.known;
             double lag = pd_trait_is_pose(&format->schema, trait)
                              ? (double)pd_turn_lag(&turn, &format->schema) / PD_LAG_STEPS

@@ -64,7 +64,7 @@ static void look_at_word(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *
         viewer->started ? snapshots->renewed[PD_SHARED][word] : snapshots->taken[word];
     uint64_t owned = viewer->owned[word] & ~renewed;
     PD_EACH_SLOT (slot, word, renewed & snapshots->controlled[word])
-        if (pd_snapshots_slot(snapshots, slot)->identities[PD_SHARED].role.owner == viewer->player)
+        if (pd_snapshots_slot(snapshots, slot)->identities[PD_SHARED].owner == viewer->player)
             owned |= pd_bit(slot % PD_WORD_SLOTS);
     renewed |= snapshots->renewed[PD_OWNED][word] & owned;
     uint64_t changed = (snapshots->changed[PD_SHARED][word] & ~owned) |
