@@ -203,8 +203,8 @@ typedef struct pred_client_config {
     uint32_t max_owned;   /* Entities that the player controls or spawned; 64. */
     uint32_t max_unowned; /* The cap on other predicted entities; 64. */
     uint32_t max_relayed; /* Other players whose relayed input is kept; 16. */
-    /* Kept to draw from. 0, the default, is 2/3 s; 1.1 s to rewind. While most of a large world
-     * moves, it is then only `min_interpolation_s` or half of `max_interpolation_s`. */
+    /* Kept whole to draw from. 0, the default, is 2/3 s, or 1.1 s to rewind, in far less memory:
+     * while thousands of entities move, fewer are kept, and some values are passed over. */
     uint32_t max_states;
     uint32_t max_effects; /* Not yet ended. Past it, emitting fails; 256. */
     uint32_t max_memos;   /* Kept for each tick. Later calls always run; 16. */

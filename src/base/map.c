@@ -4,7 +4,9 @@
 
 pd_map pd_map_make(pd_arena *arena, uint32_t capacity, uint32_t size)
 {
-    uint32_t buckets = pd_power_of_two(PD_MAX(capacity, 2U));
+    /* A little over a power of two is not worth twice the buckets. */
+    enum { SLOTS_PER_UNBUCKETED = 8 };
+    uint32_t buckets = pd_power_of_two(PD_MAX(capacity - capacity / SLOTS_PER_UNBUCKETED, 2U));
     pd_map map = {.shift = 64 - pd_lowest_bit(buckets), .capacity = capacity, .size = size};
     map.ids = PD_TAKE(arena, capacity, uint64_t);
     map.rows = pd_arena_take(arena, capacity, size);

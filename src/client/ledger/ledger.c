@@ -14,16 +14,15 @@
 enum {
     /* It keeps its seconds of records too, as far as this many bytes go. */
     SHORT_STEP_RECORD_BUDGET = 4 << 20,
-    /* A large table keeps one whole table of those that have gone. A small one can afford this
-     * many, such as the shots of a whole fight. */
-    TRAILED_LEAVERS = 2048,
     FEWEST_RECORDS = 5, /* The newest few ticks are kept to be drawn, whatever the setting. */
     FEWEST_STATES = 2   /* To draw between. */
 };
 
-static pd_states_plan plan_states(const pd_schema *schema, const pred_client_config *config,
-                                  uint32_t predicted)
+static pd_states_plan plan_states(const pd_ledger *ledger)
 {
+    const pd_schema *schema = &ledger->schema;
+    const pred_client_config *config = &ledger->config;
+    uint32_t predicted = pd_ledger_most_predicted(ledger);
     /* An alias outlasts its spawn's time in the predicted set, so there is room for two sets. */
     pd_states_plan plan = {config->max_states, config->max_states, UINT32_MAX, 2 * predicted,
                            TURNS_SHARE * config->max_interpolation_s * schema->game.tick_rate_hz};
@@ -33,7 +32,7 @@ static pd_states_plan plan_states(const pd_schema *schema, const pred_client_con
     uint32_t drawn = pd_schema_ticks(schema, usual_delay_s) + FEWEST_STATES;
     /* Drawing can do with thinned trails. A rewind must find what the room does. */
     plan.fewest_copies = schema->rewinds ? drawn : pd_copies_for_movers(drawn, &schema->game);
-    plan.leavers = TRAILED_LEAVERS;
+    plan.leavers = pd_ledger_most_leavers(ledger);
     plan.capacity = pd_schema_ticks(schema, schema->rewinds ? REWOUND_STATES_S : DRAWN_STATES_S);
     plan.capacity = PD_MAX(plan.capacity, drawn);
     return plan;
@@ -62,7 +61,6 @@ void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
 {
     const pd_schema *schema = &ledger->schema;
     const pred_client_config *config = &ledger->config;
-    uint32_t predicted = pd_ledger_most_predicted(ledger);
     uint32_t record = pd_schema_ticks(schema, PD_MIN(config->record_s, config->history_s));
     ledger->store.schema = schema;
     ledger->spans = (pd_spans){
@@ -79,7 +77,7 @@ void pd_ledger_lay_out(pd_ledger *ledger, pd_arena *arena)
     ledger->relays = pd_relays_make(
         arena, schema, config->flags & PRED_CLIENT_IGNORE_RELAYS ? 0 : config->max_relayed);
     ledger->records = make_records(ledger, arena);
-    const pd_states_plan plan = plan_states(schema, config, predicted);
+    const pd_states_plan plan = plan_states(ledger);
     ledger->order = PD_TAKE(arena, pd_ledger_most_known(ledger), pd_ranked);
     pd_states_lay_out(&ledger->states, arena, &ledger->store, &plan, ledger->order);
     ledger->events = pd_events_make(arena, config, pd_ledger_most_known(ledger));

@@ -70,19 +70,20 @@ static inline uint32_t pd_ledger_most_predicted(const pd_ledger *ledger)
     return pd_most_predicted(&ledger->config, &ledger->schema.game);
 }
 
-/* The most that the host knows. Those that are gone stay a while, beside those in their place. Past
- * this, newcomers wait for their room, which is free by the time that they are drawn. */
+/* How many that have gone can still be drawn beside a full world. */
+static inline uint32_t pd_ledger_most_leavers(const pd_ledger *ledger)
+{
+    enum { FEW_LEAVERS = 2048 }; /* A world of this size may be replaced in one tick. */
+    return PD_MAX(pd_turnover(ledger->schema.game.max_entities), (uint32_t)FEW_LEAVERS);
+}
+
+/* The most that the host knows. Past this, newcomers wait for the room of those that have gone,
+ * which is free by the time that they are drawn. */
 static inline uint32_t pd_ledger_most_known(const pd_ledger *ledger)
 {
-    enum {
-        FEW_LEAVERS = 2048, /* A world of this size may be replaced in one tick. */
-        /* With a delay of an eighth of a second, a larger one may be replaced once a second. */
-        ENTITIES_PER_LEAVER = 8
-    };
     uint32_t entities = ledger->schema.game.max_entities;
-    uint32_t leavers =
-        PD_MAX(entities / ENTITIES_PER_LEAVER, PD_MIN(entities, (uint32_t)FEW_LEAVERS));
-    return entities + leavers + pd_ledger_most_predicted(ledger);
+    return entities + PD_MIN(pd_ledger_most_leavers(ledger), entities) +
+           pd_ledger_most_predicted(ledger);
 }
 
 /* Ticks since the session's first state. */

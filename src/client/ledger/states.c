@@ -22,10 +22,25 @@ static uint32_t copies_worth_keeping(const pd_schema *schema, const pd_states_pl
     return (uint32_t)PD_MIN(PD_MAX(budget / copy, plan->fewest_copies), plan->capacity);
 }
 
-static uint32_t roster_copies(const pd_states_plan *plan, uint32_t entities)
+/* For a whole world that comes, and for those that then take the place of others. */
+static pd_trail_plan plan_roster_trail(const pd_states *states, const pd_schema *schema)
 {
-    uint64_t for_leavers = (uint64_t)CHANGES_PER_LEAVER * plan->leavers / entities + 1;
-    return (uint32_t)PD_MIN(for_leavers, PD_MAX(plan->fewest_copies, (uint32_t)ROSTER_COPIES));
+    const pd_states_plan *plan = &states->plan;
+    uint32_t entities = schema->game.max_entities;
+    uint64_t most = (uint64_t)entities * PD_MAX(plan->fewest_copies, (uint32_t)ROSTER_COPIES);
+    uint64_t slots = entities + PD_MIN((uint64_t)CHANGES_PER_LEAVER * plan->leavers, most);
+    return (pd_trail_plan){entities, sizeof(pd_role), (uint32_t)slots, plan->leavers, states->mask};
+}
+
+static pd_trail_plan plan_trait_trail(const pd_states *states, const pd_schema *schema,
+                                      uint32_t trait, uint32_t copies)
+{
+    const pd_shape *shape = &schema->traits[trait];
+    uint32_t rows =
+        schema->local & pd_bit(trait) ? 0 : PD_MIN(schema->game.max_entities, shape->capacity);
+    /* A run of blocks also keeps the newest rows in the ring. */
+    uint32_t slots = (states->scarce ? pd_with_turnover(rows) : rows) * (copies + 1);
+    return (pd_trail_plan){rows, shape->size, slots, states->plan.leavers, states->mask};
 }
 
 void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store,
@@ -43,15 +58,9 @@ void pd_states_lay_out(pd_states *states, pd_arena *arena, pd_store *store,
     uint32_t copies = copies_worth_keeping(schema, plan);
     states->scarce = copies < plan->capacity;
     for (uint32_t trait = 0; trait <= trait_count; trait++) {
-        pd_trail_plan wanted = {entities, sizeof(pd_role), roster_copies(plan, entities),
-                                plan->leavers, .mask = states->mask};
-        if (trait < trait_count) {
-            wanted.rows =
-                sent & pd_bit(trait) ? PD_MIN(entities, schema->traits[trait].capacity) : 0;
-            wanted.size = schema->traits[trait].size;
-            wanted.copies = copies;
-            wanted.thins = states->scarce;
-        }
+        const pd_trail_plan wanted = trait < trait_count
+                                         ? plan_trait_trail(states, schema, trait, copies)
+                                         : plan_roster_trail(states, schema);
         const pd_trail trail = pd_trail_make(arena, &wanted);
         if (states->trails)
             states->trails[trait] = trail;

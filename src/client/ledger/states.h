@@ -40,7 +40,7 @@ typedef struct pd_easel {
 typedef struct pd_states_plan {
     uint32_t capacity;
     uint32_t fewest_copies; /* Of the whole world, that the trails hold however large it is. */
-    uint32_t leavers;       /* How many that have gone a table need keep, if it is smaller. */
+    uint32_t leavers;       /* The most that a table need keep of those that have gone. */
     uint32_t aliases;
     double longest_wait; /* The longest turn that the timeline waits out, in ticks. */
 } pd_states_plan;

@@ -12,13 +12,11 @@ enum {
 
 pd_trail pd_trail_make(pd_arena *arena, const pd_trail_plan *plan)
 {
-    uint32_t copy = plan->thins ? pd_with_turnover(plan->rows) : plan->rows;
-    /* A run of blocks also keeps the newest rows here. */
-    pd_trail trail = {.size = plan->size, .capacity = copy * (plan->copies + 1)};
+    pd_trail trail = {.size = plan->size, .capacity = plan->slots};
     /* For a full table, and those that have gone from it. */
     uint32_t gone =
         PD_MAX(trail.capacity / SHORT_LIFE, PD_MIN(trail.capacity, (uint32_t)FEW_ENTITIES));
-    gone = PD_MAX(PD_MIN(gone, plan->leavers), plan->rows);
+    gone = PD_MIN(PD_MAX(gone, plan->rows), plan->leavers);
     trail.latest = pd_table_make(arena, plan->rows + gone, sizeof(pd_change));
     trail.rows = pd_arena_take(arena, trail.capacity, trail.size);
     trail.earlier = PD_TAKE(arena, trail.capacity, pd_link);

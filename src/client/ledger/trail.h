@@ -31,10 +31,9 @@ typedef struct pd_link {
 
 typedef struct pd_trail_plan {
     uint32_t rows, size; /* Of the table. */
-    uint32_t copies;     /* How often all of those may change, */
-    uint32_t leavers;    /* and how many need be kept that have gone, if more than `rows`. */
-    uint32_t mask;       /* For the numbers of the states that are kept. */
-    bool thins;
+    uint32_t slots;
+    uint32_t leavers; /* The most that need be kept beside a full table, once they have gone. */
+    uint32_t mask;    /* For the numbers of the states that are kept. */
 } pd_trail_plan;
 
 typedef struct pd_trail {
@@ -130,12 +129,17 @@ static inline bool pd_trail_reaches(const pd_trail *trail, uint32_t passed, uint
     return trail->passed - passed + more <= trail->capacity;
 }
 
-/* A row that comes or goes takes a slot even in a group. This allows for a table that is replaced
- * once a second. */
+/* How many rows go while a state waits to be drawn, from a table that is replaced once a second. */
+static inline uint32_t pd_turnover(uint32_t rows)
+{
+    enum { DELAYS_PER_SECOND = 8 };
+    return rows / DELAYS_PER_SECOND;
+}
+
+/* The slots that a group takes. A row that comes or goes takes one even within it. */
 static inline uint32_t pd_with_turnover(uint32_t rows)
 {
-    enum { ROWS_PER_TURNOVER = 8 };
-    return rows + rows / ROWS_PER_TURNOVER;
+    return rows + pd_turnover(rows);
 }
 
 /* How many more slots it must have for a group that changes all of the table. */

@@ -6,7 +6,7 @@ enum {
     /* The history's log: a second of a world that all moves, if that fits these bytes, and in any
      * case a round trip of 70 ms of as many as are likely to. Past that, entries come with no
      * baseline. */
-    HELD_LOG_BYTES = 2 << 20,
+    HELD_LOG_BYTES = 2000000,
     HELD_MOVING_COPIES = 5,
     HELD_MOST_COPIES = 64,
     WITHHELD_ENTITIES = 16, /* Whole ones that there is room for beside a full world. */

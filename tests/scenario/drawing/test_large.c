@@ -96,10 +96,10 @@ static uint32_t drawn_behind(float ticks)
     return there;
 }
 
-static void a_large_world_takes_about_18_megabytes(void **state)
+static void a_large_world_takes_about_12_megabytes(void **state)
 {
     (void)state;
-    assert_in_range(pred_client_memory(&large.config), 1, MEMORY_FACTOR * 18100000);
+    assert_in_range(pred_client_memory(&large.config), 1, MEMORY_FACTOR * 12200000);
 }
 
 static void all_of_a_large_world_can_move_while_some_come_and_go(void **state)
@@ -128,23 +128,44 @@ static void all_of_a_large_world_can_move_under_the_longest_delay(void **state)
     }
 }
 
-static void all_of_a_large_world_can_be_replaced_at_once(void **state)
+/* Replaces the first props of a resting world in one state. Gives the number of frames for which
+ * the old ones are still drawn. */
+static uint32_t frames_until_replaced(uint32_t replaced)
 {
-    (void)state;
+    uint32_t frames = 0;
     large.rests = true;
     join_world();
-    while (large.tick < 20)
+    while (large.tick < 60)
         play_tick(1);
-    while (large.tick < 28) {
-        play_tick(1 + PROPS);
+    while (large.tick < 70) {
+        play_tick(1 + replaced);
         assert_int_equal(drawn_behind((float)large.tick), PROPS);
-        if (large.tick < 21 + 6)
-            assert_int_equal(large.ids[0], 1);
+        frames += large.ids[0] == 1;
     }
-    assert_int_equal(large.ids[0], 1 + PROPS);
-    assert_int_equal(large.events[PRED_EVENT_APPEARED], 2 * PROPS);
-    assert_int_equal(large.events[PRED_EVENT_VANISHED], PROPS);
-    assert_int_equal(large.events[PRED_EVENT_FORGOTTEN], PROPS);
+    assert_int_equal(large.ids[0], 1 + replaced);
+    assert_int_equal(large.events[PRED_EVENT_APPEARED], PROPS + replaced);
+    assert_int_equal(large.events[PRED_EVENT_VANISHED], replaced);
+    assert_int_equal(large.events[PRED_EVENT_FORGOTTEN], replaced);
+    return frames;
+}
+
+static void half_of_a_large_world_can_be_replaced_at_once(void **state)
+{
+    (void)state;
+    assert_in_range(frames_until_replaced(PROPS / 2), 6, 7);
+}
+
+static void a_whole_new_large_world_is_drawn_without_delay(void **state)
+{
+    (void)state;
+    assert_int_equal(frames_until_replaced(PROPS), 0);
+}
+
+static void whole_states_keep_a_large_world_that_is_replaced(void **state)
+{
+    (void)state;
+    large.config.max_states = 8;
+    assert_in_range(frames_until_replaced(PROPS), 6, 7);
 }
 
 /* The new one has the last id, so that all the others would find room first. */
@@ -182,10 +203,12 @@ static void of_very_many_that_are_tuned_at_once_some_slide_and_the_rest_jump(voi
 int test_large(void)
 {
     const struct CMUnitTest tests[] = {
-        LARGE(a_large_world_takes_about_18_megabytes),
+        LARGE(a_large_world_takes_about_12_megabytes),
         LARGE(all_of_a_large_world_can_move_while_some_come_and_go),
         LARGE(all_of_a_large_world_can_move_under_the_longest_delay),
-        LARGE(all_of_a_large_world_can_be_replaced_at_once),
+        LARGE(half_of_a_large_world_can_be_replaced_at_once),
+        LARGE(a_whole_new_large_world_is_drawn_without_delay),
+        LARGE(whole_states_keep_a_large_world_that_is_replaced),
         LARGE(the_player_does_not_wait_for_room_in_a_world_that_is_replaced),
         LARGE(of_very_many_that_are_tuned_at_once_some_slide_and_the_rest_jump),
     };
