@@ -93,12 +93,14 @@ static inline uint32_t expect_angle(const lane_walk *walk, const pd_lane_rule *r
                                     uint32_t guess)
 {
     int64_t turn = (int64_t)rule->measure;
+    int64_t half = (int64_t)(rule->measure / 2);
     int64_t newer = (int32_t)walk->newer[rule->lane];
-    int64_t top = newer > turn / 2 ? turn : turn / 2;
-    trend += (trend < -(turn / 2) ? turn : 0) - (trend > turn / 2 ? turn : 0);
+    if (trend < -half || trend > half)
+        trend += trend < 0 ? turn : -turn;
     int64_t angle = newer + (int32_t)extend_trend(walk, trend, guess);
-    if (newer <= turn && newer >= -(turn / 2))
-        angle += (angle < top - turn ? turn : 0) - (angle > top ? turn : 0);
+    int64_t top = newer > half ? turn : half;
+    if ((angle > top || angle < top - turn) && newer <= turn && newer >= -half)
+        angle += angle > top ? -turn : turn;
     return (uint32_t)angle;
 }
 
@@ -223,14 +225,6 @@ PD_COPIED void pass_lanes(lane_walk *walk, lane_task task, const pd_coding *codi
     }
 }
 
-static inline bool is_calm(const lane_walk *walk, size_t count)
-{
-    uint32_t stirred = 0;
-    for (size_t i = 0; i < count; i++)
-        stirred |= walk->newer[i] == walk->older[i] ? walk->lanes[i] ^ walk->newer[i] : 0;
-    return !stirred;
-}
-
 /* With no baseline: a flag if it is not 0, then its length, and its bits below the highest. */
 PD_COPIED void write_plain(pd_bits *bits, const uint32_t *lanes, size_t count)
 {
@@ -259,39 +253,57 @@ static size_t read_plain(const uint8_t *in, size_t at, uint32_t *lanes, size_t c
     return at;
 }
 
-PD_COPIED void pass_struct(lane_walk *walk, lane_task task, const pd_coding *coding)
+static inline bool is_calm(const lane_walk *walk, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if ((walk->newer[i] == walk->older[i]) & (walk->lanes[i] != walk->newer[i]))
+            return false;
+    return true;
+}
+
+PD_COPIED bool pass_calm(lane_walk *walk, lane_task task, size_t count)
 {
     if (task == READING) {
         uint64_t word = peek_padded(walk->in, walk->at++);
-        walk->calm = word & 1;
         walk->ahead = word >> 1;
-    } else {
-        walk->calm = is_calm(walk, coding->lanes.count);
+        return word & 1;
     }
+    bool calm = is_calm(walk, count);
     if (task == WRITING)
-        pd_bits_put(&walk->out, walk->calm, 1);
-    pass_lanes(walk, task, coding);
+        pd_bits_put(&walk->out, calm, 1);
+    return calm;
+}
+
+/* Each case has its own copy of the walk, in which no lane need ask. */
+PD_COPIED void pass_struct(lane_walk *walk, lane_task task, const pd_coding *coding)
+{
+    if (pass_calm(walk, task, coding->lanes.count)) {
+        walk->calm = true;
+        pass_lanes(walk, task, coding);
+    } else {
+        walk->calm = false;
+        pass_lanes(walk, task, coding);
+    }
 }
 
 PD_COPIED void pass_structs(lane_walk *walk, lane_task task, const pd_structs *structs,
                             const pd_forecast *forecast)
 {
     uint64_t forecasted = forecast->newer ? ~(structs->anew | structs->absent) : 0;
-    size_t first = 0;
     walk->horizon = forecast->horizon;
+    walk->newer = forecast->newer ? forecast->newer : walk->lanes;
+    walk->older = forecast->newer ? forecast->older : walk->lanes;
     PD_EACH_BIT (i, structs->present) {
         const pd_coding *coding = &structs->codings[i];
         size_t count = coding->lanes.count;
-        if (forecasted & pd_bit(i)) {
-            walk->newer = forecast->newer + first;
-            walk->older = forecast->older + first;
+        if (forecasted >> i & 1)
             pass_struct(walk, task, coding);
-        } else if (task == WRITING && !(structs->absent & pd_bit(i))) {
+        else if (task == WRITING && !(structs->absent & pd_bit(i)))
             write_plain(&walk->out, walk->lanes, count);
-        } else if (task == READING && !(structs->absent & pd_bit(i))) {
+        else if (task == READING && !(structs->absent & pd_bit(i)))
             walk->at = read_plain(walk->in, walk->at, walk->read, count);
-        }
-        first += count;
+        walk->newer += count;
+        walk->older += count;
         walk->lanes += count;
         if (task == READING)
             walk->read += count;
