@@ -197,7 +197,7 @@ static inline uint32_t pd_pass_count(pd_bits *bits, uint32_t value, uint32_t mos
 static inline uint64_t pd_pass_near(pd_bits *bits, uint64_t value, uint64_t known, uint32_t k)
 {
     uint64_t distance = pd_pass_number(bits, pd_zigzag((int64_t)(value - known)), k);
-    return known + (uint64_t)pd_unzigzag(distance);
+    return bits->out ? value : known + (uint64_t)pd_unzigzag(distance);
 }
 
 /* Zero costs one bit. */

@@ -92,23 +92,25 @@ PD_COPIED uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_
     /* Copies stay in registers while the loop stores. */
     pd_bits bits = writer->bits;
     pd_run_head head = writer->head;
+    const pd_queue it = *queue;
+    const uint32_t first = next;
+    const uint32_t end = PD_MIN(it.chosen, next + (most - writer->entries));
     size_t head_bits = 0;
-    while (next < queue->chosen && bits.out) {
-        const pd_offer *offers = &queue->offers[queue->picks[next]];
-        uint32_t count = run_length(offers, PD_MIN(queue->chosen - next, most - writer->entries),
-                                    bits.at, limit);
+    while (next < end && bits.out) {
+        const pd_offer *offers = &it.offers[it.picks[next]];
+        uint32_t count = run_length(offers, end - next, bits.at, limit);
         /* An entry that fits no message has a part to itself, which travels in pieces. */
-        count = PD_MAX(count, parts->count > 0 && !writer->entries ? 1U : 0U);
-        if (count == 0)
+        if (count == 0 && (parts->count == 0 || writer->entries || next > first))
             break;
+        count = PD_MAX(count, 1U);
         size_t began = bits.at;
         pd_run_head_pass(&bits, &head, &(pd_run_head){offers->style, offers->slot, .count = count});
         head_bits += bits.at - began;
         for (uint32_t i = 0; i < count; i++)
             pd_bits_append(&bits, pool + offers[i].body.at, offers[i].body.bits);
-        writer->entries += count;
         next += count;
     }
+    writer->entries += next - first;
     writer->bits = bits;
     writer->head = head;
     parts->head_bits += head_bits;
