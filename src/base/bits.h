@@ -31,6 +31,20 @@ static inline pd_bits pd_bits_writer(uint8_t *data, size_t capacity)
     return (pd_bits){.out = data, .end = capacity * 8};
 }
 
+/* A copy of a writer whose caller has made sure of the room. The compiler drops its checks. */
+static inline pd_bits pd_bits_unbounded(const pd_bits *bits)
+{
+    return (pd_bits){bits->out, .at = bits->at, .end = SIZE_MAX, .pending = bits->pending};
+}
+
+/* Goes on from where such a copy has got to. */
+static inline void pd_bits_resume(pd_bits *bits, const pd_bits *unbounded)
+{
+    PD_ASSERT(unbounded->at <= bits->end && !unbounded->failed);
+    bits->at = unbounded->at;
+    bits->pending = unbounded->pending;
+}
+
 static inline pd_bits pd_bits_reader(const void *data, size_t size)
 {
     return (pd_bits){.in = data, .end = size * 8};
@@ -77,7 +91,7 @@ static inline void pd_bits_put(pd_bits *bits, uint64_t value, uint32_t count)
 {
     PD_ASSERT(count <= PD_BITS_WIDEST && value >> count == 0);
     size_t at = bits->at;
-    if (count > bits->end - at) {
+    if (at + count > bits->end) {
         bits->failed = true;
         return;
     }
@@ -169,6 +183,10 @@ static inline uint64_t pd_bits_get_number(pd_bits *bits, uint32_t k)
 /* Marks the stream as failed unless a condition holds, and says whether it is still good. */
 static inline bool pd_bits_require(pd_bits *bits, bool condition)
 {
+    if (bits->out && bits->end == SIZE_MAX) { /* An unbounded writer cannot fail. */
+        PD_ASSERT(condition);
+        return true;
+    }
     bits->failed |= !condition;
     return !bits->failed;
 }

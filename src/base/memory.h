@@ -7,6 +7,18 @@
 /* Aligns a byte buffer for any struct of the host's. */
 #define PD_ALIGNED _Alignas(16)
 
+/* Begins to bring memory into the cache. A loop that branches on what it loads waits out each miss
+ * in turn, where these overlap. */
+static inline void pd_prefetch(const void *address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+    __asm__ volatile(""); /* Or gcc drops calls to functions that do nothing else. */
+#else
+    (void)address;
+#endif
+}
+
 typedef struct pd_arena {
     uint8_t *block; /* Null while measuring. */
     size_t used;

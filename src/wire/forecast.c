@@ -143,9 +143,11 @@ static inline uint32_t expect_largest(const lane_walk *walk, const pd_lane_rule 
 
 /* --- The walk --- */
 
+/* As pd_zigzag, in 32 bits. */
 static inline uint32_t miss_of(uint32_t lane, uint32_t expected)
 {
-    return (uint32_t)pd_zigzag((int32_t)(lane - expected));
+    uint32_t miss = lane - expected;
+    return miss << 1 ^ (0 - (miss >> 31));
 }
 
 static void tally_lane(const lane_walk *walk, const pd_lane_rule *rule, int32_t trend)
@@ -261,6 +263,15 @@ static inline bool is_calm(const lane_walk *walk, size_t count)
     return true;
 }
 
+/* A struct at rest is calm and as forecast, which takes one bit. */
+static inline bool is_still(const lane_walk *walk, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (walk->newer[i] != walk->older[i] || walk->lanes[i] != walk->newer[i])
+            return false;
+    return true;
+}
+
 PD_COPIED bool pass_calm(lane_walk *walk, lane_task task, size_t count)
 {
     if (task == READING) {
@@ -277,7 +288,9 @@ PD_COPIED bool pass_calm(lane_walk *walk, lane_task task, size_t count)
 /* Each case has its own copy of the walk, in which no lane need ask. */
 PD_COPIED void pass_struct(lane_walk *walk, lane_task task, const pd_coding *coding)
 {
-    if (pass_calm(walk, task, coding->lanes.count)) {
+    if (task == WRITING && is_still(walk, coding->lanes.count)) {
+        pd_bits_put(&walk->out, 1, 1);
+    } else if (pass_calm(walk, task, coding->lanes.count)) {
         walk->calm = true;
         pass_lanes(walk, task, coding);
     } else {
@@ -313,12 +326,9 @@ PD_COPIED void pass_structs(lane_walk *walk, lane_task task, const pd_structs *s
 PD_COPIED void write_structs(pd_bits *bits, const pd_structs *structs, const uint32_t *lanes,
                              const pd_forecast *forecast)
 {
-    lane_walk walk = {lanes, .out = *bits}; /* A copy stays in registers while the loop stores. */
+    lane_walk walk = {lanes, .out = pd_bits_unbounded(bits)};
     pass_structs(&walk, WRITING, structs, forecast);
-    /* Copying the whole struct would wait for its members to reach memory. */
-    bits->at = walk.out.at;
-    bits->pending = walk.out.pending;
-    bits->failed = walk.out.failed;
+    pd_bits_resume(bits, &walk.out);
 }
 
 PD_WIDE void write_structs_wide(pd_bits *bits, const pd_structs *structs, const uint32_t *lanes,
@@ -363,6 +373,20 @@ void pd_lanes_tally(pd_tally *tally, const pd_structs *structs, const uint32_t *
     pass_structs(&(lane_walk){lanes, .tally = tally}, TALLYING, structs, forecast);
 }
 
+/* Writes to a stream with any room, through a copy that has enough. */
+static void write_small_lanes(pd_bits *bits, const pd_coding *coding, const uint32_t *lanes,
+                              const pd_forecast *forecast)
+{
+    PD_ASSERT(coding->lanes.count <= PD_SMALL_LANES);
+    uint8_t data[PD_SMALL_LANES * PD_LANE_BYTES + 1 + PD_BITS_SLACK];
+    pd_bits roomy = pd_bits_writer(data, sizeof data - PD_BITS_SLACK);
+    const pd_structs one = pd_one_struct(coding);
+    pd_lanes_write(&roomy, &one, lanes, forecast);
+    uint32_t count = (uint32_t)roomy.at;
+    pd_bits_finish(&roomy);
+    pd_bits_append(bits, data, count);
+}
+
 /* Reads from a stream of any length, through a copy that is as long as the lanes can claim. */
 static void read_small_lanes(pd_bits *bits, const pd_coding *coding, uint32_t *lanes,
                              const pd_forecast *forecast)
@@ -384,8 +408,7 @@ const void *pd_struct_pass(pd_bits *bits, const pd_coding *coding, const void *v
 {
     if (bits->out) {
         pd_lanes_pack(&coding->lanes, value, lanes);
-        const pd_structs one = pd_one_struct(coding);
-        pd_lanes_write(bits, &one, lanes, &forecast);
+        write_small_lanes(bits, coding, lanes, &forecast);
         return value;
     }
     read_small_lanes(bits, coding, lanes, &forecast);

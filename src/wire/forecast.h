@@ -51,6 +51,7 @@ static inline pd_structs pd_one_struct(const pd_coding *coding)
     return (pd_structs){coding, .present = 1};
 }
 
+/* It checks no bounds: `bits` must have room for PD_LANE_BYTES a lane. */
 void pd_lanes_write(pd_bits *bits, const pd_structs *structs, const uint32_t *lanes,
                     const pd_forecast *forecast);
 

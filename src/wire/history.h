@@ -113,6 +113,17 @@ static inline const uint32_t *pd_history_look_up(const pd_history *history, uint
     return at ? history->words + at : NULL;
 }
 
+/* Prefetches both ends of what that would most likely give. */
+static inline void pd_history_prefetch(const pd_history *history, uint32_t item, pred_tick now,
+                                       uint32_t age)
+{
+    if (!history->index)
+        return;
+    const uint32_t *version = history->words + history->index[item][(now - age) % PD_INDEXED_TICKS];
+    pd_prefetch(version);
+    pd_prefetch(version + history->items[item].lanes - 1);
+}
+
 /* The same by way of its bookmark. */
 const uint32_t *pd_history_find(pd_history *history, uint32_t item, pred_tick now, uint32_t age);
 

@@ -49,8 +49,9 @@ static inline pd_run_head pd_run_origin(void)
 /* In 48 bits. */
 static inline uint64_t pd_style_number(const pd_entry_style *style)
 {
-    return (uint64_t)style->gap << 32 | (uint64_t)style->age << 16 | (uint64_t)style->manner << 8 |
-           style->kind;
+    uint32_t low; /* All but the gap, in one load. */
+    memcpy(&low, style, sizeof low);
+    return (uint64_t)style->gap << 32 | low;
 }
 
 PD_COPIED uint16_t pd_pass_age(pd_bits *bits, uint16_t ticks, uint16_t before, uint32_t order)

@@ -86,7 +86,18 @@ bool pd_bodies_code(pd_bodies *bodies, uint32_t slot, pd_aspect aspect, const pd
     PD_ASSERT(!bits.failed);
     *body = (pd_entry_body){bodies->pool_used, (uint32_t)bits.at};
     bodies->pool_used += pd_bits_finish(&bits);
+    if (pd_bodies_are_shared(bodies, aspect))
+        *pd_bodies_place(bodies, slot, style) =
+            (pd_shared_body){pd_bodies_key(bodies, style), *body};
     return true;
+}
+
+void pd_bodies_prefetch(const pd_bodies *bodies, uint32_t slot, const pd_entry_style *style)
+{
+    const pd_snapshots *snapshots = bodies->snapshots;
+    pd_history_prefetch(&snapshots->history, pd_item(slot, PD_SHARED), snapshots->tick, style->age);
+    pd_history_prefetch(&snapshots->history, pd_item(slot, PD_SHARED), snapshots->tick,
+                        (uint32_t)style->age + style->gap);
 }
 
 void pd_bodies_tally(const pd_bodies *bodies, uint32_t slot, const pd_entry_style *style,

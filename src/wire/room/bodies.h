@@ -41,38 +41,35 @@ void pd_bodies_clear(pd_bodies *bodies);
 /* Before each player's send. Its bodies last until the next. */
 void pd_bodies_make_room(pd_bodies *bodies);
 
-/* False if the pool is full, which only a send of more than its most bytes comes to. */
+/* Codes a body, and leaves it for other players if it is shared. False if the pool is full, which
+ * only a send of more than its most bytes comes to. */
 bool pd_bodies_code(pd_bodies *bodies, uint32_t slot, pd_aspect aspect, const pd_entry_style *style,
                     pd_entry_body *body);
 
-/* Where the bodies of one style are shared. A caller keeps it from one entry to the next. */
-typedef struct pd_shelf {
-    uint64_t key; /* 0 at first, which is that of no style with a body. */
-    size_t first; /* In `shared`. */
-} pd_shelf;
-
-/* pd_bodies_code, from what other players were sent if it can be. */
-static inline bool pd_bodies_get(pd_bodies *bodies, pd_shelf *shelf, uint32_t slot,
-                                 pd_aspect aspect, const pd_entry_style *style, pd_entry_body *body)
+static inline bool pd_bodies_are_shared(const pd_bodies *bodies, pd_aspect aspect)
 {
-    enum { STYLE_BITS = 48, GAP_STRIDE = 5 };
-    if (pd_low_bits(shelf->key, STYLE_BITS) != pd_style_number(style)) {
-        if (aspect == PD_OWNED || !bodies->ways)
-            return pd_bodies_code(bodies, slot, aspect, style, body);
-        size_t way =
-            (style->age + (uint32_t)(style->gap + style->manner) * GAP_STRIDE) & (bodies->ways - 1);
-        *shelf = (pd_shelf){(uint64_t)bodies->filling << STYLE_BITS | pd_style_number(style),
-                            way * bodies->snapshots->slots.capacity};
-    }
-    pd_shared_body *shared = &bodies->shared[shelf->first + slot];
-    if (shared->key != shelf->key) {
-        if (!pd_bodies_code(bodies, slot, aspect, style, &shared->body))
-            return false;
-        shared->key = shelf->key;
-    }
-    *body = shared->body;
-    return true;
+    return bodies->ways && aspect == PD_SHARED;
 }
+
+/* What tells a style's body from others in its place, and from those of an earlier filling. */
+static inline uint64_t pd_bodies_key(const pd_bodies *bodies, const pd_entry_style *style)
+{
+    enum { STYLE_BITS = 48 };
+    return (uint64_t)bodies->filling << STYLE_BITS | pd_style_number(style);
+}
+
+/* Where a body is, if it has been coded: then the key there is its own. */
+static inline pd_shared_body *pd_bodies_place(const pd_bodies *bodies, uint32_t slot,
+                                              const pd_entry_style *style)
+{
+    enum { GAP_STRIDE = 5 };
+    size_t way =
+        (style->age + (uint32_t)(style->gap + style->manner) * GAP_STRIDE) & (bodies->ways - 1);
+    return &bodies->shared[way * bodies->snapshots->slots.capacity + slot];
+}
+
+/* Prefetches what coding a shared body will read. */
+void pd_bodies_prefetch(const pd_bodies *bodies, uint32_t slot, const pd_entry_style *style);
 
 /* Adds up what a shared entry would take with each code. */
 void pd_bodies_tally(const pd_bodies *bodies, uint32_t slot, const pd_entry_style *style,

@@ -1,81 +1,9 @@
-/* Which of a player's pending slots go in a send that has no room for all.
- *
- * The player's own go first, then what it may predict, then what it draws. Within a rank, an
- * entity's *urgency* is how wrong it would look, times how long it has waited, times its nearness
- * and the host's weight. That grows with the square of the wait, so nothing starves, and none waits
- * much longer than the rest. An entry whose value is already on its way is a *repeat*: it covers a
- * loss, and goes only if there is room to spare. */
+/* Which offers go in a send that has no room for all: first the player's own, then what it may
+ * predict, then what it draws, and within a rank the most urgent. */
 #ifndef PD_WIRE_ROOM_CHOICE_H
 #define PD_WIRE_ROOM_CHOICE_H
 
-#include "wire/room/bodies.h"
-#include "wire/room/viewer.h"
-
-#include <pred/wire.h>
-
-typedef struct pd_offer {
-    pd_entry_body body; /* Once it is coded. */
-    pd_entry_style style;
-    uint16_t slot;
-    bool coded, chosen, repeats;
-} pd_offer;
-
-/* The offers of one rank. */
-typedef struct pd_queue {
-    pd_offer *offers; /* By rising slot. */
-    uint16_t *order;  /* Their numbers, by urgency once it is `sorted`. */
-    uint16_t *picks;  /* Those of the chosen, by rising slot. */
-    uint32_t count, chosen;
-    uint32_t known; /* Those that are news of an entity that the player holds. */
-    bool sorted;
-    bool short_of_news; /* Something was left out that is no repeat. */
-    bool complete;      /* Nothing that is pending was. */
-    bool held_back;     /* Something pending was not even offered. */
-} pd_queue;
-
-/* What a player's last sends were like, to spare the next one work. */
-typedef struct pd_send_habits {
-    bool crowded[PD_RANKS];
-    float head_bits; /* For each entry. */
-    float entries[PD_RANKS];
-    uint8_t limits_given_up[PD_RANKS]; /* On the length of turns. */
-} pd_send_habits;
-
-/* An average over the last few sends. */
-static inline void pd_habit_follow(float *habit, float value)
-{
-    enum { SENDS = 4 };
-    *habit += (value - *habit) / SENDS;
-}
-
-/* What a send is for. */
-typedef struct pd_addressee {
-    pd_viewer *viewer;
-    pd_send_habits *habits;
-    const pd_claim *claim;   /* For this tick, or null. */
-    pred_tick baseline_tick; /* The oldest that the client is sure to keep. */
-    float longest_wait;      /* Of its timeline, in ticks. */
-} pd_addressee;
-
-/* All players use the same, in turn. */
-typedef struct pd_chooser {
-    pred_room *room;
-    const pred_listen_config *config;
-    pd_snapshots *snapshots;
-    pd_bodies *bodies;
-    pd_addressee to;
-    pd_offer *offers;
-    uint16_t *order, *picks;
-    uint16_t *urgencies; /* Of the offers that are being sorted. */
-    uint64_t *foreseen;  /* A set of slots. */
-    pd_queue queues[PD_RANKS];
-} pd_chooser;
-
-/* Its first four members are the caller's to set. */
-void pd_chooser_lay_out(pd_chooser *chooser, uint32_t entities, pd_arena *arena);
-
-/* Lists what could be sent. With no addressee, nothing is. */
-void pd_chooser_offer(pd_chooser *chooser, const pd_addressee *to);
+#include "wire/room/offers.h"
 
 /* Chooses entries of about so many bits, and at least one of each rank that has news. Only the
  * player's own may go past that, up to `owned_bits`. It may be called again with less. */

@@ -6,7 +6,7 @@ void pd_stream_confirm(pd_stream *stream, const pd_streamer *streamer, uint64_t 
                        uint64_t parts)
 {
     const pd_send *send = pd_sends_at(&stream->viewer.sends, number);
-    pd_viewer_confirm(&stream->viewer, &streamer->snapshots, number, parts);
+    pd_viewer_confirm(&stream->viewer, number, parts);
     if (parts & pd_bit(0) && !send->is_probe) /* The part with the report. */
         stream->reported_tick = PD_MAX(stream->reported_tick, send->tick);
     if (send->model == streamer->fitter.edition && send->tells_model)

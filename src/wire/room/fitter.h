@@ -6,7 +6,7 @@
 #ifndef PD_WIRE_ROOM_FITTER_H
 #define PD_WIRE_ROOM_FITTER_H
 
-#include "wire/room/choice.h"
+#include "wire/room/offers.h"
 
 typedef struct pd_fitter {
     pd_tally *tally;

@@ -16,9 +16,10 @@ void pd_parts_lay_out(pd_parts *parts, const pd_format *format, uint32_t message
     parts->code_count = format->code_count;
     parts->most_bytes =
         (uint32_t)PD_MIN(pd_world_limit(format), (size_t)PRED_MAX_PARTS * message_size);
-    /* Each rank may go one entry past that, and a part begins only with room for its longest. */
-    parts->capacity = parts->most_bytes + PRED_MAX_PARTS * PD_PART_HEADER_BYTES + message_size +
-                      (PD_RANKS + 2) * pd_part_limit(format);
+    parts->longest = message_size + pd_part_limit(format);
+    /* Each rank may go one entry past the most, and a part begins only with room for its longest. */
+    parts->capacity = parts->most_bytes + PRED_MAX_PARTS * PD_PART_HEADER_BYTES +
+                      (PD_RANKS + 1) * pd_part_limit(format) + parts->longest;
     parts->data = PD_TAKE(arena, parts->capacity + PD_BITS_SLACK, uint8_t);
 }
 
@@ -56,6 +57,7 @@ static void close_part(part_writer *writer, uint32_t end)
     uint32_t part = parts->count++;
     pd_run_head_pass(&writer->bits, &writer->head,
                      &(pd_run_head){.style = {.kind = PD_ENTRY_NONE}});
+    PD_ASSERT(!writer->bits.failed);
     parts->starts[part + 1] = parts->starts[part] + pd_bits_finish(&writer->bits);
     parts->ends[part] = end;
     parts->entries += writer->entries;
@@ -81,6 +83,18 @@ PD_COPIED uint32_t run_length(const pd_offer *offers, uint32_t count, size_t at,
     return length;
 }
 
+/* Returns the bits of its head. */
+PD_COPIED size_t write_run(pd_bits *bits, pd_run_head *head, const pd_offer *offers, uint32_t count,
+                           const uint8_t *pool)
+{
+    size_t began = bits->at;
+    pd_run_head_pass(bits, head, &(pd_run_head){offers->style, offers->slot, .count = count});
+    size_t head_bits = bits->at - began;
+    for (uint32_t i = 0; i < count; i++)
+        pd_bits_append(bits, pool + offers[i].body.at, offers[i].body.bits);
+    return head_bits;
+}
+
 /* Writes a queue's picks from `next` on until the open part is full, and returns where it
  * stopped. */
 PD_COPIED uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_t next,
@@ -90,28 +104,25 @@ PD_COPIED uint32_t fill_part(part_writer *writer, const pd_queue *queue, uint32_
     uint32_t most = pd_part_most_entries(parts->channel->message_size);
     size_t limit = ((size_t)parts->channel->message_size - PD_RUN_HEAD_BYTES) * 8 - END_BITS;
     /* Copies stay in registers while the loop stores. */
-    pd_bits bits = writer->bits;
+    pd_bits bits = pd_bits_unbounded(&writer->bits);
     pd_run_head head = writer->head;
     const pd_queue it = *queue;
     const uint32_t first = next;
     const uint32_t end = PD_MIN(it.chosen, next + (most - writer->entries));
     size_t head_bits = 0;
-    while (next < end && bits.out) {
+    while (next < end && bits.out) { /* Knowing that, the compiler drops the reading of heads. */
         const pd_offer *offers = &it.offers[it.picks[next]];
         uint32_t count = run_length(offers, end - next, bits.at, limit);
         /* An entry that fits no message has a part to itself, which travels in pieces. */
         if (count == 0 && (parts->count == 0 || writer->entries || next > first))
             break;
-        count = PD_MAX(count, 1U);
-        size_t began = bits.at;
-        pd_run_head_pass(&bits, &head, &(pd_run_head){offers->style, offers->slot, .count = count});
-        head_bits += bits.at - began;
-        for (uint32_t i = 0; i < count; i++)
-            pd_bits_append(&bits, pool + offers[i].body.at, offers[i].body.bits);
-        next += count;
+        /* Most runs are of one, and so have a copy of their own. */
+        head_bits += count > 1 ? write_run(&bits, &head, offers, count, pool)
+                               : write_run(&bits, &head, offers, 1, pool);
+        next += PD_MAX(count, 1U);
     }
     writer->entries += next - first;
-    writer->bits = bits;
+    pd_bits_resume(&writer->bits, &bits);
     writer->head = head;
     parts->head_bits += head_bits;
     return next;
@@ -126,14 +137,15 @@ PD_COPIED bool write_parts(pd_parts *parts, const pd_chooser *chooser)
         const pd_queue *queue = &chooser->queues[rank];
         for (uint32_t next = 0;
              (next = fill_part(&writer, queue, next, chooser->bodies->pool)) < queue->chosen;) {
-            if (parts->count + 1 == PRED_MAX_PARTS || writer.bits.failed)
-                return false;
             close_part(&writer, pd_entry_key(rank, queue->offers[queue->picks[next]].slot));
+            if (parts->count == PRED_MAX_PARTS ||
+                parts->capacity - parts->starts[parts->count] < parts->longest)
+                return false;
             writer = (part_writer){parts, open_part(parts), .head = pd_run_origin()};
         }
     }
     close_part(&writer, pd_entry_key(PD_RANKS, 0));
-    return !writer.bits.failed;
+    return true;
 }
 
 PD_WIDE bool write_parts_wide(pd_parts *parts, const pd_chooser *chooser)

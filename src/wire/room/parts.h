@@ -2,13 +2,14 @@
 #ifndef PD_WIRE_ROOM_PARTS_H
 #define PD_WIRE_ROOM_PARTS_H
 
-#include "wire/room/choice.h"
+#include "wire/room/offers.h"
 
 /* The send that is being written for one player. All players use the same, in turn. */
 typedef struct pd_parts {
     uint8_t *data;
     uint32_t capacity;
     uint32_t most_bytes; /* Of entries, in one send. */
+    uint32_t longest;    /* That a part can be. */
 
     const pd_channel *channel;
     pd_part_header header;
@@ -32,7 +33,7 @@ void pd_parts_lay_out(pd_parts *parts, const pd_format *format, uint32_t message
 void pd_parts_begin(pd_parts *parts, const pd_channel *channel, pd_part_header header,
                     const pd_model *model);
 
-/* Writes the entries, over those of any earlier call. False if they take too many parts. */
+/* Writes the entries, over those of any earlier call. False if they take too much room. */
 bool pd_parts_write(pd_parts *parts, const pd_chooser *chooser);
 
 /* Completes the headers. The parts are then ready to send. */

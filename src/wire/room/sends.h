@@ -24,6 +24,7 @@ typedef struct pd_send {
     double at_s;
     uint64_t unanswered;   /* Its parts that were sent and have no receipt, a bit each, */
     uint64_t answered;     /* and those that have one. */
+    uint64_t confirmed;    /* Those that the player took, until its holdings say so. */
     uint64_t bytes, words; /* Of the connection, through this send. The words are of baselines. */
     uint64_t first_part;   /* Counts the parts of the connection. */
     uint32_t part_count;

@@ -2,6 +2,7 @@
 #include "wire/room/stream.h"
 
 #include "wire/report.h"
+#include "wire/room/choice.h"
 
 #define STALL_NEWS_S 0.3 /* How long a stall is repeated for, since a datagram may be lost. */
 

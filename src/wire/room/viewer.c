@@ -24,11 +24,88 @@ void pd_viewer_start(pd_viewer *viewer, pred_player player, pred_tick tick, doub
     viewer->player = player;
     viewer->origin = tick;
     viewer->next_word = 0;
+    viewer->first_confirmed = UINT64_MAX;
+    viewer->last_confirmed = 0;
     viewer->started = viewer->calls_roll = false;
     memset(viewer->owned, 0, size);
     memset(viewer->shown, 0, size);
     memset(viewer->pending, 0, size);
     pd_sends_start(&viewer->sends, tick, now_s);
+}
+
+uint32_t pd_viewer_key(const pd_viewer *viewer, const pd_snapshots *snapshots, uint32_t slot)
+{
+    pd_rank rank = PD_RANK_OWNED;
+    while (!(pd_viewer_ranked(viewer, snapshots, rank, slot / PD_WORD_SLOTS) &
+             pd_bit(slot % PD_WORD_SLOTS)))
+        rank++;
+    return pd_entry_key(rank, slot);
+}
+
+/* False if the entry was of something else. */
+static inline bool hold_entry(pd_holding *holding, uint32_t tick)
+{
+    if (tick < holding->since)
+        return false;
+    if (tick != holding->newer)
+        holding->older = PD_MAX(holding->older, PD_MIN(holding->newer, tick));
+    holding->newer = PD_MAX(holding->newer, tick);
+    return true;
+}
+
+static void hold_parts(pd_viewer *viewer, const pd_snapshots *snapshots, uint64_t number,
+                       uint64_t parts)
+{
+    const pd_sends *sends = &viewer->sends;
+    const pd_send *send = pd_sends_at(sends, number);
+    const uint64_t *named = pd_sends_named(sends, number);
+    const pred_tick *changed_ticks = snapshots->changed_ticks;
+    const pred_tick sent_tick = send->tick;
+    uint32_t tick = pd_viewer_tick(viewer, sent_tick);
+    pd_holding *holdings = viewer->holdings;
+    bool all = parts == pd_set_through(send->part_count - 1);
+    /* The other players' turns have pushed this one's holdings out of the cache. */
+    for (uint32_t word = 0; word < snapshots->words; word++)
+        PD_EACH_SLOT (slot, word, named[word])
+            pd_prefetch(&holdings[slot].since);
+    for (uint32_t word = 0; word < snapshots->words; word++) {
+        uint64_t owned = viewer->owned[word];
+        uint64_t held = 0;
+        uint64_t newest = ~viewer->shown[word];
+        PD_EACH_BIT (bit, named[word]) {
+            uint32_t slot = word * PD_WORD_SLOTS + bit;
+            if ((!all && !(parts & pd_sends_part_of(sends, send,
+                                                    pd_viewer_key(viewer, snapshots, slot)))) ||
+                !hold_entry(&holdings[slot], tick))
+                continue;
+            held |= pd_bit(bit);
+            if (sent_tick >=
+                    changed_ticks[pd_item(slot, owned >> bit & 1 ? PD_OWNED : PD_SHARED)] &&
+                tick > holdings[slot].foreseen)
+                newest |= pd_bit(bit);
+        }
+        viewer->pending[word] &= ~(held & newest);
+    }
+}
+
+void pd_viewer_confirm(pd_viewer *viewer, uint64_t number, uint64_t parts)
+{
+    pd_sends_at(&viewer->sends, number)->confirmed |= parts;
+    viewer->first_confirmed = PD_MIN(viewer->first_confirmed, number);
+    viewer->last_confirmed = PD_MAX(viewer->last_confirmed, number);
+}
+
+/* This waits for the player's turn to be sent to, so that its holdings are fetched only once. */
+static void hold_confirmed(pd_viewer *viewer, const pd_snapshots *snapshots)
+{
+    for (uint64_t number = viewer->first_confirmed; number <= viewer->last_confirmed; number++) {
+        pd_send *send = pd_sends_at(&viewer->sends, number);
+        if (send->confirmed)
+            hold_parts(viewer, snapshots, number, send->confirmed);
+        send->confirmed = 0;
+    }
+    viewer->first_confirmed = UINT64_MAX;
+    viewer->last_confirmed = 0;
 }
 
 static void start_over(pd_viewer *viewer, const pd_snapshots *snapshots, uint32_t word,
@@ -71,6 +148,11 @@ static void look_at_word(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *
                        (snapshots->changed[PD_OWNED][word] & owned);
     uint64_t was_shown = viewer->shown[word];
     uint64_t shown = snapshots->taken[word];
+    /* Both ends of each holding that is likely to be offered, while the host's filter runs. */
+    PD_EACH_SLOT (slot, word, viewer->pending[word] | (changed & was_shown)) {
+        pd_prefetch(&viewer->holdings[slot].newer);
+        pd_prefetch(&viewer->holdings[slot].stir);
+    }
     if (filters) {
         const pd_subject *subjects = snapshots->subjects + (size_t)word * PD_WORD_SLOTS;
         /* Nothing is sent of an entity without asking in the same send. */
@@ -96,6 +178,7 @@ void pd_viewer_look(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *room,
 {
     uint32_t words = snapshots->words;
     bool filters = pd_room_filters(config);
+    hold_confirmed(viewer, snapshots);
     memset(near, snapshots->grid.places ? 0 : UINT8_MAX, words * sizeof *near);
     if (snapshots->grid.places)
         pd_grid_find(&snapshots->grid, pd_room_eyes(room, viewer->player), near);
@@ -120,56 +203,5 @@ void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots)
         uint32_t slots =
             PD_MIN(snapshots->slots.issued - word * PD_WORD_SLOTS, (uint32_t)PD_WORD_SLOTS);
         start_over(viewer, snapshots, word, pd_set_through(slots - 1));
-    }
-}
-
-uint32_t pd_viewer_key(const pd_viewer *viewer, const pd_snapshots *snapshots, uint32_t slot)
-{
-    pd_rank rank = PD_RANK_OWNED;
-    while (!(pd_viewer_ranked(viewer, snapshots, rank, slot / PD_WORD_SLOTS) &
-             pd_bit(slot % PD_WORD_SLOTS)))
-        rank++;
-    return pd_entry_key(rank, slot);
-}
-
-/* False if the entry was of something else. */
-static inline bool hold_entry(pd_holding *holding, uint32_t tick)
-{
-    if (tick < holding->since)
-        return false;
-    if (tick != holding->newer)
-        holding->older = PD_MAX(holding->older, PD_MIN(holding->newer, tick));
-    holding->newer = PD_MAX(holding->newer, tick);
-    return true;
-}
-
-void pd_viewer_confirm(pd_viewer *viewer, const pd_snapshots *snapshots, uint64_t number,
-                       uint64_t parts)
-{
-    const pd_sends *sends = &viewer->sends;
-    const pd_send *send = pd_sends_at(sends, number);
-    const uint64_t *named = pd_sends_named(sends, number);
-    const pred_tick *changed_ticks = snapshots->changed_ticks;
-    const pred_tick sent_tick = send->tick;
-    uint32_t tick = pd_viewer_tick(viewer, sent_tick);
-    pd_holding *holdings = viewer->holdings;
-    bool all = parts == pd_set_through(send->part_count - 1);
-    for (uint32_t word = 0; word < snapshots->words; word++) {
-        uint64_t owned = viewer->owned[word];
-        uint64_t held = 0;
-        uint64_t newest = ~viewer->shown[word];
-        PD_EACH_BIT (bit, named[word]) {
-            uint32_t slot = word * PD_WORD_SLOTS + bit;
-            if ((!all && !(parts & pd_sends_part_of(sends, send,
-                                                    pd_viewer_key(viewer, snapshots, slot)))) ||
-                !hold_entry(&holdings[slot], tick))
-                continue;
-            held |= pd_bit(bit);
-            if (sent_tick >=
-                    changed_ticks[pd_item(slot, owned >> bit & 1 ? PD_OWNED : PD_SHARED)] &&
-                tick > holdings[slot].foreseen)
-                newest |= pd_bit(bit);
-        }
-        viewer->pending[word] &= ~(held & newest);
     }
 }

@@ -26,6 +26,7 @@ typedef struct pd_viewer {
     pd_holding *holdings;
     uint64_t *owned, *shown, *pending; /* Sets of slots. What is pending but not shown is gone. */
     pd_sends sends;
+    uint64_t first_confirmed, last_confirmed; /* Numbers of sends, since the last look. */
     uint32_t next_word; /* Where asking about what rests goes on. */
     bool started;
     /* The last send left out something that the player may predict. Silence then cannot say that a
@@ -47,9 +48,8 @@ void pd_viewer_look(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *room,
 /* For a player who may hold anything: every slot is stated again. */
 void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots);
 
-/* Notes that the player took these parts of a send. */
-void pd_viewer_confirm(pd_viewer *viewer, const pd_snapshots *snapshots, uint64_t number,
-                       uint64_t parts);
+/* Notes that the player took these parts of a send. Its holdings follow at the next look. */
+void pd_viewer_confirm(pd_viewer *viewer, uint64_t number, uint64_t parts);
 
 static inline uint32_t pd_viewer_tick(const pd_viewer *viewer, pred_tick tick)
 {

@@ -142,7 +142,7 @@ static void any_lanes_come_back_from_any_forecast_within_their_bound(void **stat
         pd_bits bits = pd_bits_writer(data, (size_t)TUMBLER_LANES * PD_LANE_BYTES);
         const pd_structs one = pd_one_struct(coding);
         pd_lanes_write(&bits, &one, it.lanes, &it.forecast);
-        assert_false(bits.failed);
+        assert_true(bits.at <= bits.end);
         uint32_t back[TUMBLER_LANES];
         assert_int_equal(pd_lanes_read(data, 0, &one, back, &it.forecast), bits.at);
         assert_memory_equal(back, it.lanes, sizeof back);
