@@ -17,9 +17,9 @@ static uint32_t bisect(const pred_entity *ids, uint32_t start, uint32_t end, pre
 {
     if (start == end || ids[end - 1] < entity)
         return end;
-    /* A choice of two numbers needs no branch, which would be mispredicted half of the time. */
+    /* A branch would be mispredicted half of the time, and compilers make one of a choice. */
     for (uint32_t left = end - start; left > 1; left -= left / 2)
-        start += ids[start + left / 2 - 1] < entity ? left / 2 : 0;
+        start += left / 2 & (0U - (ids[start + left / 2 - 1] < entity));
     return start;
 }
 
@@ -82,7 +82,7 @@ void pd_table_merge(pd_table *table, const pd_table *added)
         uint32_t row = above + left - 1;
         table->ids[row] = entity;
         if (added->size)
-            memcpy(pd_table_row(table, row), pd_table_row(added, left - 1), table->size);
+            pd_copy_row(pd_table_row(table, row), pd_table_row(added, left - 1), table->size);
         else
             memset(pd_table_row(table, row), 0, table->size);
     }

@@ -69,7 +69,8 @@ static bool sort_rows(pd_table *table, pd_ranked *order, uint32_t count, const u
     for (uint32_t i = 0; i < count; i++) {
         if (order[i].key == (i ? order[i - 1].key : 0))
             return false;
-        memcpy(pd_table_append(table, order[i].key), rows + order[i].index * stride, table->size);
+        pd_copy_row(pd_table_append(table, order[i].key), rows + order[i].index * stride,
+                    table->size);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "client/view/interpolate.h"
 
+#include "base/wide.h"
 #include "client/ledger/turns.h"
 #include "world/blend.h"
 
@@ -30,8 +31,8 @@ static bool draw_any(const pd_interpolator *it, pred_entity entity, const void *
 }
 
 /* The same, with a short cut for a change that is under way and does not lag, as most are. */
-static inline bool draw_changed(const pd_interpolator *it, pred_entity entity, const void *after,
-                                pd_change change, void *value)
+PD_COPIED bool draw_changed(const pd_interpolator *it, pred_entity entity, const void *after,
+                            pd_change change, void *value)
 {
     const pd_timeline *timeline = it->timeline;
     const pd_states *states = &timeline->ledger->states;
