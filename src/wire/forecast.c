@@ -255,45 +255,42 @@ static size_t read_plain(const uint8_t *in, size_t at, uint32_t *lanes, size_t c
     return at;
 }
 
-static inline bool is_calm(const lane_walk *walk, size_t count)
+/* How a struct has changed. A still one is calm, with no lane that has a trend. */
+typedef enum unrest { STILL, CALM, STIRRED } unrest;
+
+PD_COPIED unrest unrest_of(const lane_walk *walk, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if ((walk->newer[i] == walk->older[i]) & (walk->lanes[i] != walk->newer[i]))
-            return false;
-    return true;
+    unrest found = STILL;
+    for (size_t i = 0; i < count; i++) {
+        if (walk->newer[i] != walk->older[i])
+            found = CALM;
+        else if (walk->lanes[i] != walk->newer[i])
+            return STIRRED;
+    }
+    return found;
 }
 
-/* A struct at rest is calm and as forecast, which takes one bit. */
-static inline bool is_still(const lane_walk *walk, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (walk->newer[i] != walk->older[i] || walk->lanes[i] != walk->newer[i])
-            return false;
-    return true;
-}
-
-PD_COPIED bool pass_calm(lane_walk *walk, lane_task task, size_t count)
+PD_COPIED unrest pass_unrest(lane_walk *walk, lane_task task, size_t count)
 {
     if (task == READING) {
         uint64_t word = peek_padded(walk->in, walk->at++);
         walk->ahead = word >> 1;
-        return word & 1;
+        return word & 1 ? CALM : STIRRED;
     }
-    bool calm = is_calm(walk, count);
+    unrest found = unrest_of(walk, count);
     if (task == WRITING)
-        pd_bits_put(&walk->out, calm, 1);
-    return calm;
+        pd_bits_put(&walk->out, found != STIRRED, 1);
+    return found;
 }
 
 /* Each case has its own copy of the walk, in which no lane need ask. */
 PD_COPIED void pass_struct(lane_walk *walk, lane_task task, const pd_coding *coding)
 {
-    if (task == WRITING && is_still(walk, coding->lanes.count)) {
-        pd_bits_put(&walk->out, 1, 1);
-    } else if (pass_calm(walk, task, coding->lanes.count)) {
+    unrest found = pass_unrest(walk, task, coding->lanes.count);
+    if (found == CALM) {
         walk->calm = true;
         pass_lanes(walk, task, coding);
-    } else {
+    } else if (found == STIRRED) {
         walk->calm = false;
         pass_lanes(walk, task, coding);
     }

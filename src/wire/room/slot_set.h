@@ -30,6 +30,30 @@ static inline void pd_slots_put(uint64_t *set, uint32_t slot, bool present)
     *word = present ? *word | bit : *word & ~bit;
 }
 
+/* A list has room for one more than it holds. */
+static inline uint16_t *pd_slot_list_make(pd_arena *arena, uint32_t slots)
+{
+    return PD_TAKE(arena, slots + 1, uint16_t);
+}
+
+/* Lists a set's slots, and returns their number. A walk over a sparse set mispredicts the end of
+ * each word. This takes a few slots at a time, and so mostly does not. */
+static inline size_t pd_slots_list(uint16_t *list, const uint64_t *set, uint32_t words)
+{
+    enum { AT_A_TIME = 4 };
+    const uint64_t last = pd_bit(PD_WORD_SLOTS - 1);
+    size_t count = 0;
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint64_t bits = set[word]; bits;) {
+            for (uint32_t i = 0; i < AT_A_TIME; i++, bits &= bits - 1) {
+                list[count] = (uint16_t)(word * PD_WORD_SLOTS + pd_lowest_bit(bits | last));
+                count += bits != 0;
+            }
+        }
+    }
+    return count;
+}
+
 /* Runs the next statement with `slot` at each slot that `bits`, a set's word number `word`, has. */
 #define PD_EACH_SLOT(slot, word, bits)                                                             \
     for (uint64_t slot##_left = (bits); slot##_left; slot##_left &= slot##_left - 1)               \

@@ -29,7 +29,8 @@ void pd_streamer_lay_out(pd_streamer *streamer, const pd_format *format,
     streamer->fitter.tally = PD_TAKE(arena, 1, pd_tally);
     streamer->chooser = (pd_chooser){.config = config, &streamer->snapshots, &streamer->bodies};
     pd_chooser_lay_out(&streamer->chooser, entities, arena);
-    streamer->near = pd_slots_make(arena, entities);
+    streamer->scratch =
+        (pd_look_scratch){pd_slots_make(arena, entities), pd_slot_list_make(arena, entities)};
 }
 
 void pd_streamer_capture(pd_streamer *streamer)
@@ -245,7 +246,7 @@ void pd_stream_send(pd_stream *stream, pd_streamer *streamer, bool ready)
     const pred_room_config *config = streamer->room_config;
     if (stream->restate_asked && streamer->snapshots.tick >= stream->restate_tick)
         restate(stream, streamer);
-    pd_viewer_look(&stream->viewer, &streamer->snapshots, streamer->room, config, streamer->near);
+    pd_viewer_look(&stream->viewer, &streamer->snapshots, streamer->room, config, streamer->scratch);
     if (!ready)
         return;
     double interval_s =

@@ -22,7 +22,7 @@ typedef struct pd_streamer {
     pd_fitter fitter;
     pd_chooser chooser;
     pd_parts parts;
-    uint64_t *near; /* A set of slots to work in. */
+    pd_look_scratch scratch;
 } pd_streamer;
 
 typedef struct pd_stream {

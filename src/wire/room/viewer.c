@@ -54,37 +54,26 @@ static inline bool hold_entry(pd_holding *holding, uint32_t tick)
 }
 
 static void hold_parts(pd_viewer *viewer, const pd_snapshots *snapshots, uint64_t number,
-                       uint64_t parts)
+                       uint64_t parts, uint16_t *list)
 {
     const pd_sends *sends = &viewer->sends;
     const pd_send *send = pd_sends_at(sends, number);
-    const uint64_t *named = pd_sends_named(sends, number);
     const pred_tick *changed_ticks = snapshots->changed_ticks;
     const pred_tick sent_tick = send->tick;
     uint32_t tick = pd_viewer_tick(viewer, sent_tick);
     pd_holding *holdings = viewer->holdings;
     bool all = parts == pd_set_through(send->part_count - 1);
-    /* The other players' turns have pushed this one's holdings out of the cache. */
-    for (uint32_t word = 0; word < snapshots->words; word++)
-        PD_EACH_SLOT (slot, word, named[word])
-            pd_prefetch(&holdings[slot].since);
-    for (uint32_t word = 0; word < snapshots->words; word++) {
-        uint64_t owned = viewer->owned[word];
-        uint64_t held = 0;
-        uint64_t newest = ~viewer->shown[word];
-        PD_EACH_BIT (bit, named[word]) {
-            uint32_t slot = word * PD_WORD_SLOTS + bit;
-            if ((!all && !(parts & pd_sends_part_of(sends, send,
-                                                    pd_viewer_key(viewer, snapshots, slot)))) ||
-                !hold_entry(&holdings[slot], tick))
-                continue;
-            held |= pd_bit(bit);
-            if (sent_tick >=
-                    changed_ticks[pd_item(slot, owned >> bit & 1 ? PD_OWNED : PD_SHARED)] &&
-                tick > holdings[slot].foreseen)
-                newest |= pd_bit(bit);
-        }
-        viewer->pending[word] &= ~(held & newest);
+    size_t count = pd_slots_list(list, pd_sends_named(sends, number), snapshots->words);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = list[i];
+        if ((!all &&
+             !(parts & pd_sends_part_of(sends, send, pd_viewer_key(viewer, snapshots, slot)))) ||
+            !hold_entry(&holdings[slot], tick))
+            continue;
+        if ((sent_tick >= changed_ticks[pd_item(slot, pd_viewer_aspect(viewer, slot))] &&
+             tick > holdings[slot].foreseen) ||
+            !pd_slots_have(viewer->shown, slot))
+            pd_slots_put(viewer->pending, slot, false);
     }
 }
 
@@ -96,12 +85,12 @@ void pd_viewer_confirm(pd_viewer *viewer, uint64_t number, uint64_t parts)
 }
 
 /* This waits for the player's turn to be sent to, so that its holdings are fetched only once. */
-static void hold_confirmed(pd_viewer *viewer, const pd_snapshots *snapshots)
+static void hold_confirmed(pd_viewer *viewer, const pd_snapshots *snapshots, uint16_t *list)
 {
     for (uint64_t number = viewer->first_confirmed; number <= viewer->last_confirmed; number++) {
         pd_send *send = pd_sends_at(&viewer->sends, number);
         if (send->confirmed)
-            hold_parts(viewer, snapshots, number, send->confirmed);
+            hold_parts(viewer, snapshots, number, send->confirmed, list);
         send->confirmed = 0;
     }
     viewer->first_confirmed = UINT64_MAX;
@@ -148,11 +137,6 @@ static void look_at_word(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *
                        (snapshots->changed[PD_OWNED][word] & owned);
     uint64_t was_shown = viewer->shown[word];
     uint64_t shown = snapshots->taken[word];
-    /* Both ends of each holding that is likely to be offered, while the host's filter runs. */
-    PD_EACH_SLOT (slot, word, viewer->pending[word] | (changed & was_shown)) {
-        pd_prefetch(&viewer->holdings[slot].newer);
-        pd_prefetch(&viewer->holdings[slot].stir);
-    }
     if (filters) {
         const pd_subject *subjects = snapshots->subjects + (size_t)word * PD_WORD_SLOTS;
         /* Nothing is sent of an entity without asking in the same send. */
@@ -173,12 +157,24 @@ static void look_at_word(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *
     viewer->pending[word] |= changed & shown;
 }
 
+/* The other players' turns have pushed this one's holdings out of the cache. */
+static void prefetch_pending(const pd_viewer *viewer, uint32_t words, uint16_t *list)
+{
+    size_t count = pd_slots_list(list, viewer->pending, words);
+    for (size_t i = 0; i < count; i++) { /* A holding may lie across two lines. */
+        pd_prefetch(&viewer->holdings[list[i]].newer);
+        pd_prefetch(&viewer->holdings[list[i]].stir);
+    }
+}
+
 void pd_viewer_look(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *room,
-                    const pred_room_config *config, uint64_t *near)
+                    const pred_room_config *config, pd_look_scratch scratch)
 {
     uint32_t words = snapshots->words;
     bool filters = pd_room_filters(config);
-    hold_confirmed(viewer, snapshots);
+    uint64_t *near = scratch.set;
+    prefetch_pending(viewer, words, scratch.list);
+    hold_confirmed(viewer, snapshots, scratch.list);
     memset(near, snapshots->grid.places ? 0 : UINT8_MAX, words * sizeof *near);
     if (snapshots->grid.places)
         pd_grid_find(&snapshots->grid, pd_room_eyes(room, viewer->player), near);

@@ -40,10 +40,15 @@ void pd_viewer_lay_out(pd_viewer *viewer, const pd_schema *schema, const pred_ro
 /* For a new player, who holds no entity. */
 void pd_viewer_start(pd_viewer *viewer, pred_player player, pred_tick tick, double now_s);
 
-/* Follows a capture: call it after each, whether or not anything is sent. `near` is a set to work
- * in. */
+/* What all viewers work in, in turn. */
+typedef struct pd_look_scratch {
+    uint64_t *set;
+    uint16_t *list;
+} pd_look_scratch;
+
+/* Follows a capture: call it after each, whether or not anything is sent. */
 void pd_viewer_look(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *room,
-                    const pred_room_config *config, uint64_t *near);
+                    const pred_room_config *config, pd_look_scratch scratch);
 
 /* For a player who may hold anything: every slot is stated again. */
 void pd_viewer_forget(pd_viewer *viewer, const pd_snapshots *snapshots);
