@@ -52,12 +52,16 @@ static void move_rows(pd_table *table, uint32_t to, uint32_t from, uint32_t coun
     if (to == from || count == 0)
         return;
     memmove(table->ids + to, table->ids + from, count * sizeof *table->ids);
-    memmove(pd_table_row(table, to), pd_table_row(table, from), (size_t)count * table->size);
+    if (table->size)
+        memmove(pd_table_row(table, to), pd_table_row(table, from), (size_t)count * table->size);
 }
 
 void pd_table_move_row(pd_table *table, uint32_t to, uint32_t from)
 {
-    move_rows(table, to, from, 1);
+    if (to == from)
+        return;
+    table->ids[to] = table->ids[from];
+    pd_copy_row(pd_table_row(table, to), pd_table_row(table, from), table->size);
 }
 
 void pd_table_truncate(pd_table *table, uint32_t count)
@@ -83,7 +87,7 @@ void pd_table_merge(pd_table *table, const pd_table *added)
         table->ids[row] = entity;
         if (added->size)
             pd_copy_row(pd_table_row(table, row), pd_table_row(added, left - 1), table->size);
-        else
+        else if (table->size)
             memset(pd_table_row(table, row), 0, table->size);
     }
 }

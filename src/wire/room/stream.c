@@ -246,7 +246,8 @@ void pd_stream_send(pd_stream *stream, pd_streamer *streamer, bool ready)
     const pred_room_config *config = streamer->room_config;
     if (stream->restate_asked && streamer->snapshots.tick >= stream->restate_tick)
         restate(stream, streamer);
-    pd_viewer_look(&stream->viewer, &streamer->snapshots, streamer->room, config, streamer->scratch);
+    pd_viewer_look(&stream->viewer, &streamer->snapshots, streamer->room, config,
+                   streamer->scratch);
     if (!ready)
         return;
     double interval_s =

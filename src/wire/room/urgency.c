@@ -95,9 +95,12 @@ PD_COPIED void find_urgencies(pd_chooser *chooser, pd_rank rank, bool weighs)
 {
     const pd_viewer *viewer = chooser->to.viewer;
     const pd_snapshots *snapshots = chooser->snapshots;
-    const standpoint from = {viewer->holdings, snapshots->subjects, snapshots->stirs,
+    const standpoint from = {viewer->holdings,
+                             snapshots->subjects,
+                             snapshots->stirs,
                              pd_room_eyes(chooser->room, viewer->player),
-                             pd_viewer_tick(viewer, snapshots->tick), patience_of(chooser, rank)};
+                             pd_viewer_tick(viewer, snapshots->tick),
+                             patience_of(chooser, rank)};
     const pd_queue *queue = &chooser->queues[rank];
     uint16_t *urgency = chooser->urgencies;
     for (const pd_offer *it = queue->offers, *end = it + queue->count; it < end; it++) {

@@ -27,7 +27,7 @@ typedef struct pd_viewer {
     uint64_t *owned, *shown, *pending; /* Sets of slots. What is pending but not shown is gone. */
     pd_sends sends;
     uint64_t first_confirmed, last_confirmed; /* Numbers of sends, since the last look. */
-    uint32_t next_word; /* Where asking about what rests goes on. */
+    uint32_t next_word;                       /* Where asking about what rests goes on. */
     bool started;
     /* The last send left out something that the player may predict. Silence then cannot say that a
      * prediction should be at rest, so the next offers all of those. */
