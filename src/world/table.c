@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A gallop's first stride is a cache line of ids. Each is so many times the last. */
+enum { NEAR_ROWS = 8, GALLOP_GROWTH = 4 };
+
 pd_table pd_table_make(pd_arena *arena, uint32_t capacity, uint32_t size)
 {
     pd_table table = {.capacity = capacity, .size = size};
@@ -17,9 +20,13 @@ static uint32_t bisect(const pred_entity *ids, uint32_t start, uint32_t end, pre
 {
     if (start == end || ids[end - 1] < entity)
         return end;
-    /* A branch would be mispredicted half of the time, and compilers make one of a choice. */
-    for (uint32_t left = end - start; left > 1; left -= left / 2)
+    /* A branch would be mispredicted half of the time, and compilers make one of a choice.
+     * Without one, a large table's misses overlap only if both ways on are prefetched. */
+    for (uint32_t left = end - start; left > 1; left -= left / 2) {
+        pd_prefetch(&ids[start + left / 4]);
+        pd_prefetch(&ids[start + left / 2 + left / 4]);
         start += left / 2 & (0U - (ids[start + left / 2 - 1] < entity));
+    }
     return start;
 }
 
@@ -32,7 +39,6 @@ uint32_t pd_table_gallop(const pd_table *table, uint32_t start, pred_entity enti
 {
     PD_ASSERT(start <= table->count);
     /* It is mostly near. Counting needs no branch that depends on how near. */
-    enum { NEAR_ROWS = 8 };
     if (table->count - start >= NEAR_ROWS && table->ids[start + NEAR_ROWS - 1] >= entity) {
         uint32_t below = 0;
         for (uint32_t i = 0; i < NEAR_ROWS - 1; i++)
@@ -42,7 +48,7 @@ uint32_t pd_table_gallop(const pd_table *table, uint32_t start, pred_entity enti
     uint32_t stride = NEAR_ROWS;
     while (stride < table->count - start && table->ids[start + stride - 1] < entity) {
         start += stride;
-        stride *= 4;
+        stride *= GALLOP_GROWTH;
     }
     return bisect(table->ids, start, PD_MIN(start + stride, table->count), entity);
 }
@@ -72,6 +78,15 @@ void pd_table_truncate(pd_table *table, uint32_t count)
     table->count = count;
 }
 
+/* The same from `end` back. */
+static uint32_t gallop_back(const pred_entity *ids, uint32_t end, pred_entity entity)
+{
+    uint32_t stride = NEAR_ROWS;
+    for (; stride < end && ids[end - stride] >= entity; stride *= GALLOP_GROWTH)
+        end -= stride;
+    return bisect(ids, end - PD_MIN(stride, end), end, entity);
+}
+
 void pd_table_merge(pd_table *table, const pd_table *added)
 {
     /* From the end: the old rows above each new one move up by the number of new ones left. */
@@ -79,7 +94,7 @@ void pd_table_merge(pd_table *table, const pd_table *added)
     pd_table_truncate(table, table->count + added->count);
     for (uint32_t left = added->count; left > 0; left--) {
         pred_entity entity = added->ids[left - 1];
-        uint32_t above = bisect(table->ids, 0, unmoved, entity);
+        uint32_t above = gallop_back(table->ids, unmoved, entity);
         PD_ASSERT(above == unmoved || table->ids[above] != entity);
         move_rows(table, above + left, above, unmoved - above);
         unmoved = above;
