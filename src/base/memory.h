@@ -19,6 +19,14 @@ static inline void pd_prefetch(const void *address)
 #endif
 }
 
+static inline void pd_prefetch_bytes(const void *start, size_t size)
+{
+    enum { LINE = 64 };
+    for (size_t at = 0; at < size; at += LINE)
+        pd_prefetch((const uint8_t *)start + at);
+    pd_prefetch((const uint8_t *)start + size);
+}
+
 typedef struct pd_arena {
     uint8_t *block; /* Null while measuring. */
     size_t used;

@@ -95,6 +95,8 @@ bool pd_bodies_code(pd_bodies *bodies, uint32_t slot, pd_aspect aspect, const pd
 void pd_bodies_prefetch(const pd_bodies *bodies, uint32_t slot, const pd_entry_style *style)
 {
     const pd_snapshots *snapshots = bodies->snapshots;
+    pd_prefetch(&pd_snapshots_slot(snapshots, slot)->identities[PD_SHARED]);
+    pd_prefetch(pd_history_newest(&snapshots->history, pd_item(slot, PD_SHARED)) - PD_GIVEN);
     pd_history_prefetch(&snapshots->history, pd_item(slot, PD_SHARED), snapshots->tick, style->age);
     pd_history_prefetch(&snapshots->history, pd_item(slot, PD_SHARED), snapshots->tick,
                         (uint32_t)style->age + style->gap);

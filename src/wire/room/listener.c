@@ -78,9 +78,13 @@ void pd_listener_send_states(pd_listener *self, double now_s)
         return;
     self->streamer.now_s = now_s;
     pd_streamer_capture(&self->streamer);
-    for (uint32_t i = 0; i < self->room_config.max_players; i++)
-        if (self->seats[i].stream.channel)
-            pd_stream_send(&self->seats[i].stream, &self->streamer, self->seats[i].welcomed);
+    pd_wire_seat *end = self->seats + self->room_config.max_players;
+    for (pd_wire_seat *seat = self->seats; seat < end; seat++) {
+        if (seat + 1 < end && seat[1].stream.channel)
+            pd_stream_prefetch(&seat[1].stream, &self->streamer);
+        if (seat->stream.channel)
+            pd_stream_send(&seat->stream, &self->streamer, seat->welcomed);
+    }
 }
 
 bool pd_listener_find_turn(void *user, const pred_command *command, pred_entity entity,

@@ -52,6 +52,12 @@ pd_send *pd_sends_add(pd_sends *sends, pred_tick tick, double now_s, uint32_t pa
     return pd_sends_at(sends, sends->newest);
 }
 
+void pd_sends_prefetch(const pd_sends *sends, uint64_t number, size_t set_bytes)
+{
+    pd_prefetch_bytes(&sends->ring[number & (sends->capacity - 1)], sizeof(pd_send));
+    pd_prefetch_bytes(pd_sends_named(sends, number), set_bytes);
+}
+
 uint64_t pd_sends_find(const pd_sends *sends, uint64_t from, pred_tick tick)
 {
     while (from > sends->oldest && pd_sends_at(sends, from)->tick > tick)

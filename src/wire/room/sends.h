@@ -62,6 +62,9 @@ static inline uint64_t *pd_sends_named(const pd_sends *sends, uint64_t number)
     return sends->named + (size_t)(number & (sends->capacity - 1)) * sends->set_words;
 }
 
+/* Prefetches the place of a send, which may be yet to come, and the start of its set. */
+void pd_sends_prefetch(const pd_sends *sends, uint64_t number, size_t set_bytes);
+
 pd_sent_part *pd_sends_part(const pd_sends *sends, const pd_send *send, uint32_t part);
 
 /* A new send with the totals of the last, and no slot named. */

@@ -241,6 +241,14 @@ static void restate(pd_stream *stream, const pd_streamer *streamer)
         stream->feeders[feed].next = stream->feeders[feed].taken;
 }
 
+void pd_stream_prefetch(const pd_stream *stream, const pd_streamer *streamer)
+{
+    pd_prefetch_bytes(stream, offsetof(pd_stream, claims));
+    pd_prefetch(&stream->claims[streamer->snapshots.tick % PD_KEPT_CLAIMS]);
+    pd_prefetch(&stream->input_tick);
+    pd_viewer_prefetch(&stream->viewer, &streamer->snapshots);
+}
+
 void pd_stream_send(pd_stream *stream, pd_streamer *streamer, bool ready)
 {
     const pred_room_config *config = streamer->room_config;

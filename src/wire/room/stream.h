@@ -58,6 +58,9 @@ void pd_streamer_capture(pd_streamer *streamer);
 void pd_stream_start(pd_stream *stream, const pd_streamer *streamer, pred_player player,
                      pd_channel *channel, const pd_hello *hello);
 
+/* Call it a turn ahead: by then the other players have pushed a stream out of the cache. */
+void pd_stream_prefetch(const pd_stream *stream, const pd_streamer *streamer);
+
 /* Follows the capture, and sends what the link has room for, unless the player is not `ready`. */
 void pd_stream_send(pd_stream *stream, pd_streamer *streamer, bool ready);
 

@@ -113,6 +113,21 @@ PD_COPIED void find_urgencies(pd_chooser *chooser, pd_rank rank, bool weighs)
     }
 }
 
+/* Adds to each count all that come before it. Four counts make a word, whose product with a one in
+ * each of its quarters does that for all four. */
+static void accumulate(uint16_t counts[URGENCIES])
+{
+    const uint64_t ones = UINT64_MAX / UINT16_MAX;
+    uint16_t before = 0;
+    for (uint16_t *four = counts; four < counts + URGENCIES; four += 4) {
+        uint64_t sums;
+        memcpy(&sums, four, sizeof sums);
+        sums = (sums + before) * ones;
+        memcpy(four, &sums, sizeof sums);
+        before = four[3];
+    }
+}
+
 /* A counting sort, so that a player who lacks a whole world costs no more than its size. */
 void pd_chooser_sort(pd_chooser *chooser, pd_rank rank)
 {
@@ -127,8 +142,7 @@ void pd_chooser_sort(pd_chooser *chooser, pd_rank rank)
         find_urgencies(chooser, rank, false);
     for (uint32_t i = 0; i < it.count; i++)
         places[urgencies[i]]++;
-    for (uint32_t urgency = 1; urgency < URGENCIES; urgency++)
-        places[urgency] += places[urgency - 1];
+    accumulate(places);
     for (uint32_t i = 0; i < it.count; i++)
         it.order[it.count - places[urgencies[i]]--] = (uint16_t)i;
     queue->sorted = true;

@@ -4,7 +4,8 @@ enum {
     /* A player is asked about what rests or is hidden, and has no owner, this often, or in each
      * send for this many words of slots if that is more. */
     ASKING_ROUNDS_PER_SECOND = 8,
-    FEWEST_ASKED_WORDS = 4
+    FEWEST_ASKED_WORDS = 4,
+    PREFETCHED_WORDS = 32 /* Of a set. The processor sees for itself that a walk goes on. */
 };
 
 void pd_viewer_lay_out(pd_viewer *viewer, const pd_schema *schema, const pred_room_config *config,
@@ -155,6 +156,16 @@ static void look_at_word(pd_viewer *viewer, pd_snapshots *snapshots, pred_room *
     start_over(viewer, snapshots, word, (shown ^ was_shown) | (renewed & shown));
     end_rest(viewer, snapshots, word, (changed & shown) | pd_viewer_roll(viewer, snapshots, word));
     viewer->pending[word] |= changed & shown;
+}
+
+void pd_viewer_prefetch(const pd_viewer *viewer, const pd_snapshots *snapshots)
+{
+    size_t size = PD_MIN(snapshots->words, (uint32_t)PREFETCHED_WORDS) * sizeof(uint64_t);
+    pd_prefetch_bytes(viewer->pending, size);
+    pd_prefetch_bytes(viewer->shown, size);
+    pd_prefetch_bytes(viewer->owned, size);
+    pd_sends_prefetch(&viewer->sends, viewer->last_confirmed, size);
+    pd_sends_prefetch(&viewer->sends, viewer->sends.newest + 1, size);
 }
 
 /* The other players' turns have pushed this one's holdings out of the cache. */

@@ -40,6 +40,9 @@ void pd_viewer_lay_out(pd_viewer *viewer, const pd_schema *schema, const pred_ro
 /* For a new player, who holds no entity. */
 void pd_viewer_start(pd_viewer *viewer, pred_player player, pred_tick tick, double now_s);
 
+/* Prefetches what a look and a send begin with. */
+void pd_viewer_prefetch(const pd_viewer *viewer, const pd_snapshots *snapshots);
+
 /* What all viewers work in, in turn. */
 typedef struct pd_look_scratch {
     uint64_t *set;
