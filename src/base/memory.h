@@ -19,6 +19,7 @@ static inline void pd_prefetch(const void *address)
 #endif
 }
 
+/* The same for each cache line of a range. */
 static inline void pd_prefetch_bytes(const void *start, size_t size)
 {
     enum { LINE = 64 };
