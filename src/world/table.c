@@ -78,7 +78,7 @@ void pd_table_truncate(pd_table *table, uint32_t count)
     table->count = count;
 }
 
-/* The same from `end` back. */
+/* The first row whose id is not below `entity`, looked for from `end` back. */
 static uint32_t gallop_back(const pred_entity *ids, uint32_t end, pred_entity entity)
 {
     uint32_t stride = NEAR_ROWS;

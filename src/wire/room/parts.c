@@ -17,8 +17,7 @@ void pd_parts_lay_out(pd_parts *parts, const pd_format *format, uint32_t message
     parts->most_bytes =
         (uint32_t)PD_MIN(pd_world_limit(format), (size_t)PRED_MAX_PARTS * message_size);
     parts->longest = message_size + pd_part_limit(format);
-    /* Each rank may go one entry past the most, and a part begins only with room for its longest.
-     */
+    /* Each rank may go one entry past the most. A part begins only with room for the longest. */
     parts->capacity = parts->most_bytes + PRED_MAX_PARTS * PD_PART_HEADER_BYTES +
                       (PD_RANKS + 1) * pd_part_limit(format) + parts->longest;
     parts->data = PD_TAKE(arena, parts->capacity + PD_BITS_SLACK, uint8_t);
